@@ -1,0 +1,132 @@
+"""Links that lead nowhere: broken, looping or unverified targets, and missing anchors."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from urllib.parse import unquote
+
+from sitegraph.audit.findings import Finding
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import ROLE_OF_KIND, Link, Role, State, unpack
+
+_VISITED = Role.PAGE | Role.ASSET  # what a visitor's browser asks for
+_CHECKS_OF_ROLE = {Role.CANONICAL: "bad-canonical", Role.ALTERNATE: "bad-hreflang"}
+
+
+def failed_targets(graph: SiteGraph) -> Iterator[Finding]:
+    """Findings under the URL as linked, which is the one to edit, wherever its redirects end."""
+    crawl = graph.crawl
+    failures = {
+        url: failure
+        for url, record in crawl.records.items()
+        if record.state is not State.OK and (failure := _failure(graph, url))
+    }
+    sources: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+    failed = set(failures)
+    for source, record in crawl.records.items() if failed else ():
+        if failed.isdisjoint(record.target_ids):
+            continue
+        for target, role in record.edges():
+            if target in failed:
+                check = failures[target][0]
+                if role & _VISITED:
+                    sources[check, target, _VISITED].append(source)
+                for bit, own_check in _CHECKS_OF_ROLE.items():
+                    if role & bit and check != "unverified-link":
+                        sources[own_check, target, bit].append(source)
+    for (check, target, roles), pages in sources.items():
+        selects = partial(_has_role, roles)
+        yield _finding(graph, check, crawl.urls[target], failures[target][1], target, pages, selects)
+
+
+def _failure(graph: SiteGraph, url: int) -> tuple[str, str] | None:
+    """The check that a link to this URL fails, and why."""
+    crawl = graph.crawl
+    hops = crawl.chain(url)
+    if graph.loops(url):
+        if hops[-1] in hops[:-1]:
+            return "redirect-loop", " -> ".join(crawl.scope.short(crawl.urls[hop]) for hop in hops)
+        return "redirect-loop", f"more than {crawl.max_redirects} redirects"
+    end = crawl.records.get(hops[-1])
+    if end is None or end.state not in (State.BROKEN, State.UNVERIFIED):
+        return None
+    detail = end.problem or str(end.status)
+    if len(hops) > 1:
+        detail += f" after a redirect to {crawl.scope.short(crawl.urls[hops[-1]])}"
+    return "broken-link" if end.state is State.BROKEN else "unverified-link", detail
+
+
+def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
+    crawl = graph.crawl
+    wanted: dict[int, set[str]] = defaultdict(set)
+    for record in crawl.records.values():
+        if record.fragments:
+            targets = record.target_ids
+            for at, fragments in unpack(record.fragments):
+                wanted[targets[at]].update(fragments)
+    missing = {url: absent for url, fragments in wanted.items() if (absent := _absent(graph, url, fragments))}
+    del wanted
+
+    sources: dict[tuple[int, str], list[int]] = defaultdict(list)
+    lacking = set(missing)
+    for source, record in crawl.records.items() if lacking else ():
+        if record.fragments and not lacking.isdisjoint(targets := record.target_ids):
+            for at, fragments in unpack(record.fragments):
+                for fragment in missing[targets[at]].intersection(fragments) if targets[at] in lacking else ():
+                    sources[targets[at], fragment].append(source)
+    for (target, fragment), pages in sources.items():
+        url, selects = f"{crawl.urls[target]}#{fragment}", partial(_has_fragment, fragment)
+        yield _finding(graph, "broken-anchor", url, "no such id", target, pages, selects)
+
+
+def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> set[str]:
+    """Those of the fragments that name nothing on the page where the URL lands."""
+    *hops, page = (graph.crawl.records.get(hop) for hop in graph.crawl.chain(url))
+    if page is None or not page.is_page or not page.anchors or page.is_partial:
+        return set()
+    # A redirect with a fragment of its own replaces the link's, and a refresh drops it.
+    if any(hop and hop.redirect_fragment is not None for hop in hops):
+        return set()
+    anchors = set(unpack(page.anchors))
+    return {fragment for fragment in fragments - anchors if not _finds_its_place(fragment, anchors)}
+
+
+def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
+    written = fragment.partition(":~:")[0]  # the rest is a text fragment
+    name = unquote(written)
+    # Routes and key=value state are for the page's scripts.
+    if name.lower() in ("", "top") or name.startswith(("!", "/")) or "=" in name:
+        return True
+    # A browser escapes spaces and non-ASCII before it looks. Markdown sanitisers prefix every id.
+    escaped = "".join(c if "!" <= c <= "~" else "%" + c.encode().hex("%").upper() for c in written)
+    return not anchors.isdisjoint((written, name, escaped, f"user-content-{name}"))
+
+
+def _has_role(roles: int, link: Link) -> bool:
+    return bool(ROLE_OF_KIND[link.kind] & roles)
+
+
+def _has_fragment(fragment: str, link: Link) -> bool:
+    return link.fragment == fragment and link.kind == "hyperlink"
+
+
+def _finding(
+    graph: SiteGraph,
+    check: str,
+    url: str,
+    detail: str,
+    target: int,
+    sources: list[int],
+    selects: Callable[[Link], bool],
+) -> Finding:
+    urls = graph.crawl.urls
+    # A page and its aliases are one place to edit.
+    by_page = {urls[graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
+    pages = tuple(sorted(by_page))
+
+    def find_links() -> Iterator[Link]:
+        for page in pages:
+            links = graph.crawl.links_on(by_page[page], only=(target,))
+            yield from (link._replace(source=page) for link in links if selects(link))
+
+    return Finding(check, url, detail, pages, find_links)

@@ -1,0 +1,68 @@
+"""Known pages that no path of links reaches."""
+
+import re
+from typing import NamedTuple
+
+from sitegraph.audit.findings import Finding
+from sitegraph.graph.coverage import Coverage
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Skip
+from sitegraph.urls import could_be_page, stem_of
+from sitegraph.words import count
+
+# Error pages, and the files with which owners prove to search engines that a site is theirs.
+_MEANT_TO_BE_UNLINKED = re.compile(
+    r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline)(?:\.html?|/)"
+    r"|(?:google[0-9a-f]{16}|yandex_[0-9a-f]+|baidu_verify_[\w-]+|pinterest-\w{5}|naver[0-9a-f]{32})\.html)$"
+)
+_CAUSES = {
+    Skip.TRAP: "a trap guard cut some links",
+    Skip.INTERRUPTED: "the crawl was interrupted",
+    Skip.REFUSED: "the site refused further requests",
+}
+
+
+class Unreached(NamedTuple):
+    findings: list[Finding]
+    on_purpose: list[str]  # error pages, verification files, noindex pages
+
+
+def unreached(graph: SiteGraph, coverage: Coverage) -> Unreached:
+    crawl = graph.crawl
+    listed_in: dict[int, str] = {}
+    for url, listing in crawl.known.items():
+        if (page := graph.landing(url)) not in graph.reached:
+            listed_in.setdefault(page, listing)
+    # Unfetched, a listed "/docs/" cannot be told from the linked "/docs/index.html".
+    reached_stems = (
+        {stem_of(crawl.urls[url]) for url in graph.reached} if listed_in and not coverage.complete else set()
+    )
+
+    result = Unreached([], [])
+    doubt = _doubt(graph, coverage)
+    for page, listing in listed_in.items():
+        url, record = crawl.urls[page], crawl.records.get(page)
+        if record is None:
+            is_unsettled = not coverage.complete and page not in crawl.skipped and could_be_page(url)
+            if not is_unsettled or ("?" not in url and stem_of(url) in reached_stems):
+                continue
+        elif not graph.is_page(page):
+            continue
+        if _MEANT_TO_BE_UNLINKED.search(url) or (record and record.noindex):
+            result.on_purpose.append(url)
+        else:
+            check = "not-reached" if doubt else "orphan-page"
+            result.findings.append(Finding(check, url, doubt or f"listed in {listing}"))
+    result.on_purpose.sort()
+    return result
+
+
+def _doubt(graph: SiteGraph, coverage: Coverage) -> str:
+    """Why a link to a page may have been missed; empty if none can have been."""
+    if coverage.limit is Skip.DEPTH:
+        return f"no link seen within {count(graph.crawl.controls['depth'], 'click')}"
+    if coverage.limit:
+        return f"no link seen before {_CAUSES.get(coverage.limit, f'--{coverage.limit} was reached')}"
+    if coverage.blind_spots:
+        return f"possible orphan: {count(len(coverage.blind_spots), 'page')} could not be read"
+    return ""

@@ -1,0 +1,1 @@
+"""From a Crawl to a graph of pages, and what can be computed on it."""

@@ -1,0 +1,52 @@
+"""What a crawl left unread, and so what can be claimed about pages that it found no link to."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import LIMITS, Record, Skip, State
+from sitegraph.urls import Place, could_be_page
+
+# These lead to no page of the site, so leaving them out hides nothing.
+_NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET)
+
+
+class Coverage(NamedTuple):
+    unread: Counter[Skip]  # in-scope pages that each limit kept from being read
+    blind_spots: list[int]  # in-scope pages that were barred, did not answer, or came in part
+    limit: Skip | None  # the weightiest reason why the crawl is incomplete
+
+    @property
+    def complete(self) -> bool:
+        return self.limit is None
+
+
+def coverage(graph: SiteGraph) -> Coverage:
+    crawl = graph.crawl
+    unread: Counter[Skip] = Counter()
+    blind_spots = []
+    for url in graph.reached:
+        record = crawl.records.get(url)
+        if record and record.is_read and not record.is_partial:
+            continue
+        if crawl.scope.place(crawl.scope.respell(crawl.urls[url])) is not Place.INSIDE:
+            continue
+        if record is None:
+            reason = crawl.why_skipped(url)
+            if reason in LIMITS and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url])):
+                unread[reason] += 1
+            elif reason not in _NOT_PAGES and could_be_page(crawl.urls[url]):
+                blind_spots.append(url)
+        elif record.is_page and not graph.is_page(url):
+            if crawl.scope.place(crawl.urls[url]) is Place.INSIDE and url in graph.depths:
+                too_deep = graph.depths[url] > crawl.controls.get("depth", graph.depths[url])
+                unread[Skip.DEPTH if too_deep else crawl.why_skipped(url)] += 1
+        elif _may_hide_links(record) and could_be_page(crawl.urls[url]):
+            blind_spots.append(url)
+    limit = next((limit for limit in LIMITS if limit in unread or limit is crawl.stopped), None)
+    return Coverage(unread, blind_spots, limit)
+
+
+def _may_hide_links(record: Record) -> bool:
+    server_failed = record.state is State.BROKEN and (record.status is None or record.status >= 500)
+    return record.is_partial or record.state is State.UNVERIFIED or server_failed

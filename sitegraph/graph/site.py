@@ -1,0 +1,139 @@
+"""The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
+
+from sitegraph.model import Crawl, Role
+from sitegraph.urls import Place
+
+
+class SiteGraph:
+    """A graph over URL numbers. Its nodes are landings: where a visitor who follows a link ends up."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        self.crawl = crawl
+        self.alias_of = _aliases(crawl)
+        self._moved = self.alias_of.copy()
+        for url, record in crawl.records.items():
+            if record.redirect is not None and not self.loops(url):
+                end = crawl.chain(url)[-1]
+                self._moved[url] = self.alias_of.get(end, end)
+
+        # An alias may be the one that was read, and its relative links may differ.
+        self.readings: dict[int, list[int]] = {}
+        for alias, page in self.alias_of.items():
+            self.readings.setdefault(page, [page]).append(alias)
+        read = (url for url, record in crawl.records.items() if record.is_page and record.is_read)
+        self.start = self.landing(crawl.start)
+        #: The pages that were read, in URL order: the keys of the Sitemap.
+        self.pages = sorted({self.landing(url) for url in read}, key=crawl.urls.__getitem__)
+
+    def landing(self, url: int) -> int:
+        return self._moved.get(url, url)
+
+    def loops(self, url: int) -> bool:
+        """Whether following the URL's redirects never ends, or not within the limit."""
+        hops = self.crawl.chain(url)
+        return hops[-1] in hops[:-1] or 0 < self.crawl.max_redirects < len(hops) - 1
+
+    def linked(self, page: int, roles: int = Role.PAGE) -> list[int]:
+        """The URLs that a page links to in any of these roles, as linked and in source order."""
+        wanted = _masks[roles]
+        found: list[int] = []
+        for reading in self.readings.get(page) or (page,):
+            if record := self.crawl.records.get(reading):
+                found += compress(record.target_ids, record.roles.translate(wanted))
+        return found
+
+    def successors(self, page: int, roles: int = Role.PAGE) -> Sequence[int]:
+        """The distinct landings of a page's links, in source order: other hosts too, but not itself."""
+        linked = self.linked(page, roles)
+        landings = dict.fromkeys(map(self._moved.get, linked, linked))
+        landings.pop(page, None)
+        return array("I", landings)
+
+    def is_page(self, url: int) -> bool:
+        """Whether the URL is a key of the Sitemap."""
+        record = self.crawl.records.get(url)
+        if record is None or not record.is_page or url in self.alias_of:
+            return False
+        return record.is_read or any(self.crawl.records[r].is_read for r in self.readings.get(url, ()))
+
+    def is_internal(self, url: int) -> bool:
+        return self.crawl.scope.place(self.crawl.urls[url]) is not Place.EXTERNAL
+
+    def title(self, page: int) -> str | None:
+        records = (self.crawl.records.get(url) for url in self.readings.get(page) or (page,))
+        return next((record.title for record in records if record and record.title), None)
+
+    @cached_property
+    def depths(self) -> dict[int, int]:
+        """The fewest clicks from the start page to each landing that has a path, shallowest first."""
+        depths: dict[int, int] = {}
+        level, clicks = {self.start}, 0
+        while level:
+            level = self._spread(level, Role.FREE, depths)
+            depths.update(dict.fromkeys(level, clicks))
+            level, clicks = self._step(level, Role.CLICK, depths), clicks + 1
+        return depths
+
+    @cached_property
+    def reached(self) -> set[int]:
+        """Landings with a depth, those that they name as canonical, and all that lies behind these."""
+        named = self._step(self.depths, Role.CANONICAL, self.depths)
+        return self._spread(named, Role.PAGE | Role.CANONICAL, self.depths).union(self.depths)
+
+    def _step(self, pages: Iterable[int], roles: int, seen: dict[int, int]) -> set[int]:
+        linked: set[int] = set()
+        for page in pages:
+            linked.update(self.linked(page, roles))
+        return set(map(self._moved.get, linked, linked)).difference(seen)
+
+    def _spread(self, pages: set[int], roles: int, seen: dict[int, int]) -> set[int]:
+        """These pages, and every unseen one that links in these roles lead to from them."""
+        found, newest = set(pages), pages
+        while newest := self._step(newest, roles, seen) - found:
+            found |= newest
+        return found
+
+    @cached_property
+    def link_count(self) -> int:
+        """Distinct links from one page to another."""
+        pages = set(self.pages)
+        return sum(len(pages.intersection(self.successors(page))) for page in self.pages)
+
+
+class _Masks(dict[int, bytes]):
+    """For `bytes.translate`: tables that keep only some bits of each Role."""
+
+    def __missing__(self, roles: int) -> bytes:
+        return self.setdefault(roles, bytes(role & roles for role in range(256)))
+
+
+_masks = _Masks()
+
+
+def _aliases(crawl: Crawl) -> dict[int, int]:
+    """Each URL that is another name for a page, with that page."""
+    urls, scope = crawl.urls, crawl.scope
+    first_with: dict[int, int] = {}
+    twins: set[int] = set()  # few pages share their bytes, and only those need a closer look
+    for url, record in crawl.records.items():
+        if record.digest and record.is_page and first_with.setdefault(record.digest, url) != url:
+            twins |= {url, first_with[record.digest]}
+    shortest: dict[tuple[str, int], int] = {}
+    alias_of = {}
+    for url in sorted(twins, key=lambda url: (len(urls[url]), urls[url])):
+        if (page := shortest.setdefault(crawl.identity(url), url)) != url:
+            alias_of[url] = page
+
+    # A site that answers under http and https, or with and without www, is still one site.
+    own = scope.origin + "/"
+    for url, record in crawl.records.items():
+        if record.is_page and not urls[url].startswith(own):
+            twin = urls.ids.get(scope.respell(urls[url]), url)
+            if twin != url and twin in crawl.records and crawl.records[twin].is_page:
+                alias_of[url] = alias_of.get(twin, twin)
+    return {alias: alias_of.get(page, page) for alias, page in alias_of.items()}

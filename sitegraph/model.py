@@ -1,0 +1,225 @@
+"""A crawl as plain data. URLs are numbered once, and each page's links are packed."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import zstandard
+from msgspec import Struct, json
+
+from sitegraph.urls import Scope, fragment_of, stem_of
+
+
+class State(StrEnum):
+    """What a site did with a request."""
+
+    OK = "ok"
+    REDIRECT = "redirect"
+    BROKEN = "broken"
+    UNVERIFIED = "unverified"
+
+
+class Skip(StrEnum):
+    """Why a URL was not requested."""
+
+    EXTERNAL = "external"
+    ROBOTS = "robots.txt"
+    FILTER = "filter"
+    NOFOLLOW = "nofollow"
+    ASSET = "no-assets"
+    ACTION = "action"
+    CDN = "cdn"
+    PRIVATE = "private-address"
+    REDIRECTS = "max-redirects"
+    TRAP = "trap"
+    DEPTH = "depth"
+    MAX_PAGES = "max-pages"
+    MAX_TIME = "max-time"
+    MAX_TRAFFIC = "max-traffic"
+    REFUSED = "host-refused"
+    INTERRUPTED = "interrupted"
+
+
+# A page skipped for one of these reasons makes a crawl incomplete. The weightiest comes first.
+LIMITS = (
+    Skip.INTERRUPTED,
+    Skip.MAX_TIME,
+    Skip.MAX_TRAFFIC,
+    Skip.MAX_PAGES,
+    Skip.REFUSED,
+    Skip.DEPTH,
+    Skip.TRAP,
+)
+
+
+class Role:
+    """Bits for the ways in which a page links to a target. Plain ints, since they are in hot loops."""
+
+    CLICK = 1
+    FREE = 2  # a frame or a refresh: leads to a page at no click
+    ASSET = 4
+    CANONICAL = 8
+    ALTERNATE = 16
+    GUESS = 32
+    FOLLOW = 64  # at least one of the links is not nofollow
+
+    PAGE = CLICK | FREE
+
+
+ROLE_OF_KIND = {
+    "hyperlink": Role.CLICK,
+    "frame": Role.FREE,
+    "refresh": Role.FREE,
+    "image": Role.ASSET,
+    "script": Role.ASSET,
+    "style": Role.ASSET,
+    "media": Role.ASSET,
+    "resource": Role.ASSET,
+    "canonical": Role.CANONICAL,
+    "hreflang": Role.ALTERNATE,
+    "guess": Role.GUESS,
+}
+
+
+class Link(NamedTuple):
+    """One occurrence of a link in a page or a stylesheet."""
+
+    source: str  # canonical URL of the page that holds it
+    target: str  # canonical URL that it leads to
+    href: str  # as written
+    kind: str  # hyperlink, frame, image, script, style, media, canonical, ...
+    text: str  # its text, or the alt text of its image
+    rel: str
+    fragment: str  # what follows the `#`
+    line: int | None
+
+
+class Record(Struct, gc=False):
+    """What became of one requested URL."""
+
+    state: State
+    status: int | None = None
+    problem: str = ""  # why it is broken, unverified or cut short
+    content_type: str = ""
+    size: int = 0  # bytes of body received
+    digest: int = 0  # of a whole HTML body
+    is_html: bool = False
+    is_read: bool = False  # its links were taken; otherwise it was only checked
+    is_partial: bool = False  # only part of the body came
+    title: str | None = None
+    noindex: bool = False
+    redirect: int | None = None
+    redirect_fragment: str | None = None
+    etag: str = ""
+    modified: str = ""
+    targets: bytes = b""  # the distinct URLs that it links to, as 32-bit numbers
+    roles: bytes = b""  # a Role for each target
+    links: bytes = b""  # packed columns: place in `targets`, href, kind, text, rel, line
+    anchors: bytes = b""  # packed: the names that a fragment can lead to
+    fragments: bytes = b""  # packed columns: place in `targets`, fragment to look for there
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is live HTML, read or not."""
+        return self.is_html and self.state is State.OK
+
+    @property
+    def target_ids(self) -> Sequence[int]:
+        return memoryview(self.targets).cast("I")
+
+    def edges(self) -> Iterator[tuple[int, int]]:
+        """Each distinct target with its Role."""
+        return zip(self.target_ids, self.roles, strict=True)
+
+
+def pack(value: object) -> bytes:
+    return zstandard.compress(json.encode(value), 1)
+
+
+def unpack(packed: bytes) -> Any:
+    return json.decode(zstandard.decompress(packed))
+
+
+class UrlTable(list[str]):
+    """Numbers each canonical URL once: `table[number]` is the URL."""
+
+    def __init__(self, urls: Sequence[str] = ()) -> None:
+        super().__init__(urls)
+        self.ids = {url: number for number, url in enumerate(self)}
+
+    def add(self, url: str) -> int:
+        number = self.ids.setdefault(url, len(self))
+        if number == len(self):
+            self.append(url)
+        return number
+
+    def add_all(self, urls: Sequence[str]) -> bytes:
+        """The numbers of these URLs, as `Record.targets` holds them."""
+        known = self.ids.get
+        return array("I", [known(url) or self.add(url) for url in urls]).tobytes()
+
+
+class Stats(Struct):
+    """What a crawl cost."""
+
+    requests: int = 0  # retries, robots.txt and XML sitemaps included
+    bytes: int = 0  # of bodies, after decoding
+    seconds: float = 0
+    unchanged: int = 0  # answers of 304 in a refresh
+
+
+@dataclass
+class Crawl:
+    """All that a crawl learned. Every output is a function of this."""
+
+    source: str  # the start URL without credentials, or the folder's path
+    scope: Scope
+    controls: dict[str, Any]  # those that differ from the defaults, secrets left out
+    began: str  # ISO 8601, UTC
+    max_redirects: int
+    signed_in: bool = False
+    start: int = 0  # the URL that was asked for first
+    stopped: Skip | None = Skip.INTERRUPTED  # what ended it early; a killed crawl never gets to say
+    urls: UrlTable = field(default_factory=UrlTable)
+    records: dict[int, Record] = field(default_factory=dict)
+    skipped: dict[int, Skip] = field(default_factory=dict)
+    known: dict[int, str] = field(default_factory=dict)  # URL -> where it is listed
+    traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
+    notes: list[str] = field(default_factory=list)  # sentences for the summary
+    stats: Stats = field(default_factory=Stats)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.scope.reach == "folder"
+
+    def why_skipped(self, url: int) -> Skip:
+        """The reason why a linked URL has no record."""
+        return self.skipped.get(url) or self.stopped or Skip.INTERRUPTED
+
+    def identity(self, url: int) -> tuple[str, int]:
+        """What a page shares with its aliases, and with no other page."""
+        stem = stem_of(self.urls[url])
+        return stem.removesuffix(".html") if self.is_folder else stem, self.records[url].digest
+
+    def chain(self, url: int) -> list[int]:
+        """The URL and each that it redirects to. In a loop, the last is there twice."""
+        hops = [url]
+        while (record := self.records.get(hops[-1])) and record.redirect is not None:
+            hops.append(record.redirect)
+            if record.redirect in hops[:-1] or len(hops) > self.max_redirects + 1:
+                break
+        return hops
+
+    def links_on(self, url: int, only: Sequence[int] | None = None) -> list[Link]:
+        """Every link in a page, in source order, or `only` those to some targets."""
+        record = self.records[url]
+        if not record.links:
+            return []
+        source, targets = self.urls[url], record.target_ids
+        return [
+            Link(source, self.urls[targets[at]], href, kind, " ".join(text.split()), rel, fragment_of(href), line)
+            for at, href, kind, text, rel, line in zip(*unpack(record.links), strict=True)
+            if only is None or targets[at] in only
+        ]

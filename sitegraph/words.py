@@ -1,0 +1,39 @@
+"""Phrases that messages, summaries and pictures share."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters drive terminals and break XML; direction overrides disguise what follows them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def count(number: int, noun: str) -> str:
+    """
+    >>> count(1, "page"), count(1200, "broken link")
+    ('1 page', '1,200 broken links')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def byte_size(number: float) -> str:
+    """
+    >>> byte_size(512), byte_size(51_200_000)
+    ('512 B', '51.2 MB')
+    """
+    for unit, size in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if number >= size:
+            return f"{number / size:.1f} {unit}"
+    return f"{number:.0f} B"
+
+
+def printable(text: str) -> str:
+    """A site's text, safe to show on one line."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def did_you_mean(wrong: str, choices: Iterable[str]) -> str:
+    """A sentence naming the nearest choice, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(wrong, list(choices), n=1)
+    return f" Did you mean {near[0]}?" if near else ""
