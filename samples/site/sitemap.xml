@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  <url><loc>https://lowmeadow.example/</loc></url>
+  <url><loc>https://lowmeadow.example/about/</loc></url>
+  <url><loc>https://lowmeadow.example/about/visit.html</loc></url>
+  <url><loc>https://lowmeadow.example/blog/</loc></url>
+  <url><loc>https://lowmeadow.example/blog/bean-harvest.html</loc></url>
+  <url><loc>https://lowmeadow.example/blog/first-furrow.html</loc></url>
+  <url><loc>https://lowmeadow.example/blog/germination-tests.html</loc></url>
+  <url><loc>https://lowmeadow.example/blog/page/2/</loc></url>
+  <url><loc>https://lowmeadow.example/blog/page/3/</loc></url>
+  <url><loc>https://lowmeadow.example/blog/pigeons.html</loc></url>
+  <url><loc>https://lowmeadow.example/blog/tomato-trial.html</loc></url>
+  <url><loc>https://lowmeadow.example/contact.html</loc></url>
+  <url><loc>https://lowmeadow.example/guides/</loc></url>
+  <url><loc>https://lowmeadow.example/guides/compost.html</loc></url>
+  <url><loc>https://lowmeadow.example/guides/saving-seed/</loc></url>
+  <url><loc>https://lowmeadow.example/guides/saving-seed/beans.html</loc></url>
+  <url><loc>https://lowmeadow.example/guides/saving-seed/tomatoes.html</loc></url>
+  <url><loc>https://lowmeadow.example/guides/sowing-calendar.html</loc></url>
+  <url><loc>https://lowmeadow.example/guides/sowing-indoors.html</loc></url>
+  <url><loc>https://lowmeadow.example/seed-swap/</loc></url>
+  <url><loc>https://lowmeadow.example/seed-swap/rules.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/</loc></url>
+  <url><loc>https://lowmeadow.example/shop/delivery.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/flowers/</loc></url>
+  <url><loc>https://lowmeadow.example/shop/flowers/cornflower.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/flowers/pot-marigold.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/vegetables/</loc></url>
+  <url><loc>https://lowmeadow.example/shop/vegetables/borlotti-bean.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/vegetables/hill-tomato.html</loc></url>
+  <url><loc>https://lowmeadow.example/shop/vegetables/winter-kale.html</loc></url>
+  <url><loc>https://lowmeadow.example/spring-offer.html</loc></url>
+</urlset>
