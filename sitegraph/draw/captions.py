@@ -1,0 +1,153 @@
+"""The words around the tree: the heading, the head of each column and the legend."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sitegraph.audit import Audit
+from sitegraph.draw import dot
+from sitegraph.draw.measure import cut_end, cut_start, width_of
+from sitegraph.draw.names import site_name, whole_title
+from sitegraph.draw.palette import AMBER, GREY, INK, MUTED, RED, tint
+from sitegraph.draw.tree import LAST_LEVEL, Tree
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Skip
+from sitegraph.words import count
+
+_CAUSES = {
+    Skip.INTERRUPTED: "the crawl was interrupted",
+    Skip.REFUSED: "the site refused further requests",
+    Skip.TRAP: "a trap guard cut some links",
+}
+_LEGEND_SIZE = 9.5
+
+
+class Head(NamedTuple):
+    """What stands above a column."""
+
+    title: str
+    detail: str
+    share: float  # of the pages, shown as a bar
+
+    @property
+    def width(self) -> float:
+        return width_of(self.title, bold=True) + width_of(self.detail) + 10
+
+    def lines(self, width: float) -> list[dot.Line]:
+        room = width_of(self.detail) + 2
+        words = dot.row(
+            dot.cell(dot.markup(self.title, INK, bold=True), width - room),
+            dot.cell(dot.markup(self.detail, MUTED), room, "right"),
+        )
+        filled = round(max(2, self.share * width)) if self.share else 0
+        parts = ((MUTED, filled), (tint(GREY, 0.22), width - filled))
+        bar = dot.row(*(dot.swatch(colour, length, 4) for colour, length in parts if length >= 1))
+        return [(words, 20), (bar, 4)]
+
+
+def column_heads(tree: Tree, audit: Audit, pages: list[int], last_drawn: int) -> list[Head]:
+    """From level 1. The last column stands for all that lie deeper, too."""
+    level_of = tree.level.__getitem__ if tree.folders else tree.graph.depths.__getitem__
+    sizes = Counter(map(level_of, pages))
+    deepest = max(sizes, default=0)
+    heads = []
+    for level in range(1, max(last_drawn, min(deepest, LAST_LEVEL)) + 1):
+        size, span = sizes[level], str(level)
+        if level == LAST_LEVEL < deepest:
+            size, span = sum(n for at, n in sizes.items() if at >= level), f"{level}–{deepest:,}"
+        title = f"Level {span}" if tree.folders else f"{span} click{'s' * (span != '1')}"
+        heads.append(Head(title, count(size, "page") if size else "", size / max(1, len(pages))))
+    if not tree.folders and (unread := audit.coverage.unread[Skip.DEPTH]) and deepest < LAST_LEVEL:
+        heads[deepest : deepest + 1] = [Head(count(deepest + 1, "click"), f"{unread:,} not read", 0)]
+    return heads
+
+
+def heading(graph: SiteGraph, audit: Audit, links: int, index: int | None, width: float) -> list[dot.Line]:
+    name = cut_start(site_name(graph.crawl), width, 22, bold=True)
+    lines = [(dot.markup(name, INK, 22, bold=True), 30.0)]
+    if title := whole_title(graph, graph.start):
+        lines.append((dot.markup(cut_end(title, width, 12), MUTED, 12), 18))
+    numbers, nouns = [], []
+    for number, noun, colour in _figures(graph, audit, links):
+        room = max(width_of(number, 20, bold=True), width_of(noun, 10)) + 24
+        numbers.append((dot.markup(number, colour, 20, bold=True), room))
+        nouns.append((dot.markup(noun, MUTED, 10), room))
+    lines += [("", 14), (dot.flush_left(width, *numbers), 22), (dot.flush_left(width, *nouns), 12), ("", 10)]
+    notices = _notices(graph, audit, index)
+    indent = max((width_of(lead, bold=True) for lead, _, _ in notices), default=0) + 4
+    for lead, text, colour in notices:
+        for part in _wrapped(text, width - indent, 11):
+            cells = (dot.markup(lead, colour, bold=True), indent), (dot.markup(part, INK), width - indent)
+            lines.append((dot.flush_left(width, *cells), 18))
+            lead = ""
+    return [*lines, ("", 6)]
+
+
+def _figures(graph: SiteGraph, audit: Audit, links: int) -> list[tuple[str, str, str]]:
+    def figure(number: int, noun: str, colour: str = INK, after: str = "") -> tuple[str, str, str]:
+        digits, _, words = count(number, noun).partition(" ")
+        return digits, words + after, colour if number else INK
+
+    deepest = max((graph.depths.get(page, 0) for page in graph.pages), default=0)
+    figures = [
+        figure(len(graph.pages), "page"),
+        figure(links, "link"),
+        figure(deepest, "click", after=" deep"),
+        figure(len(audit.broken_links), "broken link", RED),
+    ]
+    if loops := audit.of("redirect-loop"):
+        figures.append(figure(len(loops), "redirect loop", RED))
+    if audit.not_reached:
+        figures.append(figure(len(audit.not_reached), "page", AMBER, " not reached"))
+    elif audit.can_detect_orphans:
+        figures.append(figure(len(audit.orphans), "orphan", AMBER))
+    return figures
+
+
+def _notices(graph: SiteGraph, audit: Audit, index: int | None) -> list[tuple[str, str, str]]:
+    crawl, notices = graph.crawl, []
+    if worst := next(iter(audit.broken_links.values()), None):
+        path, sources = cut_start(crawl.scope.short(worst.url), 300), count(len(worst.sources), "page")
+        notices.append(("Fix first", f"{path} ({cut_end(worst.detail, 200)}), linked from {sources}.", RED))
+    if limit := audit.coverage.limit:
+        cause = _CAUSES.get(limit, f"--{limit} was reached")
+        if limit is Skip.DEPTH:
+            cause = f"the crawl stopped at --depth {crawl.controls['depth']}"
+        unread = audit.coverage.unread.total()
+        beyond = f" It left {count(unread, 'linked page')} unread, and more may lie behind." if unread else ""
+        notices.append(("Incomplete", f"{cause[0].upper()}{cause[1:]}.{beyond}", INK))
+    if index is not None:
+        path = cut_start(crawl.scope.short(crawl.urls[index]), 300)
+        notices.append(
+            ("By folder", f"{path} links to much of the site, so clicks would hide its sections.", INK)
+        )
+        sizes = Counter(min(graph.depths[page], LAST_LEVEL) for page in graph.pages if graph.depths.get(page))
+        spread = (f"{count(n, 'page')} at {at}{'+' * (at == LAST_LEVEL)}" for at, n in sorted(sizes.items()))
+        notices.append(("Clicks", ", ".join(spread) + ".", INK))
+    return notices
+
+
+def legend(
+    tree: Tree, audit: Audit, links_not_drawn: int, has_indirect: bool, width: float
+) -> list[dot.Line]:
+    shows = "Lines are one shortest path to each page"
+    if links_not_drawn:
+        shows += f"; {count(links_not_drawn, 'other link')} not drawn"
+    sentences = [
+        "Lines join pages to their folders; links are not drawn." if tree.folders else f"{shows}.",
+        "Colour = section · line width = pages behind it · +N = pages folded away · ✕ = broken"
+        + (" · dashed line = no direct link." if has_indirect else "."),
+    ]
+    if not audit.can_detect_orphans:
+        sentences.append("Orphans cannot be detected: no XML sitemap or list says which pages exist.")
+    parts = (part for sentence in sentences for part in _wrapped(sentence, width, _LEGEND_SIZE))
+    return [(dot.markup(part, MUTED, _LEGEND_SIZE), 14) for part in parts]
+
+
+def _wrapped(text: str, width: float, size: float) -> list[str]:
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and width_of(longer := f"{lines[-1]} {word}", size) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return lines

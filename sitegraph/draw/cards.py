@@ -1,0 +1,78 @@
+"""The rounded boxes of a picture: what one says, how wide that makes it, and its DOT."""
+
+from typing import NamedTuple
+
+from sitegraph.audit.findings import Finding
+from sitegraph.draw import dot
+from sitegraph.draw.measure import cut_start, width_of
+from sitegraph.draw.names import link_to
+from sitegraph.draw.palette import INK, MUTED, RED, WHITE, tint
+from sitegraph.model import Crawl
+from sitegraph.words import count
+
+HEIGHT = 20
+LABEL_WIDTH = 200
+_PADDING = 8
+_NOTE_SIZE = 9.5
+_LISTED_SOURCES = 5
+
+
+class Card(NamedTuple):
+    label: str
+    border: str
+    fill: str = WHITE
+    ink: str = INK
+    note: str = ""  # small, at the right
+    alarm: str = ""  # the same, in red
+    bold: bool = False
+    dashed: bool = False
+    link: str = ""
+    tooltip: tuple[str, ...] = ()
+
+    @property
+    def width(self) -> float:
+        return width_of(self.label, bold=self.bold) + sum(width for _, width in self._notes()) + 2 * _PADDING
+
+    def _notes(self) -> list[tuple[str, float]]:
+        return [
+            (dot.markup(text, colour, _NOTE_SIZE, bold), width_of(text, _NOTE_SIZE, bold) + _PADDING)
+            for text, colour, bold in ((self.note, MUTED, False), (self.alarm, RED, True))
+            if text
+        ]
+
+    def statement(self, name: str, left: float, middle: float, width: float) -> str:
+        notes = self._notes()
+        room = width - 2 * _PADDING - sum(taken for _, taken in notes)
+        label = dot.row(
+            dot.cell(dot.markup(self.label, self.ink, bold=self.bold), room),
+            *(dot.cell(note, taken, "right") for note, taken in notes),
+        )
+        return (
+            f'{name} [pos="{left + width / 2:.1f},{-middle:.1f}" width={width / 72:.3f} label=<{label}>'
+            f' color="{self.border}" fillcolor="{self.fill}"'
+            + (' style="rounded,filled,dashed"' if self.dashed else "")
+            + (f" URL={dot.quoted(self.link)}" if self.link else "")
+            + f" tooltip={dot.tooltip(*self.tooltip or (self.label,))}]"
+        )
+
+
+def fault_card(crawl: Crawl, finding: Finding) -> Card:
+    """A broken URL or a redirect loop."""
+    path, sources = crawl.scope.short(finding.url), finding.sources
+    status = finding.detail[:3] + " · " if finding.detail[:3].isdigit() else ""
+    unlisted = len(sources) - _LISTED_SOURCES
+    return Card(
+        "✕ " + cut_start(path, LABEL_WIDTH - 15),
+        border=RED,
+        fill=tint(RED, 0.09),
+        ink=RED,
+        alarm=status + count(len(sources), "link"),
+        link=link_to(crawl, finding.url),
+        tooltip=(
+            path,
+            finding.detail,
+            "Linked from:",
+            *map(crawl.scope.short, sources[:_LISTED_SOURCES]),
+            f"and {unlisted:,} more" if unlisted > 0 else "",
+        ),
+    )

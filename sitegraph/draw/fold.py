@@ -1,0 +1,108 @@
+"""Choosing the few dozen nodes that show a tree best, and counting the rest where they hang."""
+
+import heapq
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from sitegraph.draw.tree import LAST_LEVEL, Tree
+
+ROWS = 44
+_MENU = 12  # this many of the root's children are shown however small they are
+
+
+@dataclass(eq=False)
+class Box:
+    """A drawn node, or with no node, the siblings that were left out."""
+
+    node: int | None
+    level: int
+    pages: int  # all that it stands for or leads to
+    folded_pages: int
+    folded_broken: int
+    children: list["Box"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Box"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+def fold(tree: Tree, inlinks: "array[int]", rows: int = ROWS) -> Box:
+    """Each page and broken URL of the tree is a box, or is counted in exactly one box."""
+    choice = _Choice(tree, inlinks, rows)
+    for leaf in tree.pinned:
+        path = [leaf]
+        while path[-1] not in choice.shown:
+            path.append(tree.parent[path[-1]])
+        for node in reversed(path[:-1]):
+            choice.show(node)
+    while choice.waiting:
+        *_, node = heapq.heappop(choice.waiting)
+        if node not in choice.shown and choice.rows + choice.cost(node) <= rows:
+            choice.show(node)
+    return _box(tree, choice.shown, tree.root, 0)
+
+
+class _Choice:
+    def __init__(self, tree: Tree, inlinks: "array[int]", most_rows: int) -> None:
+        self._tree, self._inlinks, self._most_rows = tree, inlinks, most_rows
+        self.rows = 1
+        self.shown: dict[int, list[int]] = {}  # each node, with its children that are shown
+        self.waiting: list[tuple[float, str, int]] = []
+        self._hidden: dict[int, int] = {}  # how many of each node's children are not
+        self._offer_children(tree.root)
+
+    def cost(self, node: int) -> int:
+        """The rows that showing it adds. A first child shares its parent's; a last replaces "+N"."""
+        parent = self._tree.parent[node]
+        return self._hidden[parent] > 1
+
+    def show(self, node: int) -> None:
+        parent = self._tree.parent[node]
+        self.rows += self.cost(node)
+        self.shown[parent].append(node)
+        self._hidden[parent] -= 1
+        self._offer_children(node)
+
+    def _offer_children(self, node: int) -> None:
+        tree = self._tree
+        self.shown[node] = []
+        children = list(tree.children(node)) if tree.level[node] < LAST_LEVEL else []
+        self._hidden[node] = len(children)
+        # The first level names the sections, so it comes before their detail.
+        importance = tree.pages[node] ** 0.4 * (2 if node == tree.root else 1)
+        for rank, child in enumerate(heapq.nsmallest(self._most_rows + 1, children, key=self._standing)):
+            score = (tree.pages[child] + tree.broken[child]) * importance / (1 + rank) ** 0.7
+            if node == tree.root and rank < _MENU:
+                score += tree.pages[node] ** 2
+            heapq.heappush(self.waiting, (-score, tree.url(child), child))
+
+    def _standing(self, node: int) -> tuple[int, int, int, str]:
+        tree = self._tree
+        inlinks = 0 if node in tree.folders else self._inlinks[node]
+        return -tree.pages[node] - tree.broken[node], -tree.broken[node], -inlinks, tree.url(node)
+
+
+def _box(tree: Tree, shown: dict[int, list[int]], node: int, level: int) -> Box:
+    children = sorted(shown[node], key=_reading_order(tree, node))
+    hidden = [child for child in tree.children(node) if child not in shown]
+    pages, broken = (sum(map(totals.__getitem__, hidden)) for totals in (tree.pages, tree.broken))
+    if not children:
+        return Box(node, level, tree.pages[node], pages, broken)
+    boxes = [_box(tree, shown, child, level + 1) for child in children]
+    if hidden:
+        boxes.append(Box(None, level + 1, pages, pages, broken))
+    return Box(node, level, tree.pages[node], 0, 0, boxes)
+
+
+def _reading_order(tree: Tree, parent: int) -> Callable[[int], tuple[int, int, int, str]]:
+    """Faults, then the largest, then as the parent page lists them."""
+    listed = [] if tree.folders else tree.graph.successors(parent)
+    place = {target: at for at, target in enumerate(listed)}
+
+    def order(node: int) -> tuple[int, int, int, str]:
+        referrers = len(tree.findings[node].sources) if node in tree.findings else 0
+        return -referrers, -tree.pages[node], place.get(node, len(place)), tree.url(node)
+
+    return order

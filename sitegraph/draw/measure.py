@@ -1,0 +1,71 @@
+"""How wide text can be, without knowing which font the viewer has."""
+
+import unicodedata
+from functools import lru_cache
+
+# In ems, the wider of DejaVu Sans and Arial.
+_EMS = {
+    char: ems
+    for ems, chars in {
+        0.3: "'Iijl’",
+        0.35: " ,-./:;\\f|·",
+        0.4: "!()[]rt",
+        0.55: '"*J`?L_csz–“”',
+        0.6: "FTkovxy",
+        0.65: "$0123456789abdeghnpqu{}",
+        0.7: "ABEKPSVXYZ",
+        0.8: "CHNRU&DGOQקש",
+        0.9: "#+<=>^w~M✕ωмфъыюњطظ",
+        1.0: "%Wmæœжшщљ—",
+        1.1: "@ÆŒЉЊЖШЩЮسشصض",
+        3.0: "⸺⸻꧁꧂꧄꧅",
+        12.0: "﷽",
+    }.items()
+    for char in chars
+}
+_BOLD = 1.16
+
+
+@lru_cache(maxsize=4096)
+def _ems(char: str) -> float:
+    if char in _EMS:
+        return _EMS[char]
+    # A mark of a rarer script takes room if no font has it.
+    if unicodedata.category(char) == "Cf" or (unicodedata.combining(char) and char < "\u0700"):
+        return 0
+    if unicodedata.east_asian_width(char) in "WF" and "\u2e80" <= char <= "\uffff":
+        return 1.05
+    if (parts := unicodedata.normalize("NFKD", char)) != char:
+        return sum(map(_ems, parts))
+    if char < "\u0700":  # Latin, Greek, Cyrillic, Armenian, Hebrew, Arabic
+        return 0.9 if char.isupper() or not char.isalpha() else 0.7
+    if "\U00012000" <= char < "\U00012550":  # cuneiform
+        return 4.5
+    return 1.35 if char <= "\uffff" else 1.7
+
+
+def width_of(text: str, size: float = 11, bold: bool = False) -> float:
+    """In points."""
+    return sum(map(_ems, text)) * size * (_BOLD if bold else 1)
+
+
+def cut_end(text: str, width: float, size: float = 11, bold: bool = False) -> str:
+    """
+    >>> cut_end("Frequently asked questions", 100)
+    'Frequently aske…'
+    """
+    text = text[:300]  # marks have no width, so width alone does not bound the length
+    if width_of(text, size, bold) <= width:
+        return text
+    room = width - width_of("…", size, bold)
+    fitting = 0
+    while (room := room - width_of(text[fitting], size, bold)) >= 0:
+        fitting += 1
+    kept = text[:fitting].rstrip()
+    # Without this mark a browser puts the ellipsis at the start of right-to-left text.
+    return kept + ("…\u200f" if kept and unicodedata.bidirectional(kept[-1]) in ("R", "AL") else "…")
+
+
+def cut_start(path: str, width: float, size: float = 11, bold: bool = False) -> str:
+    """For paths, whose ends tell them apart."""
+    return cut_end(path[::-1], width, size, bold)[::-1]

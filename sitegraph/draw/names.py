@@ -1,0 +1,72 @@
+"""What to call a site and its pages in a picture."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Crawl
+from sitegraph.urls import host_of
+from sitegraph.words import printable
+
+_SEPARATOR = re.compile(r"( [-|–—·•»›:/]+ |: | ?[|｜] ?| (?=\([^()]*\)$))")
+_BOILERPLATE_SHARE = 0.3
+_SAMPLE = 200
+
+
+def has_address(crawl: Crawl) -> bool:
+    """False for a folder whose base URL is unknown."""
+    return not (crawl.is_folder and host_of(crawl.scope.prefix) == "site.invalid")
+
+
+def site_name(crawl: Crawl) -> str:
+    if has_address(crawl):
+        return (crawl.scope.origin.partition("//")[2] + crawl.scope.short(crawl.scope.prefix)).rstrip("/")
+    return PurePath(crawl.source).name or "Site"
+
+
+def link_to(crawl: Crawl, url: str) -> str:
+    """The URL, if a browser can follow it."""
+    return url if has_address(crawl) or not url.startswith(crawl.scope.origin + "/") else ""
+
+
+def whole_title(graph: SiteGraph, page: int) -> str:
+    return printable(" ".join((graph.title(page) or "").split()))
+
+
+def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
+    """Titles less the parts that much of the site repeats, for the pages that their title tells apart."""
+    titles = {page: title for page in pages if (title := graph.title(page))}
+    urls = graph.crawl.urls
+    bearers: dict[str, list[str]] = {title: [] for title in titles.values()}
+    for url, record in graph.crawl.records.items():
+        if record.title in bearers and record.is_page:
+            bearers[record.title].append(urls[graph.landing(url)])
+    # A listing and its further pages often share a title. It stays with the first.
+    owners = {
+        title: min(shared, key=lambda url: (len(url), url))
+        for title, shared in bearers.items()
+        if len(set(shared)) > 2
+    }
+    boilerplate = _boilerplate(graph)
+    return {
+        page: _trimmed(whole_title(graph, page), boilerplate)
+        for page, title in titles.items()
+        if owners.get(title, urls[page]) == urls[page]
+    }
+
+
+def _boilerplate(graph: SiteGraph) -> set[str]:
+    sample = graph.pages[:: len(graph.pages) // _SAMPLE + 1]
+    uses = Counter(part for page in sample for part in set(_SEPARATOR.split(whole_title(graph, page))[::2]))
+    return {part for part, pages in uses.items() if pages >= max(2, _BOILERPLATE_SHARE * len(sample))}
+
+
+def _trimmed(title: str, boilerplate: set[str]) -> str:
+    pieces = _SEPARATOR.split(title)  # parts, with a separator between each two
+    while len(pieces) > 1 and pieces[-1] in boilerplate:
+        del pieces[-2:]
+    while len(pieces) > 1 and pieces[0] in boilerplate:
+        del pieces[:2]
+    return "".join(pieces)

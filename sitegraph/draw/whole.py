@@ -1,0 +1,46 @@
+"""Every page and link as DOT: data for other tools, with no layout."""
+
+from sitegraph.draw.dot import quoted, tooltip
+from sitegraph.draw.names import link_to, whole_title
+from sitegraph.draw.palette import RED
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import State
+
+
+def whole_source(graph: SiteGraph) -> str:
+    """The pages, the same-site URLs that their links land on, and those links. All in URL order."""
+    landings = set(graph.pages)
+    for page in graph.pages:
+        landings.update(graph.successors(page))
+    nodes = sorted(filter(graph.is_internal, landings), key=graph.crawl.urls.__getitem__)
+    names = {node: f"n{number}" for number, node in enumerate(nodes)}
+
+    lines = ["digraph sitegraph {", "rankdir=LR", "node [shape=box]"]
+    lines += (f"{name} [{_attributes(graph, node)}]" for node, name in names.items())
+    for page in graph.pages:
+        if heads := list(filter(None, map(names.get, graph.successors(page)))):
+            tail = f"{names[page]} -> "
+            lines.append(tail + f"\n{tail}".join(heads))
+    return "\n".join([*lines, "}\n"])
+
+
+def _attributes(graph: SiteGraph, node: int) -> str:
+    crawl = graph.crawl
+    url, record = crawl.urls[node], crawl.records.get(node)
+    attributes = [f"label={quoted(crawl.scope.short(url))}"]
+    if link := link_to(crawl, url):
+        attributes.append(f"URL={quoted(link)}")
+    if title := whole_title(graph, node):
+        attributes.append(f"tooltip={tooltip(title)}")
+    if node in graph.depths:
+        attributes.append(f"depth={graph.depths[node]}")
+    if record is None:
+        return " ".join([*attributes, "state=skipped style=dashed"])
+    if record.status:
+        attributes.append(f"status={record.status}")
+    # Only a redirect that never ends is a landing.
+    state = "loop" if record.state is State.REDIRECT else record.state.value
+    attributes.append(f"state={state}")
+    if record.state in (State.BROKEN, State.REDIRECT):
+        attributes.append(f'color="{RED}" fontcolor="{RED}"')
+    return " ".join(attributes)

@@ -1,0 +1,312 @@
+"""What the picture shows, read back from its DOT or its SVG. Crawls are built directly, for speed."""
+
+import random
+import re
+import subprocess
+import sys
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sitegraph.audit import Audit
+from sitegraph.draw import render, tree_source, whole_source
+from sitegraph.draw.fold import ROWS
+from sitegraph.errors import OutputError
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Crawl, Record, Role, Skip, State
+from sitegraph.urls import Scope
+
+ORIGIN = "https://example.com"
+SVG, XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
+ROLES = {"": Role.CLICK, "frame": Role.FREE, "asset": Role.ASSET, "canonical": Role.CANONICAL}
+
+
+def crawl_of(pages, titles=None, origin=ORIGIN, seed=0):
+    """`pages` maps each path to its links, such as "/a" or "asset /a.png". Any other path is a 404."""
+    scope = Scope(origin + "/", frozenset([origin]))
+    crawl = Crawl(origin + "/", scope, controls={}, began="", max_redirects=10, stopped=None)
+    links = {path: [link.rpartition(" ")[::2] for link in dict.fromkeys(pages[path])] for path in pages}
+    paths = sorted({*pages, *(path for found in links.values() for _, path in found)})
+    random.Random(seed).shuffle(paths)  # URL numbers depend on timing
+    crawl.urls.add_all([origin + path for path in paths])
+    crawl.start = crawl.urls.ids[origin + "/"]
+    for number, path in enumerate(paths):
+        crawl.records[number] = Record(State.BROKEN, 404)
+        if path in pages:
+            crawl.known[number] = "sitemap.xml"
+            crawl.records[number] = Record(
+                State.OK,
+                200,
+                is_html=True,
+                is_read=True,
+                title=(titles or {}).get(path),
+                targets=crawl.urls.add_all([origin + target for _, target in links[path]]),
+                roles=bytes(ROLES[kind] for kind, _ in links[path]),
+            )
+    return crawl
+
+
+def source_of(crawl):
+    graph = SiteGraph(crawl)
+    return tree_source(graph, Audit(graph))
+
+
+def texts(source):
+    return [unescape(text) for text in re.findall(r"<font[^>]*>(?:<b>)?([^<]*)", source)]
+
+
+def boxes(source):
+    """The texts of each box, by its name."""
+    return {name: texts(rest) for name, rest in re.findall(r"^([nb][\d_]+) \[(.*)", source, re.M)}
+
+
+def parents(source):
+    """Each box's label, with that of its parent."""
+    label = {name: words[0] for name, words in boxes(source).items()}
+    return {label[child]: label[parent] for parent, child in re.findall(r"^(n\d+) -> (n\d+)", source, re.M)}
+
+
+def tally(source):
+    """The pages and the broken URLs that a reader can count: boxes, and the numbers in them."""
+    pages = broken = 0
+    for name, words in boxes(source).items():
+        if name.startswith("n") and not (words[0].endswith("/") and "URL=" not in statement(source, name)):
+            pages += not words[0].startswith(("+", "✕"))
+            broken += words[0].startswith("✕ /")
+            for word in (word.replace(",", "") for word in words):
+                pages += sum(map(int, re.findall(r"^\+(\d+)", word)))
+                broken += sum(map(int, re.findall(r"^✕ \+?(\d+)", word)))
+        elif name.startswith("n"):  # a folder is no page, but may have some folded into it
+            pages += sum(int(word[1:].replace(",", "")) for word in words if word.startswith("+"))
+        else:
+            number = int(words[0].split()[0]) if words[0].startswith("+") else 1
+            is_red = "#c9261b" in statement(source, name)
+            pages, broken = pages + number * (not is_red), broken + number * is_red
+    return pages, broken
+
+
+def statement(source, name):
+    return re.search(rf"^{name} \[.*", source, re.M)[0]
+
+
+def chain(length):
+    return {"/": ["/1"], **{f"/{n}": [f"/{n + 1}"] for n in range(1, length)}, f"/{length}": []}
+
+
+@pytest.fixture(params=["system", "bundled"])
+def either_graphviz(request, monkeypatch):
+    if request.param == "bundled":
+        monkeypatch.setenv("PATH", "")
+
+
+@st.composite
+def sites(draw):
+    """Wide, deep and tangled sites, with frames, broken URLs and pages that nothing links to."""
+    size, reach, rng = draw(st.integers(1, 250)), draw(st.integers(1, 80)), random.Random(draw(st.integers()))
+    paths = ["/", *(f"/{rng.choice(['', 'a/', 'a/b/', 'c/'])}{n}" for n in range(1, size))]
+    pages = {path: [] for path in paths}
+    for number, path in enumerate(paths[1:], 1):
+        if rng.random() < 0.98:
+            kind = rng.choice([""] * 20 + ["frame ", "canonical "])
+            pages[paths[rng.randrange(max(0, number - reach), number)]].append(kind + path)
+    for _ in range(draw(st.integers(0, 100))):
+        target = rng.choice(
+            [rng.choice(paths), f"/gone{rng.randrange(40)}", f"asset /{rng.randrange(9)}.png"]
+        )
+        pages[rng.choice(paths)].append(target)
+    return pages
+
+
+@given(sites())
+@settings(max_examples=60, deadline=None)
+def test_drawn_and_folded_add_up_whatever_the_url_numbers(pages):
+    graph = SiteGraph(crawl_of(pages))
+    audit = Audit(graph)
+    source = tree_source(graph, audit)
+    assert tally(source) == (len(pages), len(audit.broken_links))
+    figures = texts(source.rpartition("\nlabel=")[2])[1:5]
+    deepest = max(audit.depths.values())
+    assert figures == [f"{n:,}" for n in (len(pages), graph.link_count, deepest, len(audit.broken_links))]
+    assert "+1 page" not in texts(source) or audit.broken_links
+    assert source == source_of(crawl_of(pages, seed=1))
+    assert whole_source(graph) == whole_source(SiteGraph(crawl_of(pages, seed=1)))
+
+
+def test_a_page_goes_under_the_head_of_its_folder():
+    pages = {"/": ["/all", "/blog"], "/all": ["/blog/a"], "/blog": ["/", "/blog/a"], "/blog/a": ["/all"]}
+    assert parents(source_of(crawl_of(pages)))["/blog/a"] == "/blog"
+
+
+def test_in_a_flat_site_a_page_goes_under_the_one_it_links_back_to():
+    pages = {"/": ["/a", "/b"], "/a": ["/x", "/y"], "/b": ["/x", "/y"], "/x": ["/b"], "/y": []}
+    assert parents(source_of(crawl_of(pages))) == {"/a": "Home", "/b": "Home", "/x": "/b", "/y": "/a"}
+
+
+def test_a_frame_stands_beside_the_page_that_holds_it():
+    pages = {"/": ["frame /menu"], "/menu": ["/a"], "/a": ["frame /b"], "/b": ["/c"], "/c": []}
+    source = source_of(crawl_of(pages))
+    assert parents(source) == {"/menu": "Home", "/a": "Home", "/b": "Home", "/c": "/b"}
+    assert ["/menu", "0 clicks"] in boxes(source).values()
+
+
+def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
+    pages = {"/": [f"/p{n}" for n in range(2000)], **{f"/p{n}": [f"/gone{n}"] for n in range(2000)}}
+    pages["/p998"] = pages["/p999"] = ["asset /logo.png"]
+    source = source_of(crawl_of(pages))
+    assert parents(source)["✕ /logo.png"] == "/p998"
+    assert "/logo.png (404), linked from 2 pages." in texts(source)
+    assert len(parents(source)) - len(set(parents(source).values())) < ROWS
+    assert tally(source) == (2001, 1999)
+
+
+def test_a_very_deep_site_keeps_a_readable_width_and_shows_its_far_end():
+    source = source_of(crawl_of(chain(5000) | {"/4000": ["/4001", "/gone"]}))
+    assert {"5–5,000 clicks", "4,996 pages"} <= set(texts(source))
+    assert ["/5000", "5,000 clicks"] in boxes(source).values()
+    assert parents(source)["✕ /gone"] == "/4"
+    assert float(ElementTree.fromstring(render(source, "svg")).get("width").removesuffix("pt")) < 1200
+
+
+def test_an_index_of_everything_gives_way_to_the_folder_tree():
+    classes = [f"/module{m}/src/pkg{p}/C{c}" for m in range(3) for p in range(4) for c in range(20)]
+    pages = {"/": ["/all"], "/all": classes, **{path: [] for path in classes}}
+    source = source_of(crawl_of(pages))
+    assert "By folder" in texts(source)
+    assert "1 page at 1, 240 pages at 2." in texts(source)
+    assert parents(source)["module1/src/"] == "/"
+    assert tally(source) == (242, 0)
+    assert source == source_of(crawl_of(pages, seed=1))
+
+
+def test_a_blog_that_lists_its_own_posts_keeps_the_click_tree():
+    posts = [f"/blog/{year}/{n}/" for year in range(2010, 2020) for n in range(20)]
+    pages = {"/": ["/blog/"], "/blog/": posts, **{path: [] for path in posts}}
+    assert "By folder" not in texts(source_of(crawl_of(pages)))
+
+
+def test_labels_drop_what_titles_share():
+    titles = {"/": "Acme", "/a": "Tools | Acme", "/b": "Acme: Help"}
+    titles |= dict.fromkeys(["/c", "/c?page=2", "/c?page=3"], "Hats | Acme")
+    source = source_of(crawl_of({path: list(titles) for path in titles}, titles))
+    assert list(parents(source)) == ["/c?page=3", "/c?page=2", "Hats", "Help", "Tools"]
+
+
+def test_each_page_outside_the_tree_is_shown_with_its_reason():
+    pages = {"/": ["canonical /main", "/loop"], "/main": [], "/lost": ["/gone"], "/404.html": []}
+    crawl = crawl_of(pages)
+    loop = crawl.urls.ids[ORIGIN + "/loop"]
+    crawl.records[loop] = Record(State.REDIRECT, 302, redirect=loop)
+    shown = "\n".join(texts(source_of(crawl)))
+    for title, label in [
+        ("1 redirect loop", "✕ /loop"),
+        ("1 broken elsewhere", "✕ /gone"),
+        ("1 orphan", "/lost"),
+        ("1 unlinked on purpose", "/404.html"),
+        ("1 other page", "/main"),
+    ]:
+        assert re.search(f"^{title}\n.*\n{label}$", shown, re.M)
+
+
+def test_a_depth_limit_is_stated_with_what_lies_beyond():
+    crawl = crawl_of({"/": ["/a"], "/a": ["/b", "/c"], "/b": [], "/c": [], "/far": []})
+    crawl.controls["depth"] = 1
+    for path in "/b", "/c":
+        crawl.records[crawl.urls.ids[ORIGIN + path]].is_read = False
+    del crawl.records[crawl.urls.ids[ORIGIN + "/far"]]
+    shown = texts(source_of(crawl))
+    assert {"Incomplete", "2 not read", "1 not reached", "no link seen within 1 click", "/far"} <= set(shown)
+    assert "orphans" not in shown
+
+
+def test_no_known_urls_is_never_shown_as_no_orphans():
+    crawl = crawl_of({"/": []})
+    crawl.known.clear()
+    shown = texts(source_of(crawl))
+    assert "orphans" not in shown
+    assert any(text.startswith("Orphans cannot be detected") for text in shown)
+
+
+def test_a_crawl_interrupted_before_its_first_page_still_has_a_picture():
+    crawl = crawl_of({"/": []})
+    crawl.records.clear()
+    crawl.stopped = Skip.INTERRUPTED
+    assert b"interrupted" in render(source_of(crawl), "svg")
+
+
+def test_a_folder_without_an_address_goes_by_its_name_and_has_no_links():
+    crawl = crawl_of({"/": ["/a", "/gone"], "/a": [], "/lost": []}, origin="http://site.invalid")
+    crawl.source, crawl.scope = "/home/me/public", crawl.scope._replace(reach="folder")
+    assert "public" in texts(source_of(crawl))
+    for source in source_of(crawl), whole_source(SiteGraph(crawl)):
+        assert not re.search("site.invalid|/home/me|URL=", source)
+
+
+def test_any_text_stays_text(either_graphviz, capfd):
+    nasty = ['"a" & <b>', "&copy; &x; &#1;", "\\N \\n \\", "]]> --", "日本語", "שלום"]
+    titles = {f"/{n}?a=\\N&copy;'": title for n, title in enumerate(nasty)}
+    titles |= {"/control": "a\x00\x01\x1b\ufffeb", "/" + "&" * 20_000: '"' * 20_000}
+    svg = ElementTree.fromstring(
+        render(source_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles)), "svg")
+    )
+    assert {*nasty, "ab"} <= {text.text.replace("\xa0", " ") for text in svg.iter(SVG + "text")}
+    tooltips = {link.get(XLINK + "href"): link.get(XLINK + "title") for link in svg.iter(SVG + "a")}
+    for path, title in list(titles.items())[: len(nasty)]:
+        assert tooltips[ORIGIN + path].split("\n")[:2] == [title, path]
+    assert capfd.readouterr().err == ""
+
+
+def test_no_label_makes_its_box_grow(either_graphviz):
+    """Graphviz widens a box whose text does not fit, so boxes in a column would differ."""
+    words = ["W", "m", "@", "日本", "한", "Щ", "ش", "ש", "हि", "😀", "ǅ", "—", "Wide words "]
+    titles = {f"/{n}": word * 60 for n, word in enumerate(words)}
+    pages = {"/": titles, **{path: [path + "/a"] for path in titles}, **{path + "/a": [] for path in titles}}
+    titles = titles | {path + "/a": title + "a" for path, title in titles.items()}
+    svg = ElementTree.fromstring(render(source_of(crawl_of(pages, titles)), "svg"))
+    outlines = (
+        path.get("d") for node in svg.iterfind(".//*[@class='node']") for path in node.iter(SVG + "path")
+    )
+    lefts = [min(map(float, re.findall(r"(-?[\d.]+),", outline))) for outline in outlines]
+    assert len(lefts) == len(pages)
+    assert len({round(left) for left in lefts}) == 3
+
+
+@pytest.mark.parametrize(("format", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_other_formats(either_graphviz, format, start):
+    assert render(source_of(crawl_of(chain(2))), format).startswith(start)
+
+
+def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libX11.so.6')")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(OutputError, match="apt install graphviz"):
+        render(source_of(crawl_of(chain(1))), "svg")
+
+
+def test_plain_dot_keeps_the_columns():
+    source = source_of(crawl_of({"/": ["/a", "/b"], "/a": ["/c", "/gone"], "/b": [], "/c": [], "/lost": []}))
+    done = subprocess.run(["dot", "-Tplain"], input=source, capture_output=True, encoding="utf-8", check=True)
+    x = {boxes(source)[name][0]: float(x) for name, x in re.findall(r"^node (n\d+) (\S+)", done.stdout, re.M)}
+    assert x["Home"] < x["/a"] == x["/b"] < x["/c"] == x["✕ /gone"]
+    assert done.stderr == ""
+
+
+def test_the_whole_graph_has_every_page_and_link():
+    import pygraphviz
+
+    pages = {"/": ["/a?x&y", "/gone", "asset /a.png"], "/a?x&y": ["/"], "/lost": ["/"]}
+    whole = pygraphviz.AGraph(string=whole_source(SiteGraph(crawl_of(pages))))
+    path = {node: unescape(node.attr["URL"]).removeprefix(ORIGIN) for node in whole}
+    edges = {(path[tail], path[head]) for tail, head in whole.edges()}
+    assert edges == {("/", "/a?x&y"), ("/", "/gone"), ("/a?x&y", "/"), ("/lost", "/")}
+    assert [path[node] for node in whole if node.attr["state"] == "broken"] == ["/gone"]
+
+
+def test_drawing_imports_no_heavy_library():
+    script = (
+        "import sys, sitegraph.draw; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
