@@ -162,6 +162,11 @@ def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
     assert tally(source) == (2001, 1999)
 
 
+def test_the_worst_fault_may_be_one_page_full_of_broken_links():
+    pages = {"/": ["/old", "/x"], "/old": ["/x", "/y", "/z"]}
+    assert "/old has 3 broken links." in texts(source_of(crawl_of(pages)))
+
+
 def test_a_very_deep_site_keeps_a_readable_width_and_shows_its_far_end():
     source = source_of(crawl_of(chain(5000) | {"/4000": ["/4001", "/gone"]}))
     assert {"5–5,000 clicks", "4,996 pages"} <= set(texts(source))
@@ -175,8 +180,8 @@ def test_an_index_of_everything_gives_way_to_the_folder_tree():
     pages = {"/": ["/all"], "/all": classes, **{path: [] for path in classes}}
     source = source_of(crawl_of(pages))
     assert "By folder" in texts(source)
-    assert "1 page at 1, 240 pages at 2." in texts(source)
-    assert parents(source)["module1/src/"] == "/"
+    assert "1 click: 1 page · 2 clicks: 240 pages" in texts(source)
+    assert parents(source)["module1/src/"] == "Home"
     assert tally(source) == (242, 0)
     assert source == source_of(crawl_of(pages, seed=1))
 

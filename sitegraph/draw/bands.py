@@ -5,8 +5,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from sitegraph.audit import Audit
-from sitegraph.draw.cards import LABEL_WIDTH, Card, fault_card
-from sitegraph.draw.measure import cut_start
+from sitegraph.draw.cards import WIDE_LABEL, Card, fault_card
 from sitegraph.draw.names import link_to, whole_title
 from sitegraph.draw.palette import AMBER, MUTED, RED, tint
 from sitegraph.draw.tree import Tree
@@ -62,7 +61,10 @@ def bands(tree: Tree, audit: Audit, width: float) -> Iterator[Band]:
 def _page_card(graph: SiteGraph, colour: str, url: str) -> Card:
     path = graph.crawl.scope.short(url)
     return Card(
-        cut_start(path, LABEL_WIDTH * 1.3),
+        path,
+        is_path=True,
+        longest=WIDE_LABEL,
+        centred=True,
         border=tint(colour, 0.65),
         link=link_to(graph.crawl, url),
         tooltip=(whole_title(graph, graph.crawl.urls.ids[url]), path),
@@ -75,7 +77,7 @@ def _lines(
     """As many cards as fit, and a count of the rest."""
 
     def rest(number: int) -> Card:
-        return Card(f"+{number:,} more", tint(colour, 0.65), ink=colour, dashed=True)
+        return Card(f"+{number:,} more", tint(colour, 0.65), ink=colour, centred=True, dashed=True)
 
     lines: list[list[Card]] = [[]]
     room = width

@@ -2,15 +2,17 @@
 
 from collections import Counter
 
-from sitegraph.draw.cards import LABEL_WIDTH, Card, fault_card
+from sitegraph.draw.cards import LABEL_WIDTH, WIDE_LABEL, Card, fault_card
 from sitegraph.draw.fold import Box
-from sitegraph.draw.measure import cut_end, cut_start
+from sitegraph.draw.measure import cut_end
 from sitegraph.draw.names import link_to, short_titles, whole_title
 from sitegraph.draw.palette import BRANCHES, GREY, INK, MUTED, RED, WHITE, tint
 from sitegraph.draw.tree import Tree
 from sitegraph.model import Role
 from sitegraph.urls import stem_of
 from sitegraph.words import count
+
+_MANY = 10  # fewer pages are counted at a glance
 
 
 def branch_colours(tree: Tree, root: Box) -> dict[Box, str]:
@@ -57,17 +59,18 @@ def tree_cards(tree: Tree, root: Box, colours: dict[Box, str]) -> dict[Box, Card
 
 
 def _root_card(tree: Tree, titles: dict[int, str]) -> Card:
-    crawl, url = tree.graph.crawl, tree.url(tree.root)
-    path = crawl.scope.short(url)
-    if tree.folders:
-        label = cut_start(path, LABEL_WIDTH / 2, bold=True)
-    elif stem_of(url) == crawl.scope.prefix:
-        label = "Home"
-    else:
-        label = cut_end(titles.get(tree.root) or path, LABEL_WIDTH * 0.7, bold=True)
-    link = link_to(crawl, url) if tree.graph.is_page(tree.root) else ""
+    graph, url = tree.graph, tree.url(tree.root)
+    path, is_page = graph.crawl.scope.short(url), graph.is_page(tree.root)
+    is_home = is_page and stem_of(url) == graph.crawl.scope.prefix
     return Card(
-        label, INK, INK, WHITE, bold=True, link=link, tooltip=(whole_title(tree.graph, tree.root), path)
+        "Home" if is_home else titles.get(tree.root) or path,
+        border=INK,
+        fill=INK,
+        ink=WHITE,
+        centred=True,
+        bold=True,
+        link=link_to(graph.crawl, graph.crawl.urls[tree.root]) if is_page else "",
+        tooltip=(whole_title(graph, tree.root), path),
     )
 
 
@@ -91,17 +94,19 @@ def _page_card(tree: Tree, box: Box, node: int, title: str, colour: str) -> Card
     else:
         name = path
     notes = [f"+{box.folded_pages:,}"] if box.folded_pages else []
-    if box.children and box.pages > 1:
+    if box.children and (is_section or box.pages >= _MANY):
         notes.append(count(box.pages, "page"))
     if not tree.folders and clicks is not None and clicks != box.level:
         notes.append(count(clicks, "click"))
     return Card(
-        cut_end(title, LABEL_WIDTH) if title else cut_start(name, LABEL_WIDTH),
+        title or name,
+        is_path=not title,
         border=tint(colour, 0.75 if is_section else 0.5),
         fill=tint(colour, 0.22 if is_section else 0.11),
         note=" · ".join(notes),
         alarm=f"✕ {box.folded_broken:,}" if box.folded_broken else "",
         bold=is_section,
+        longest=WIDE_LABEL if is_section else LABEL_WIDTH,
         link="" if clicks is None else link_to(graph.crawl, graph.crawl.urls[node]),
         tooltip=(
             whole_title(graph, node),

@@ -41,23 +41,29 @@ class Head(NamedTuple):
         filled = round(max(2, self.share * width)) if self.share else 0
         parts = ((MUTED, filled), (tint(GREY, 0.22), width - filled))
         bar = dot.row(*(dot.swatch(colour, length, 4) for colour, length in parts if length >= 1))
-        return [(words, 20), (bar, 4)]
+        return [(words, 14), ("", 6), (bar, 4)]
 
 
-def column_heads(tree: Tree, audit: Audit, pages: list[int], last_drawn: int) -> list[Head]:
-    """From level 1. The last column stands for all that lie deeper, too."""
-    level_of = tree.level.__getitem__ if tree.folders else tree.graph.depths.__getitem__
-    sizes = Counter(map(level_of, pages))
+def column_heads(tree: Tree, audit: Audit, last_drawn: int) -> list[Head]:
+    """From level 1."""
+    if tree.folders:
+        return [Head(f"Level {level}", "", 0) for level in range(1, last_drawn + 1)]
+    heads = _depth_heads(tree.graph)
+    if (unread := audit.coverage.unread[Skip.DEPTH]) and len(heads) < LAST_LEVEL:
+        heads.append(Head(count(len(heads) + 1, "click"), f"{unread:,} not read", 0))
+    return heads + [Head(count(level, "click"), "", 0) for level in range(len(heads) + 1, last_drawn + 1)]
+
+
+def _depth_heads(graph: SiteGraph) -> list[Head]:
+    """The pages at each depth from 1. The last that has a column stands for all deeper ones too."""
+    sizes = Counter(filter(None, map(graph.depths.get, graph.pages)))
     deepest = max(sizes, default=0)
     heads = []
-    for level in range(1, max(last_drawn, min(deepest, LAST_LEVEL)) + 1):
-        size, span = sizes[level], str(level)
-        if level == LAST_LEVEL < deepest:
-            size, span = sum(n for at, n in sizes.items() if at >= level), f"{level}–{deepest:,}"
-        title = f"Level {span}" if tree.folders else f"{span} click{'s' * (span != '1')}"
-        heads.append(Head(title, count(size, "page") if size else "", size / max(1, len(pages))))
-    if not tree.folders and (unread := audit.coverage.unread[Skip.DEPTH]) and deepest < LAST_LEVEL:
-        heads[deepest : deepest + 1] = [Head(count(deepest + 1, "click"), f"{unread:,} not read", 0)]
+    for clicks in range(1, min(deepest, LAST_LEVEL) + 1):
+        title, size = count(clicks, "click"), sizes.pop(clicks, 0)
+        if clicks == LAST_LEVEL < deepest:
+            title, size = f"{clicks}–{deepest:,} clicks", size + sizes.total()
+        heads.append(Head(title, count(size, "page"), size / len(graph.pages)))
     return heads
 
 
@@ -71,15 +77,15 @@ def heading(graph: SiteGraph, audit: Audit, links: int, index: int | None, width
         room = max(width_of(number, 20, bold=True), width_of(noun, 10)) + 24
         numbers.append((dot.markup(number, colour, 20, bold=True), room))
         nouns.append((dot.markup(noun, MUTED, 10), room))
-    lines += [("", 14), (dot.flush_left(width, *numbers), 22), (dot.flush_left(width, *nouns), 12), ("", 10)]
+    lines += [("", 14), (dot.flush_left(width, *numbers), 22), (dot.flush_left(width, *nouns), 12), ("", 12)]
     notices = _notices(graph, audit, index)
     indent = max((width_of(lead, bold=True) for lead, _, _ in notices), default=0) + 4
     for lead, text, colour in notices:
         for part in _wrapped(text, width - indent, 11):
             cells = (dot.markup(lead, colour, bold=True), indent), (dot.markup(part, INK), width - indent)
-            lines.append((dot.flush_left(width, *cells), 18))
+            lines += [(dot.flush_left(width, *cells), 14), ("", 4)]
             lead = ""
-    return [*lines, ("", 6)]
+    return [*lines, ("", 8)]
 
 
 def _figures(graph: SiteGraph, audit: Audit, links: int) -> list[tuple[str, str, str]]:
@@ -105,9 +111,8 @@ def _figures(graph: SiteGraph, audit: Audit, links: int) -> list[tuple[str, str,
 
 def _notices(graph: SiteGraph, audit: Audit, index: int | None) -> list[tuple[str, str, str]]:
     crawl, notices = graph.crawl, []
-    if worst := next(iter(audit.broken_links.values()), None):
-        path, sources = cut_start(crawl.scope.short(worst.url), 300), count(len(worst.sources), "page")
-        notices.append(("Fix first", f"{path} ({cut_end(worst.detail, 200)}), linked from {sources}.", RED))
+    if audit.broken_links:
+        notices.append(("Fix first", _worst_fault(graph, audit), RED))
     if limit := audit.coverage.limit:
         cause = _CAUSES.get(limit, f"--{limit} was reached")
         if limit is Skip.DEPTH:
@@ -120,10 +125,20 @@ def _notices(graph: SiteGraph, audit: Audit, index: int | None) -> list[tuple[st
         notices.append(
             ("By folder", f"{path} links to much of the site, so clicks would hide its sections.", INK)
         )
-        sizes = Counter(min(graph.depths[page], LAST_LEVEL) for page in graph.pages if graph.depths.get(page))
-        spread = (f"{count(n, 'page')} at {at}{'+' * (at == LAST_LEVEL)}" for at, n in sorted(sizes.items()))
-        notices.append(("Clicks", ", ".join(spread) + ".", INK))
+        depths = (f"{head.title}: {head.detail}" for head in _depth_heads(graph))
+        notices.append(("Depth", " · ".join(depths), INK))
     return notices
+
+
+def _worst_fault(graph: SiteGraph, audit: Audit) -> str:
+    """The URL or the page whose repair mends the most links."""
+    short, findings = graph.crawl.scope.short, list(audit.broken_links.values())
+    worst = findings[0]
+    page, held = Counter(source for finding in findings for source in finding.sources).most_common(1)[0]
+    if held > len(worst.sources):
+        return f"{cut_start(short(page), 400)} has {count(held, 'broken link')}."
+    sources = count(len(worst.sources), "page")
+    return f"{cut_start(short(worst.url), 400)} ({cut_end(worst.detail, 250)}), linked from {sources}."
 
 
 def legend(

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from sitegraph.audit.findings import Finding
 from sitegraph.draw import dot
-from sitegraph.draw.measure import cut_start, width_of
+from sitegraph.draw.measure import cut_end, cut_start, width_of
 from sitegraph.draw.names import link_to
 from sitegraph.draw.palette import INK, MUTED, RED, WHITE, tint
 from sitegraph.model import Crawl
 from sitegraph.words import count
 
 HEIGHT = 20
-LABEL_WIDTH = 200
+LABEL_WIDTH = 205  # a longer label is cut, unless its column has room to spare
+WIDE_LABEL = 270
 _PADDING = 8
 _NOTE_SIZE = 9.5
 _LISTED_SOURCES = 5
@@ -24,6 +25,10 @@ class Card(NamedTuple):
     ink: str = INK
     note: str = ""  # small, at the right
     alarm: str = ""  # the same, in red
+    mark: str = ""  # before the label
+    is_path: bool = False  # and so loses its start rather than its end
+    longest: float = LABEL_WIDTH
+    centred: bool = False
     bold: bool = False
     dashed: bool = False
     link: str = ""
@@ -31,7 +36,8 @@ class Card(NamedTuple):
 
     @property
     def width(self) -> float:
-        return width_of(self.label, bold=self.bold) + sum(width for _, width in self._notes()) + 2 * _PADDING
+        label = min(width_of(self.mark + self.label, bold=self.bold) + 1, self.longest)
+        return label + sum(width for _, width in self._notes()) + 2 * _PADDING
 
     def _notes(self) -> list[tuple[str, float]]:
         return [
@@ -43,8 +49,10 @@ class Card(NamedTuple):
     def statement(self, name: str, left: float, middle: float, width: float) -> str:
         notes = self._notes()
         room = width - 2 * _PADDING - sum(taken for _, taken in notes)
+        cut = cut_start if self.is_path else cut_end
+        text = self.mark + cut(self.label, room - width_of(self.mark), bold=self.bold)
         label = dot.row(
-            dot.cell(dot.markup(self.label, self.ink, bold=self.bold), room),
+            dot.cell(dot.markup(text, self.ink, bold=self.bold), room, "center" if self.centred else "left"),
             *(dot.cell(note, taken, "right") for note, taken in notes),
         )
         return (
@@ -62,7 +70,9 @@ def fault_card(crawl: Crawl, finding: Finding) -> Card:
     status = finding.detail[:3] + " · " if finding.detail[:3].isdigit() else ""
     unlisted = len(sources) - _LISTED_SOURCES
     return Card(
-        "✕ " + cut_start(path, LABEL_WIDTH - 15),
+        path,
+        mark="✕ ",
+        is_path=True,
         border=RED,
         fill=tint(RED, 0.09),
         ink=RED,

@@ -35,7 +35,9 @@ def markup(text: str, colour: str, size: float = 11, bold: bool = False) -> str:
 
 
 def cell(content: str, width: float = 0, align: str = "left") -> str:
-    return f'<td align="{align}" width="{width:.0f}">{content}</td>'
+    # Graphviz sets bold text a point higher than plain.
+    lowered = ' valign="bottom" height="14"' if "<b>" in content else ""
+    return f'<td align="{align}" width="{width:.0f}"{lowered}>{content}</td>'
 
 
 def swatch(colour: str, width: float, height: float) -> str:

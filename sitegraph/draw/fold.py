@@ -9,6 +9,7 @@ from sitegraph.draw.tree import LAST_LEVEL, Tree
 
 ROWS = 44
 _MENU = 12  # this many of the root's children are shown however small they are
+_SECTIONS = 18  # and any beyond this many only if rows are left over
 
 
 @dataclass(eq=False)
@@ -76,6 +77,8 @@ class _Choice:
             score = (tree.pages[child] + tree.broken[child]) * importance / (1 + rank) ** 0.7
             if node == tree.root and rank < _MENU:
                 score += tree.pages[node] ** 2
+            elif node == tree.root and rank >= _SECTIONS:
+                score = -rank
             heapq.heappush(self.waiting, (-score, tree.url(child), child))
 
     def _standing(self, node: int) -> tuple[int, int, int, str]:

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from sitegraph.graph.site import SiteGraph
@@ -64,7 +64,10 @@ def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "d
 
     for page in sorted(above, key=as_head):
         children = best.keys() & graph.successors(page)
-        folders = list(_nearness(urls[page])) if children else []
+        if not children:
+            continue
+        section = section_of(urls[page])
+        folders = (section, _ANCESTOR + len(section)), *_nearness(folder_of(urls[page]))
         for child in children:
             url = urls[child]
             for folder, nearness in folders:
@@ -77,15 +80,14 @@ def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "d
     return linkers
 
 
-def _nearness(url: str) -> Iterator[tuple[str, int]]:
-    """Prefixes of a URL, longest first, and how near a page with that prefix is to it."""
-    section, folder = section_of(url), folder_of(url)
-    yield section, _ANCESTOR + len(section)
-    yield folder, _ANCESTOR + len(folder)
+@lru_cache(maxsize=1024)
+def _nearness(folder: str) -> list[tuple[str, int]]:
+    """A folder and those above it, each with how near to the folder a page in it is."""
+    prefixes = [(folder, _ANCESTOR + len(folder))]
     while folder.count("/") > 3:
         folder = folder_of(folder[:-1])
-        yield folder, len(folder)
-    yield "", 0
+        prefixes.append((folder, len(folder)))
+    return [*prefixes, ("", 0)]
 
 
 def _likeliest(

@@ -24,7 +24,7 @@ def tree_source(graph: SiteGraph, audit: Audit) -> str:
     root = fold(tree, inlinks)
 
     colours, indirect = branch_colours(tree, root), indirect_boxes(tree, root)
-    heads = captions.column_heads(tree, audit, pages, max(box.level for box in root.walk()))
+    heads = captions.column_heads(tree, audit, max(box.level for box in root.walk()))
     sheet = Sheet(root, tree_cards(tree, root, colours), heads)
     links_drawn = 0
     for parent in root.walk():
