@@ -31,6 +31,7 @@ class Connection(asyncio.Protocol):
         body = self.site.html(number)
         head = (
             "HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n"
+            "Connection: keep-alive\r\n"  # HTTP/1.1's default, but some clients wait to be told
             f"Content-Length: {len(body)}\r\n\r\n"
         )
         if method == "HEAD":
