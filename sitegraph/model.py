@@ -1,7 +1,7 @@
 """A crawl as plain data. URLs are numbered once, and each page's links are packed."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import zstandard
 from msgspec import Struct, json
 
-from sitegraph.urls import Scope, fragment_of, stem_of
+from sitegraph.urls import Place, Scope, fragment_of, stem_of
 
 
 class State(StrEnum):
@@ -180,6 +180,7 @@ class Crawl:
     began: str  # ISO 8601, UTC
     max_redirects: int
     signed_in: bool = False
+    uses_cookies: bool = False  # the site set some, and a later run must get them again
     start: int = 0  # the URL that was asked for first
     stopped: Skip | None = Skip.INTERRUPTED  # what ended it early; a killed crawl never gets to say
     urls: UrlTable = field(default_factory=UrlTable)
@@ -194,8 +195,14 @@ class Crawl:
     def is_folder(self) -> bool:
         return self.scope.reach == "folder"
 
+    def is_on_disk(self, url: str) -> bool:
+        return self.is_folder and self.scope.place(url) is not Place.EXTERNAL
+
     def why_skipped(self, url: int) -> Skip:
         """The reason why a linked URL has no record."""
+        # A killed crawl saves no reasons, but this one is plain.
+        if self.scope.place(self.urls[url]) is Place.EXTERNAL and not self.controls.get("external"):
+            return Skip.EXTERNAL
         return self.skipped.get(url) or self.stopped or Skip.INTERRUPTED
 
     def identity(self, url: int) -> tuple[str, int]:
@@ -212,14 +219,23 @@ class Crawl:
                 break
         return hops
 
-    def links_on(self, url: int, only: Sequence[int] | None = None) -> list[Link]:
+    def links_on(self, url: int, only: Container[int] | None = None) -> list[Link]:
         """Every link in a page, in source order, or `only` those to some targets."""
         record = self.records[url]
         if not record.links:
             return []
         source, targets = self.urls[url], record.target_ids
         return [
-            Link(source, self.urls[targets[at]], href, kind, " ".join(text.split()), rel, fragment_of(href), line)
+            Link(
+                source,
+                self.urls[targets[at]],
+                href,
+                kind,
+                " ".join(text.split()),
+                rel,
+                fragment_of(href),
+                line,
+            )
             for at, href, kind, text, rel, line in zip(*unpack(record.links), strict=True)
             if only is None or targets[at] in only
         ]

@@ -10,6 +10,8 @@ from urllib.parse import quote, unquote
 
 from ada_url import join_url
 
+NO_BASE_URL = "http://site.invalid/"  # for a folder; by RFC 2606 it can never be a real site's
+
 _SESSION = r"jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|s(?:ession_?)?id(?==[\da-z]{26})"
 _TRACKING = (
     r"utm_\w*|gclid|gclsrc|gbraid|wbraid|gad_source|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid"
@@ -33,6 +35,11 @@ class QueryRule(NamedTuple):
     """Which query parameters a crawl drops, besides those for tracking and sessions."""
 
     drop: tuple[str, ...] = ()  # names, in which `*` stands for anything
+
+    @classmethod
+    def of(cls, query: str, drop_param: Iterable[str]) -> "QueryRule":
+        """From the controls of these names."""
+        return cls(("*",) if query == "drop" else tuple(drop_param))
 
     def keeps(self, parameter: str) -> bool:
         name = unquote(parameter.partition("=")[0])
@@ -86,6 +93,11 @@ def fragment_of(href: str) -> str:
 def without_secrets(href: str) -> str:
     """An href as written, less any password or session id."""
     return _SECRET.sub("", href)
+
+
+def as_written(href: str, base: str) -> str:
+    """The address that a browser would ask for: nothing dropped but the fragment and any password."""
+    return re.sub(r"^(\w+://)[^/]*@", r"\1", join_url(base, href).partition("#")[0])
 
 
 def escape_bytes(raw: bytes) -> str:

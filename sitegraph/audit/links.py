@@ -1,7 +1,7 @@
 """Links that lead nowhere: broken, looping or unverified targets, and missing anchors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from urllib.parse import unquote
 
@@ -30,13 +30,14 @@ def failed_targets(graph: SiteGraph) -> Iterator[Finding]:
             if target in failed:
                 check = failures[target][0]
                 if role & _VISITED:
-                    sources[check, target, _VISITED].append(source)
+                    sources[check, target, 0].append(source)
                 for bit, own_check in _CHECKS_OF_ROLE.items():
                     if role & bit and check != "unverified-link":
                         sources[own_check, target, bit].append(source)
-    for (check, target, roles), pages in sources.items():
-        selects = partial(_has_role, roles)
-        yield _finding(graph, check, crawl.urls[target], failures[target][1], target, pages, selects)
+    locator = _Locator(graph, failed, lambda link: (link.target, ROLE_OF_KIND[link.kind] & ~_VISITED))
+    for (check, target, role), pages in sources.items():
+        url = crawl.urls[target]
+        yield locator.finding(check, url, failures[target][1], pages, (url, role))
 
 
 def _failure(graph: SiteGraph, url: int) -> tuple[str, str] | None:
@@ -72,11 +73,16 @@ def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
     for source, record in crawl.records.items() if lacking else ():
         if record.fragments and not lacking.isdisjoint(targets := record.target_ids):
             for at, fragments in unpack(record.fragments):
-                for fragment in missing[targets[at]].intersection(fragments) if targets[at] in lacking else ():
+                for fragment in (
+                    missing[targets[at]].intersection(fragments) if targets[at] in lacking else ()
+                ):
                     sources[targets[at], fragment].append(source)
+    locator = _Locator(graph, lacking, lambda link: (link.target, link.fragment, link.kind))
     for (target, fragment), pages in sources.items():
-        url, selects = f"{crawl.urls[target]}#{fragment}", partial(_has_fragment, fragment)
-        yield _finding(graph, "broken-anchor", url, "no such id", target, pages, selects)
+        url = crawl.urls[target]
+        yield locator.finding(
+            "broken-anchor", f"{url}#{fragment}", "no such id", pages, (url, fragment, "hyperlink")
+        )
 
 
 def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> set[str]:
@@ -102,31 +108,29 @@ def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
     return not anchors.isdisjoint((written, name, escaped, f"user-content-{name}"))
 
 
-def _has_role(roles: int, link: Link) -> bool:
-    return bool(ROLE_OF_KIND[link.kind] & roles)
+class _Locator:
+    """Finds the links behind findings when they are asked for, unpacking each page at most once."""
 
+    def __init__(self, graph: SiteGraph, targets: set[int], key_of: Callable[[Link], Hashable]) -> None:
+        self._graph, self._targets, self._key_of = graph, targets, key_of
+        self._links: dict[int, dict[Hashable, list[Link]]] = {}
 
-def _has_fragment(fragment: str, link: Link) -> bool:
-    return link.fragment == fragment and link.kind == "hyperlink"
+    def finding(self, check: str, url: str, detail: str, sources: list[int], key: Hashable) -> Finding:
+        urls = self._graph.crawl.urls
+        # A page and its aliases are one place to edit.
+        by_page = {
+            urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)
+        }
+        pages = sorted(by_page)
+        return Finding(
+            check, url, detail, tuple(pages), partial(self._find, [by_page[p] for p in pages], key)
+        )
 
-
-def _finding(
-    graph: SiteGraph,
-    check: str,
-    url: str,
-    detail: str,
-    target: int,
-    sources: list[int],
-    selects: Callable[[Link], bool],
-) -> Finding:
-    urls = graph.crawl.urls
-    # A page and its aliases are one place to edit.
-    by_page = {urls[graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
-    pages = tuple(sorted(by_page))
-
-    def find_links() -> Iterator[Link]:
-        for page in pages:
-            links = graph.crawl.links_on(by_page[page], only=(target,))
-            yield from (link._replace(source=page) for link in links if selects(link))
-
-    return Finding(check, url, detail, pages, find_links)
+    def _find(self, sources: list[int], key: Hashable) -> Iterator[Link]:
+        for source in sources:
+            if source not in self._links:
+                page = self._graph.crawl.urls[self._graph.landing(source)]
+                by_key = self._links[source] = {}
+                for link in self._graph.crawl.links_on(source, self._targets):
+                    by_key.setdefault(self._key_of(link), []).append(link._replace(source=page))
+            yield from self._links[source].get(key, ())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitegraph.audit.findings import Finding
 from sitegraph.graph.coverage import Coverage
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Skip
+from sitegraph.model import LIMITS, Skip
 from sitegraph.urls import could_be_page, stem_of
 from sitegraph.words import count
 
@@ -30,8 +30,8 @@ class Unreached(NamedTuple):
 def unreached(graph: SiteGraph, coverage: Coverage) -> Unreached:
     crawl = graph.crawl
     listed_in: dict[int, str] = {}
-    for url, listing in crawl.known.items():
-        if (page := graph.landing(url)) not in graph.reached:
+    for known, listing in sorted(crawl.known.items(), key=lambda item: item[1]):
+        if (page := graph.landing(known)) not in graph.reached:
             listed_in.setdefault(page, listing)
     # Unfetched, a listed "/docs/" cannot be told from the linked "/docs/index.html".
     reached_stems = (
@@ -43,7 +43,7 @@ def unreached(graph: SiteGraph, coverage: Coverage) -> Unreached:
     for page, listing in listed_in.items():
         url, record = crawl.urls[page], crawl.records.get(page)
         if record is None:
-            is_unsettled = not coverage.complete and page not in crawl.skipped and could_be_page(url)
+            is_unsettled = crawl.why_skipped(page) in LIMITS and could_be_page(url)
             if not is_unsettled or ("?" not in url and stem_of(url) in reached_stems):
                 continue
         elif not graph.is_page(page):

@@ -43,8 +43,8 @@ def coverage(graph: SiteGraph) -> Coverage:
                 unread[Skip.DEPTH if too_deep else crawl.why_skipped(url)] += 1
         elif _may_hide_links(record) and could_be_page(crawl.urls[url]):
             blind_spots.append(url)
-    limit = next((limit for limit in LIMITS if limit in unread or limit is crawl.stopped), None)
-    return Coverage(unread, blind_spots, limit)
+    reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}
+    return Coverage(unread, blind_spots, next((limit for limit in LIMITS if limit in reasons), None))
 
 
 def _may_hide_links(record: Record) -> bool:

@@ -4,8 +4,9 @@ from array import array
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
+from pathlib import Path
 
-from sitegraph.model import Crawl, Role
+from sitegraph.model import Crawl, Role, Skip
 from sitegraph.urls import Place
 
 
@@ -68,6 +69,24 @@ class SiteGraph:
         records = (self.crawl.records.get(url) for url in self.readings.get(page) or (page,))
         return next((record.title for record in records if record and record.title), None)
 
+    @property
+    def site_name(self) -> str:
+        """The start page, or a folder's name."""
+        return Path(self.crawl.source).name if self.crawl.is_folder else self.crawl.urls[self.start]
+
+    @cached_property
+    def requested(self) -> list[int]:
+        """Each same-site URL that has a record, in URL order."""
+        return sorted(filter(self.is_internal, self.crawl.records), key=self.crawl.urls.__getitem__)
+
+    def skipped(self) -> dict[str, Skip]:
+        """Each URL that was not requested, in order, with the reason."""
+        crawl = self.crawl
+        unanswered = range(len(crawl.urls)) if crawl.stopped else crawl.skipped
+        return dict(
+            sorted((crawl.urls[u], crawl.why_skipped(u)) for u in unanswered if u not in crawl.records)
+        )
+
     @cached_property
     def depths(self) -> dict[int, int]:
         """The fewest clicks from the start page to each landing that has a path, shallowest first."""
@@ -81,8 +100,10 @@ class SiteGraph:
 
     @cached_property
     def reached(self) -> set[int]:
-        """Landings with a depth, those that they name as canonical, and all that lies behind these."""
+        """Landings with a depth, pages named as canonical or by a script, and all that lies behind these."""
         named = self._step(self.depths, Role.CANONICAL, self.depths)
+        if self.crawl.controls.get("guess_urls"):
+            named.update(filter(self.is_page, self._step(self.crawl.records, Role.GUESS, self.depths)))
         return self._spread(named, Role.PAGE | Role.CANONICAL, self.depths).union(self.depths)
 
     def _step(self, pages: Iterable[int], roles: int, seen: dict[int, int]) -> set[int]:

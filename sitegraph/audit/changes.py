@@ -1,0 +1,153 @@
+"""What differs between two crawls. What only one of them looked at is not a change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sitegraph.audit import Audit
+from sitegraph.audit.findings import Finding
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Record, Skip, State
+
+
+class Change(NamedTuple):
+    url: str
+    old: int | str | None
+    new: int | str | None
+
+
+class Side:
+    """One crawl, under the URLs by which the two are compared."""
+
+    def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
+        self.graph, self.audit, self.crawl = graph, audit, graph.crawl
+        self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
+        self.urls: list[str] = self.crawl.urls
+        self.ids = self.crawl.urls.ids
+        if renames:
+            self.urls = [self.renamed(url) for url in self.crawl.urls]
+            # Staging may link to production too; of the two URLs, the one that it answered counts.
+            self.ids = {url: n for n, url in enumerate(self.urls)} | {
+                self.urls[n]: n for n in self.crawl.records
+            }
+
+    def renamed(self, url: str) -> str:
+        return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
+
+    def record(self, url: str) -> Record | None:
+        return self.crawl.records.get(self.ids.get(url, -1))
+
+    def landing(self, url: str) -> int:
+        return self.graph.landing(self.ids.get(url, -1))
+
+    def depth(self, url: str) -> int | None:
+        return self.graph.depths.get(self.landing(url))
+
+    def has_page(self, url: str) -> bool:
+        """Whether the URL itself was a live page, read or only checked."""
+        record = self.record(url)
+        return record is not None and record.is_page
+
+    def is_broken(self, url: str) -> bool:
+        record = self.crawl.records.get(self.landing(url))
+        return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
+
+    def has_no_path_to(self, url: str, other_depth: int | None) -> bool:
+        """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
+        if self.landing(url) in self.graph.reached or other_depth is None:
+            return False
+        limit = self.audit.coverage.limit
+        return limit is None or (limit is Skip.DEPTH and other_depth <= self.crawl.controls["depth"])
+
+
+@dataclass
+class PageChanges:
+    added: list[str]
+    gone: list[str]  # answered before, and are broken now
+    moved: list[Change]
+    cut_off: list[str]  # no path of links leads to them any more
+    not_compared: list[str]  # one of the crawls never visited them
+    status: list[Change]
+    depth: list[Change]
+
+
+def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> PageChanges:
+    """`lost` and `gained` are the pages whose paths from the start page went, or came."""
+    changes = PageChanges([], [], [], [], [], [], [])
+    for url in (old.urls[page] for page in old.graph.pages):
+        record = new.record(url)
+        if new.is_broken(url):
+            changes.gone.append(url)
+        elif record and record.redirect is not None:
+            changes.moved.append(Change(url, url, new.urls[new.landing(url)]))
+        elif url in lost:
+            changes.cut_off.append(url)
+        elif not new.has_page(url):
+            changes.not_compared.append(url)
+        elif None not in (depths := (old.depth(url), new.depth(url))) and depths[0] != depths[1]:
+            changes.depth.append(Change(url, *depths))
+    for page in new.graph.pages:
+        url = new.urls[page]
+        if not any(old.has_page(new.urls[name]) for name in new.graph.readings.get(page, (page,))):
+            record = old.record(url)
+            is_newly_listed = (
+                page not in new.graph.depths and old.audit.coverage.complete and url not in old.ids
+            )
+            was_no_page = record is not None and record.state is not State.UNVERIFIED
+            (
+                changes.added if url in gained or was_no_page or is_newly_listed else changes.not_compared
+            ).append(url)
+    _pair_renamed_pages(old, new, changes)
+    for number, record in new.crawl.records.items():
+        if (before := old.record(url := new.urls[number])) and before.status != record.status:
+            changes.status.append(Change(url, before.status, record.status))
+    for listed in vars(changes).values():
+        listed.sort()
+    return changes
+
+
+def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
+    """A page that vanished has moved if it alone had a title that one added page alone has now."""
+    added, old_titles = defaultdict(list), Counter(map(old.graph.title, old.graph.pages))
+    for url in changes.added:
+        added[new.graph.title(new.ids[url])].append(url)
+    for url in (*changes.gone, *changes.cut_off):
+        title = old.graph.title(old.ids[url])
+        if title and old_titles[title] == len(added[title]) == 1 and not new.has_page(url):
+            changes.moved.append(Change(url, url, added[title][0]))
+    moved = {url for change in changes.moved for url in change[1:]}
+    for listed in (changes.added, changes.gone, changes.cut_off):
+        listed[:] = [url for url in listed if url not in moved]
+
+
+def only_in(one: Side, other: Side) -> list[Finding]:
+    """The findings of one crawl that the other was in a position to make, and did not."""
+    theirs = {(finding.check, other.renamed(finding.url)) for finding in other.audit.findings}
+    return [
+        finding
+        for finding in one.audit.findings
+        if (finding.check, one.renamed(finding.url)) not in theirs and _is_ruled_out(finding, one, other)
+    ]
+
+
+def _is_ruled_out(finding: Finding, one: Side, other: Side) -> bool:
+    url = one.renamed(finding.url.partition("#")[0])
+    landing = other.landing(url)
+    record = other.crawl.records.get(landing)
+    if not finding.sources:  # about a page that nothing links to
+        is_unlisted = (
+            other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
+        )
+        return landing in other.graph.reached or other.is_broken(url) or is_unlisted
+
+    def is_settled(source: str) -> bool:
+        """Whether the other crawl shows that this page has no such link, or that there is no such page."""
+        name = one.renamed(source)
+        page = other.landing(name)
+        if other.graph.is_page(page):
+            return is_verified or all(other.urls[target] != url for target in other.graph.linked(page, 255))
+        return other.is_broken(name) or other.has_no_path_to(name, one.depth(name))
+
+    is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
+    return (is_verified and "#" not in finding.url) or all(map(is_settled, finding.sources))

@@ -1,0 +1,144 @@
+"""The commands and their flags."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from sitegraph import __version__
+from sitegraph.crawler.options import CONTROLS, DEFAULTS, flag_of
+from sitegraph.errors import OptionError
+from sitegraph.words import byte_size, did_you_mean
+
+# Each output's default file and its description.
+OUTPUTS = {
+    "text": ("-", "each page, then its links"),
+    "svg": ("sitemap.svg", "the picture, with links and tooltips; its .dot source is left beside it"),
+    "png": ("sitemap.png", "the picture"),
+    "dot": ("sitemap.dot", "every page and link for Graphviz; with a picture, that picture's source"),
+    "json": ("sitemap.json", "pages, findings and skipped URLs"),
+}
+DIFF_OUTPUTS = {"json": ("-", "every change"), "markdown": ("-", "the changes, for a pull request")}
+_CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
+_CRAWL_EPILOG = """\
+A PATTERN matches as in robots.txt: /tag/*, *.pdf$, sort= or re:REGEX. Flags that take a PATTERN, a
+header, a cookie or a link can be repeated. In a secret, ${NAME} stands for an environment variable."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        formatter = partial(argparse.HelpFormatter, max_help_position=30)
+        super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise OptionError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    commands = {"crawl": _crawl, "report": _report, "explain": _explain, "diff": _diff}
+    top = _Parser(
+        prog="sitegraph",
+        description="Crawl a website and see its shape and its faults.",
+        epilog="To begin: sitegraph crawl example.com --depth 3 --svg",
+    )
+    top.add_argument("--version", action="version", version=f"sitegraph {__version__}")
+    choices = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    parsers = {
+        name: choices.add_parser(name, help=add.__doc__, description=add.__doc__)
+        for name, add in commands.items()
+    }
+    name, *rest = arguments or ["--help"]
+    if name not in commands:
+        if name.startswith("-"):
+            top.parse_args([name])
+        hint = did_you_mean(name, commands) or " To crawl a site, type: sitegraph crawl URL"
+        raise OptionError(f"The command must be one of {', '.join(commands)}.{hint}")
+    parser = parsers[name]
+    commands[name](parser)
+    parsed, unknown = parser.parse_known_intermixed_args(rest, argparse.Namespace(command=name))
+    if flag := next((word.partition("=")[0] for word in unknown if word.startswith("-")), None):
+        flags = re.findall(r"--[\w-]+", parser.format_help())
+        raise OptionError(
+            f"There is no flag {flag}.{did_you_mean(flag, flags) or f' See {parser.prog} --help.'}"
+        )
+    if unknown:  # not echoed: it may be half of an unquoted password
+        parser.error("too many arguments; put quotes around a value that has spaces")
+    return parsed
+
+
+def _crawl(parser: argparse.ArgumentParser) -> None:
+    """crawl a URL or a built site's folder"""
+    parser.usage, parser.epilog = "sitegraph crawl SOURCE [--depth N] [outputs] [controls]", _CRAWL_EPILOG
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a URL (example.com will do) or a folder")
+    _add_outputs(parser, OUTPUTS)
+    add = parser.add_argument_group("Saving").add_argument
+    add("--save", metavar="FILE", help="save the crawl here (default: a new file in .sitegraph)")
+    add("--no-save", action="store_true", help="do not save the crawl")
+    add("--overwrite", action="store_true", help="replace the crawl that the --save file holds")
+    add("--resume", action="store_true", help="continue the --save file, else this site's newest crawl")
+    add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
+    groups = {
+        name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in CONTROLS.values())
+    }
+    for name, control in CONTROLS.items():
+        default = DEFAULTS[name]
+        settings: dict[str, Any] = {"metavar": control.value_name}
+        if not control.value_name:
+            settings = {"action": "store_const", "const": not default}
+        elif name == "post":
+            settings = {"action": "append", "nargs": 2, "metavar": ("URL", "DATA")}
+        elif name != "auth" and (isinstance(default, tuple) or name == "download_types"):
+            settings["action"] = "append"
+        text = f"{control.help} (default: {_shown(name)})" if control.value_name and default else control.help
+        groups[control.group].add_argument(
+            flag_of(name), dest=name, default=argparse.SUPPRESS, help=text, **settings
+        )
+    groups["Engine"].add_argument(
+        "--config", metavar="FILE", help="read controls from here (default: sitegraph.toml or pyproject.toml)"
+    )
+
+
+def _shown(name: str) -> str:
+    default = DEFAULTS[name]
+    if isinstance(default, tuple):
+        return ", ".join(default)
+    return byte_size(default).replace(".0 ", "") if CONTROLS[name].value_name == "SIZE" else str(default)
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    """write the outputs of a saved crawl, with no requests"""
+    parser.add_argument("crawl", nargs="?", metavar="CRAWL", help=_CRAWL_HELP)
+    _add_outputs(parser, OUTPUTS)
+
+
+def _explain(parser: argparse.ArgumentParser) -> None:
+    """show how one URL is reached, who links to it, and what is wrong"""
+    parser.add_argument("url", metavar="URL", help="a URL; a path will do")
+    parser.add_argument("crawl", nargs="?", metavar="CRAWL", help=_CRAWL_HELP)
+    parser.add_argument("--all", action="store_true", help="list every linking page and finding")
+
+
+def _diff(parser: argparse.ArgumentParser) -> None:
+    """show what changed between two crawls, and what each change did"""
+    parser.add_argument("old", nargs="?", metavar="OLD", help="a saved crawl (default: the one before NEW)")
+    parser.add_argument("new", nargs="?", metavar="NEW", help=_CRAWL_HELP)
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="rename a URL prefix of OLD, such as staging's",
+    )
+    _add_outputs(parser, DIFF_OUTPUTS)
+
+
+def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> None:
+    group = parser.add_argument_group(
+        "Outputs", "Each takes an optional file name, or - for standard output."
+    )
+    for name, (default, text) in outputs.items():
+        where = "standard output" if default == "-" else default
+        group.add_argument(
+            f"--{name}", nargs="?", const=default, metavar="FILE", help=f"{text} (default: {where})"
+        )

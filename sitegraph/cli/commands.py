@@ -1,0 +1,138 @@
+"""What each command does. Each returns the exit status."""
+
+import re
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import sitegraph
+from sitegraph import history
+from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS
+from sitegraph.cli.outputs import STDOUT, plan_outputs, show, to_stdout
+from sitegraph.crawler.config import find_config
+from sitegraph.crawler.options import CONTROLS
+from sitegraph.errors import OptionError, OutputError
+from sitegraph.report import files
+from sitegraph.report.summary import Line
+
+# What a file name that follows a flag ends in; a host's last label is none of these.
+_FILE_ENDING = re.compile(r"\.(?:svg|png|dot|gv|json|txt|text|out|log|db|sqlite3?)$", re.I)
+
+
+def crawl(args: Namespace) -> int:
+    args.source = args.source or _taken_by_flag(args, {**_defaults(OUTPUTS), "refresh": True}, _is_source)
+    if args.no_save and (args.save or args.resume):
+        raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
+    controls = {name: value for name, value in vars(args).items() if name in CONTROLS}
+    config = args.config or find_config()
+    inputs = (
+        args.source,
+        args.save,
+        args.refresh,
+        config,
+        controls.get("cookie_file"),
+        controls.get("ca_file"),
+    )
+    outputs = plan_outputs({name: getattr(args, name) for name in OUTPUTS}, inputs)
+    if args.source:
+        _protect_pages(Path(args.source), outputs.values())
+    site = sitegraph.crawl(
+        args.source,
+        save=args.save or not args.no_save,
+        overwrite=args.overwrite,
+        resume=args.resume,
+        refresh=args.refresh,
+        config=config,
+        **controls,
+    )
+    _deliver(site, outputs, f"Saved as {site.path}." if site.path else "")
+    return 130 if site.stopped_by == "interrupted" else 0
+
+
+def report(args: Namespace) -> int:
+    args.crawl = args.crawl or _taken_by_flag(args, _defaults(OUTPUTS), _is_saved_crawl)
+    outputs = plan_outputs({name: getattr(args, name) for name in OUTPUTS}, [args.crawl])
+    site = sitegraph.load(args.crawl)
+    _deliver(site, outputs, f"Saved as {site.path}.")
+    return 0
+
+
+def explain(args: Namespace) -> int:
+    explanation = sitegraph.load(args.crawl or history.newest_with(args.url)).explain(args.url)
+    print(explanation.to_text(None) if args.all else explanation, end="")
+    return 0
+
+
+def diff(args: Namespace) -> int:
+    if not args.new and (first := _taken_by_flag(args, _defaults(DIFF_OUTPUTS), _is_saved_crawl)):
+        args.old, args.new = first, args.old
+    old, new = (args.old, args.new or history.newest()) if args.old else history.last_two()
+    outputs = plan_outputs({name: getattr(args, name) for name in DIFF_OUTPUTS}, [old, new])
+    if not all(pair.count("=") == 1 for pair in args.map):
+        raise OptionError("--map takes OLD=NEW, as in --map https://staging.example.com=https://example.com")
+    changes = sitegraph.load(old).diff(sitegraph.load(new), map=dict(pair.split("=") for pair in args.map))
+    for name, where in outputs.items():
+        data = (changes.to_json() if name == "json" else changes.to_markdown()).encode()
+        if where == STDOUT:
+            to_stdout(data)
+        else:
+            files.write(Path(where), [data])
+    if STDOUT not in outputs.values():
+        print(changes, end="")
+    return 0
+
+
+COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff}
+
+
+def _deliver(site: sitegraph.Sitemap, outputs: dict[str, str], closing: str) -> None:
+    """Write every output that can be written, then the summary, and only then fail."""
+    written, failures = [], []
+    for name, where in outputs.items():
+        try:
+            if where == STDOUT:
+                to_stdout(site.render(name))
+            else:
+                site.write(where, name)
+                written.append(where)
+        except OutputError as failure:
+            failures.append(failure)
+    closing = f"Wrote {', '.join(written)}. {closing}".strip() if written else closing
+    show([*site._summary_lines(), *([Line(closing, "quiet")] if closing else [])], outputs)
+    if failures:
+        raise failures[0]
+
+
+def _defaults(outputs: dict[str, tuple[str, str]]) -> dict[str, object]:
+    return {name: default for name, (default, _) in outputs.items()}
+
+
+def _taken_by_flag(
+    args: Namespace, defaults: dict[str, object], is_meant: Callable[[str], bool]
+) -> str | None:
+    """In `--svg example.com` the flag has taken the argument. Give it back, and give the flag its default."""
+    for name, default in defaults.items():
+        value = getattr(args, name)
+        if isinstance(value, str) and value != default and is_meant(value):
+            setattr(args, name, default)
+            return value
+    return None
+
+
+def _is_source(value: str) -> bool:
+    is_host = re.match(r"localhost\b|\[|[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", value) and not _FILE_ENDING.search(
+        value
+    )
+    return "://" in value or Path(value).is_dir() or bool(is_host and not Path(value).is_file())
+
+
+def _is_saved_crawl(value: str) -> bool:
+    return value.endswith((".db", ".sqlite")) and Path(value).is_file()
+
+
+def _protect_pages(source: Path, destinations: Iterable[str]) -> None:
+    """The pages of a folder that is crawled are inputs too."""
+    for path in map(Path, destinations):
+        is_input = path.suffix.lower() in (".html", ".htm", ".xml") or path.name == "robots.txt"
+        if is_input and path.is_file() and path.resolve().is_relative_to(source.resolve()):
+            raise OptionError(f"{path} is part of the site that is crawled. Name another file.")

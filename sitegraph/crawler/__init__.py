@@ -1,0 +1,1 @@
+"""All the policy of a crawl, once, over any fetcher."""

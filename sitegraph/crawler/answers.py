@@ -1,0 +1,118 @@
+"""What a response means: ok, a redirect, broken or unverified."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ada_url import URL
+
+from sitegraph.fetch import Exchange, Failure, Sink
+from sitegraph.model import State
+from sitegraph.urls import escape_bytes
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+# These turn away the one who asks, and say nothing of the page.
+_WILL_NOT_SAY = (401, 402, 403, 406, 407, 408, 418, 421, 423, 425, 426, 428, 429, 451)
+_CHALLENGE_HEADERS = frozenset(("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha"))
+_CHALLENGE_TITLE = re.compile(
+    rb"<title>\s*(?:just a moment|attention required|one moment, please|checking your browser|ddos-guard"
+    rb"|pardon our interruption|client challenge|human verification|making sure you(?:'|&#39;)re not a bot)",
+    re.I,
+)
+_CHALLENGE_MARK = re.compile(
+    rb"captcha|challenge|_cf_chl|cloudflare|incapsula|ddos-guard|enable javascript", re.I
+)
+_ERROR_PAGE_SIZE = 64 * 1024  # enough to recognise a challenge by
+_HTML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|!--|div|p|a|h1)[\s>]", re.I
+)
+
+
+@dataclass(slots=True)
+class Answer:
+    """A response with as much of its body as was wanted."""
+
+    wanted: Callable[[str], bool]  # given a content type
+    limit: int
+    exchange: Exchange = field(init=False)
+    content_type: str = ""
+    charset: str = ""
+    body: bytes = b""
+    has_body: bool = False  # it was wanted, though it may be empty
+    is_cut: bool = False
+    _pieces: list[bytes] = field(default_factory=list)
+
+    def open_body(self, exchange: Exchange) -> Sink | None:
+        media_type, _, parameters = exchange.header("content-type").lower().partition(";")
+        self.content_type = media_type.partition(",")[0].strip()
+        self.charset = parameters.partition("charset=")[2].partition(";")[0].strip("\"' ")
+        status = exchange.status or 0
+        if status >= 400 and self.content_type == "text/html":
+            self.limit = _ERROR_PAGE_SIZE
+            return self._take
+        self.has_body = 200 <= status < 300 and status not in (204, 205) and self.wanted(self.content_type)
+        return self._take if self.has_body else None
+
+    def _take(self, piece: bytes) -> bool:
+        if not self.content_type:  # a browser looks at the first bytes of what has no type
+            self.content_type = "text/html" if _HTML_START.match(piece) else "application/octet-stream"
+            if not self.wanted(self.content_type):
+                self.has_body = False
+                return False
+        self._pieces.append(piece)
+        self.is_cut = self.exchange.received > self.limit
+        return not self.is_cut
+
+    def close(self) -> None:
+        self.body = b"".join(self._pieces)[: self.limit]
+        self._pieces.clear()
+        self.exchange.sink = None
+        if self.exchange.status and not self.has_body:
+            self.exchange.failure = None  # the status is the answer, whatever became of the body
+
+    @property
+    def location(self) -> str | None:
+        """Where it redirects, as written."""
+        if self.exchange.status not in _REDIRECTS or "location" not in self.exchange.headers:
+            return None
+        return self.url_header("location")
+
+    def url_header(self, name: str) -> str:
+        return escape_bytes(self.exchange.header(name).encode("latin-1"))
+
+    @property
+    def is_challenge(self) -> bool:
+        """Whether a bot check answered in the page's place."""
+        if not _CHALLENGE_HEADERS.isdisjoint(self.exchange.headers):
+            return True
+        if not _CHALLENGE_TITLE.search(self.body, 0, 2048):
+            return False
+        # An article may have such a title too, but it has links.
+        is_bare = self.exchange.status != 200 or self.body.count(b"<a ") < 4
+        return is_bare and bool(_CHALLENGE_MARK.search(self.body))
+
+    def verdict(self, on_site: bool) -> tuple[State, str]:
+        """Its state, and the problem if the status does not tell it."""
+        status, failure = self.exchange.status or 0, self.exchange.failure
+        if failure:
+            # Other hosts' firewalls hang up on robots; a refusal or a dead name is the same for everyone.
+            is_definite = failure in (Failure.NO_HOST, Failure.REFUSED) or (
+                on_site and failure is Failure.RESET
+            )
+            detail = self.exchange.failure_detail
+            return (
+                State.BROKEN if is_definite else State.UNVERIFIED,
+                f"{failure}: {detail}" if detail else failure.value,
+            )
+        if self.is_challenge:
+            return State.UNVERIFIED, f"bot challenge ({status})"
+        if status < 300:
+            return State.OK, ""
+        if (location := self.location) is not None:
+            if URL.can_parse(location, self.exchange.url):
+                return State.REDIRECT, ""
+            return State.BROKEN, f"{status} to a malformed URL"
+        if status < 400:
+            return State.UNVERIFIED, f"{status} that leads nowhere"
+        is_definite = status in (404, 410) or (on_site and status < 600 and status not in _WILL_NOT_SAY)
+        return State.BROKEN if is_definite else State.UNVERIFIED, ""

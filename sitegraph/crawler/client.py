@@ -1,0 +1,213 @@
+"""Requests, politely: a queue for each host, retries, cookies and credentials. Every request passes here."""
+
+import heapq
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import count
+
+from sitegraph.crawler.access import Access
+from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.options import Options
+from sitegraph.crawler.politeness import LONGEST_WAIT, Throttle, retry_after
+from sitegraph.crawler.routes import Routes
+from sitegraph.fetch import Exchange, Failure, Fetcher, Route
+from sitegraph.model import Crawl
+from sitegraph.urls import Place, canonical, origin_of
+
+_MAY_PASS = (
+    Failure.TIMEOUT,
+    Failure.REFUSED,
+    Failure.UNREACHABLE,
+    Failure.RESET,
+    Failure.TLS,
+    Failure.DAMAGED,
+)
+_DISK = ""  # in place of an origin, for what a folder answers
+_FIRST_BACKOFF = 0.5  # seconds; doubled for each further try
+_MOST_TRIES = 8  # of a URL that a working rate limiter keeps turning away
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    url: str
+    wanted: Callable[[str], bool]  # whether to keep a body of this content type
+    limit: int  # bytes of it
+    #: Gets None if no request was made, since the host has long refused everything.
+    done: Callable[[Answer | None], None]
+    headers: dict[str, str] | None = None
+    form: bytes | None = None
+    tries: int = 0
+    started: float = 0
+    host_successes: int = 0  # when it was last tried
+
+
+@dataclass(slots=True, eq=False)
+class Host:
+    origin: str
+    throttle: Throttle
+    route: Route | Failure | Future[Route | Failure]
+    waiting: deque[Request] = field(default_factory=deque)
+
+
+class Client:
+    def __init__(
+        self, crawl: Crawl, options: Options, fetcher: Fetcher, access: Access, routes: Routes
+    ) -> None:
+        self._crawl, self._options, self._fetcher = crawl, options, fetcher
+        self._access, self._routes = access, routes
+        self._lookups = ThreadPoolExecutor(16)
+        self.hosts: dict[str, Host] = {}
+        self._with_work: dict[Host, None] = {}
+        self._active: dict[Exchange, tuple[Request, Answer, Host, bool]] = {}
+        self._retries: list[tuple[float, int, Request]] = []
+        self._order = count()
+        self._most_active = max(64, options.concurrency)
+        self.open = 0  # requests that are not yet done
+
+    @property
+    def pressing(self) -> int:
+        """Open requests that are ready to go. Those that wait for a retry count once there are many."""
+        return self.open - min(len(self._retries), 64)
+
+    def send(self, request: Request) -> None:
+        self.open += 1
+        self._queue(request)
+
+    def follow(self, request: Request, hops: int, may_follow: Callable[[str], bool] = lambda _: True) -> None:
+        """Send a request, and those that its redirects call for. `done` gets the last answer."""
+
+        def on_answer(answer: Answer | None) -> None:
+            location = answer and answer.location
+            if hops and location and (target := canonical(location, request.url)) and may_follow(target):
+                self.follow(
+                    Request(target, request.wanted, request.limit, request.done), hops - 1, may_follow
+                )
+            else:
+                request.done(answer)
+
+        self.send(
+            Request(request.url, request.wanted, request.limit, on_answer, request.headers, request.form)
+        )
+
+    def host(self, origin: str) -> Host:
+        if origin not in self.hosts:
+            throttle = Throttle(self._options.concurrency, 1 / (self._options.rate or float("inf")))
+            route = self._lookups.submit(self._routes.find, origin) if origin != _DISK else Route()
+            self.hosts[origin] = Host(origin, throttle, route)
+        return self.hosts[origin]
+
+    def work(self, patience: float) -> None:
+        """Start what may start, and hand over what has ended, waiting at most `patience` seconds for it."""
+        open_before = self.open
+        patience = min(patience, self._start_due())
+        if self._active:
+            ended = self._fetcher.poll(patience)
+            for exchange in ended:
+                self._settle(exchange)
+            if ended:
+                self._start_due()
+        elif self.open == open_before:
+            time.sleep(patience)
+
+    def close(self) -> None:
+        self._lookups.shutdown(wait=False, cancel_futures=True)
+        self._fetcher.close()
+
+    def _queue(self, request: Request) -> None:
+        host = self.host(_DISK if self._crawl.is_on_disk(request.url) else origin_of(request.url))
+        host.waiting.append(request)
+        self._with_work[host] = None
+
+    def _start_due(self) -> float:
+        """Start every request whose turn has come. Returns the seconds until the clock allows another."""
+        now = time.monotonic()
+        while self._retries and self._retries[0][0] <= now:
+            self._queue(heapq.heappop(self._retries)[2])
+        soonest = self._retries[0][0] - now if self._retries else float("inf")
+        for host in list(self._with_work):
+            if isinstance(host.route, Future):
+                if not host.route.done():
+                    soonest = min(soonest, 0.001)
+                    continue
+                host.route = host.route.result()
+            throttle = host.throttle
+            while host.waiting and throttle.active < throttle.limit and len(self._active) < self._most_active:
+                if throttle.ready_at > now and not throttle.is_hopeless:
+                    soonest = min(soonest, throttle.ready_at - now)
+                    break
+                self._start(host.waiting.popleft(), host, host.route, now)
+            if not host.waiting:
+                del self._with_work[host]
+        return soonest
+
+    def _start(self, request: Request, host: Host, route: Route | Failure, now: float) -> None:
+        if host.throttle.is_hopeless:
+            self._finish(request, None)
+            return
+        answer = Answer(request.wanted, request.limit)
+        answer.exchange = exchange = Exchange(request.url, answer.open_body, form=request.form)
+        if isinstance(route, Failure):
+            exchange.fail(route)
+            self._finish(request, answer)
+            return
+        on_site = self._crawl.scope.place(request.url) is not Place.EXTERNAL
+        headers = self._access.headers_for(request.url, host.origin, on_site)
+        exchange.route, exchange.sent_headers = (
+            route,
+            headers | request.headers if request.headers else headers,
+        )
+        request.tries, request.started = request.tries + 1, now
+        host.throttle.start(now)
+        self._crawl.stats.requests += 1
+        self._active[exchange] = request, answer, host, on_site
+        self._fetcher.start(exchange)
+
+    def _settle(self, exchange: Exchange) -> None:
+        request, answer, host, on_site = self._active.pop(exchange)
+        throttle, now, status = host.throttle, time.monotonic(), exchange.status
+        answer.close()
+        throttle.active -= 1
+        self._crawl.stats.bytes += exchange.received
+        self._access.keep_cookies(exchange, on_site)
+        self._crawl.uses_cookies |= on_site and "set-cookie" in exchange.headers
+        asked_wait = None
+        if status in (429, 503) and not answer.is_challenge:
+            asked_wait = retry_after(exchange.header("retry-after"))
+            throttle.pushed_back(request.started, now, status == 429 or asked_wait is not None, asked_wait)
+        elif status:
+            throttle.answered(exchange.latency, now)
+
+        if request.tries < self._tries_allowed(request, answer, throttle, asked_wait):
+            request.host_successes = throttle.successes
+            wait = max(asked_wait or 0, min(_FIRST_BACKOFF * 2 ** (request.tries - 1), 8))
+            heapq.heappush(self._retries, (now + wait, next(self._order), request))
+            return
+        if status in (None, 429, 503):
+            throttle.failed()
+        self._finish(request, answer)
+
+    def _tries_allowed(
+        self, request: Request, answer: Answer, throttle: Throttle, asked_wait: float | None
+    ) -> int:
+        exchange, usual = answer.exchange, self._options.retries + 1
+        status = exchange.status or 0
+        if request.form is not None or (asked_wait or 0) > LONGEST_WAIT:
+            return 1
+        if exchange.failure:
+            # A time-out has already cost its whole wait.
+            return (
+                min(usual, 2)
+                if exchange.failure is Failure.TIMEOUT
+                else usual * (exchange.failure in _MAY_PASS)
+            )
+        if status == 429 or asked_wait is not None:
+            is_making_way = usual > 1 and throttle.successes > request.host_successes
+            return throttle.is_worth_waiting_for * (max(usual, _MOST_TRIES) if is_making_way else usual)
+        return usual if (status == 408 or 500 <= status < 600) and not answer.is_challenge else 1
+
+    def _finish(self, request: Request, answer: Answer | None) -> None:
+        self.open -= 1
+        request.done(answer)

@@ -1,0 +1,43 @@
+"""Controls from `sitegraph.toml`, or from `[tool.sitegraph]` in `pyproject.toml`."""
+
+from pathlib import Path
+from typing import Any
+
+from sitegraph.crawler.options import read_control
+from sitegraph.errors import OptionError
+
+_FILE_CONTROLS = ("ca_file", "cookie_file")
+
+
+def find_config() -> Path | None:
+    """The config file in the working directory, if there is one."""
+    own, project = Path("sitegraph.toml"), Path("pyproject.toml")
+    if own.is_file():
+        return own
+    return project if project.is_file() and b"tool.sitegraph" in project.read_bytes() else None
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    import webencodings
+
+    try:
+        table = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
+    except OSError as error:
+        raise OptionError(
+            f"Cannot read {path}: {error.strerror}. Check the name given to --config."
+        ) from None
+    except tomllib.TOMLDecodeError as error:
+        raise OptionError(f"{path} is not valid TOML: {error}. Correct it there.") from None
+    if "tool" in table or path.name == "pyproject.toml":
+        table = table.get("tool", {}).get("sitegraph", {})
+    controls = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    for name, value in controls.items():
+        if name in _FILE_CONTROLS and isinstance(value, str):
+            controls[name] = path.parent / Path(value).expanduser()
+        try:
+            read_control(name, controls[name])
+        except OptionError as error:
+            raise OptionError(f"In {path}: {error}") from None
+    return controls

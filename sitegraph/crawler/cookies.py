@@ -1,0 +1,60 @@
+"""One cookie jar for every fetcher."""
+
+import time
+from email.message import Message
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from pathlib import Path
+from typing import Any
+from urllib.request import Request
+
+import webencodings
+
+from sitegraph.errors import OptionError
+
+
+class Jar:
+    def __init__(self) -> None:
+        # As in a browser, a cookie with no Domain is for its own host and not for subdomains.
+        policy = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+        self._cookies = CookieJar(policy)
+
+    def keep(self, url: str, set_cookie_lines: str) -> None:
+        response: Any = _Response(set_cookie_lines)
+        self._cookies.extract_cookies(response, Request(url))
+
+    def header_for(self, url: str) -> str:
+        request = Request(url)
+        self._cookies.add_cookie_header(request)
+        return request.get_header("Cookie", "")
+
+    def load(self, path: Path) -> None:
+        """Take the cookies of a cookies.txt, as curl and browser extensions write it."""
+        try:
+            text = webencodings.decode(path.read_bytes(), "utf-8")[0]
+        except OSError as error:
+            raise OptionError(f"Cannot read {path}: {error.strerror}. Check --cookie-file.") from None
+        rows = [line.strip().removeprefix("#HttpOnly_").split(None, 6) for line in text.splitlines()]
+        cookies = [row for row in rows if len(row) >= 6 and row[0][0] != "#" and row[2].startswith("/")]
+        if not cookies:
+            raise OptionError(f"{path} holds no cookies. Export them in the Netscape cookies.txt format.")
+        for domain, subdomains, folder, secure, expires, name, *value in cookies:
+            seconds = expires.partition(".")[0]
+            if seconds.isdecimal() and 0 < int(seconds) < time.time():
+                continue
+            line = f"{name}={''.join(value)}; Path={folder}".encode().decode("latin-1")
+            line += f"; Domain={domain}" * (subdomains.upper() == "TRUE") + "; Secure" * (
+                secure.upper() == "TRUE"
+            )
+            self.keep(f"https://{domain.lstrip('.')}/", line)
+
+
+class _Response:
+    """As much of a urllib response as the standard cookie jar looks at."""
+
+    def __init__(self, set_cookie_lines: str) -> None:
+        self._headers = Message()
+        for line in set_cookie_lines.split("\n"):
+            self._headers["Set-Cookie"] = line
+
+    def info(self) -> Message:
+        return self._headers

@@ -1,0 +1,220 @@
+"""Which URLs are wanted, how badly, and in what order.
+
+No level waits for its slowest page. Instead each URL holds the best that is known of it: the fewest clicks
+and every role that it is linked in. When that improves for a page already read, its links are offered
+again. So timing decides the order of requests, but not what is read in the end.
+"""
+
+import heapq
+from array import array
+from collections import deque
+
+from sitegraph.crawler import actions
+from sitegraph.crawler.options import Options
+from sitegraph.crawler.traps import Traps
+from sitegraph.model import Crawl, Record, Role, Skip
+from sitegraph.urls import Place, compile_patterns, path_of
+
+LISTED = 128  # beside the Roles: a known URL
+FAR = 1 << 29  # the clicks to what no path of links is known to reach
+_CLICKS_OF_ROLE = [
+    0 if role & Role.FREE else 1 if role & (Role.CLICK | Role.GUESS) else FAR for role in range(256)
+]
+_LEADS_TO_PAGE = Role.PAGE | Role.GUESS
+_NUMBER_BITS = 32
+
+
+class Frontier:
+    def __init__(self, crawl: Crawl, options: Options) -> None:
+        self._crawl, self._options = crawl, options
+        self._depth = FAR - 1 if options.depth is None else options.depth
+        self._include = compile_patterns(options.include or ["*"])
+        self._exclude = compile_patterns(options.exclude)
+        self._prefer = [compile_patterns([pattern]) for pattern in options.prefer]
+        self._traps = Traps(crawl) if options.trap_guards else None
+        self._roles = bytearray()
+        self._clicks = array("i")
+        self._hops: dict[int, int] = {}  # for URLs that only redirects have led to
+        self._trapped: dict[int, str] = {}
+        self._cut: dict[int, str] = {}  # the next steps of endless series
+        self._acting: set[int] = set()
+        self._improved: deque[int] = deque()
+        self._queue: list[int] = []  # a heap of priorities, each with its URL's number in the low bits
+        # Checks wait until all else is done: by then a nearer link may have made them pages to read.
+        self._checks: deque[int] = deque()
+        self._queued: set[int] = set()
+        self.busy: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._queued)
+
+    def add(self, url: int, roles: int, clicks: int) -> None:
+        self._grow()
+        self._offer(url, roles, clicks)
+        self._pass_on()
+
+    def visited(self, url: int) -> None:
+        """The URL has a new record, or has been skipped."""
+        self.busy.discard(url)
+        if url in self._crawl.records and url not in self._crawl.skipped:
+            self._grow()
+            self._consider(url)
+            self._pass_on()
+
+    def peek(self, may_check: bool) -> int | None:
+        """The URL to request next. With `may_check`, also one whose links are not wanted."""
+        while self._queue and self._queue[0] % (1 << _NUMBER_BITS) not in self._queued:
+            heapq.heappop(self._queue)
+        if self._queue:
+            return self._queue[0] % (1 << _NUMBER_BITS)
+        while self._checks and self._checks[0] not in self._queued:
+            self._checks.popleft()
+        return self._checks[0] if self._checks and may_check else None
+
+    def take(self, url: int) -> None:
+        self._queued.discard(url)
+        self.busy.add(url)
+
+    def reads_page(self, url: int) -> bool:
+        """Whether the URL's links are wanted if it is HTML."""
+        is_wanted = self._clicks[url] <= self._depth or self._roles[url] & LISTED
+        return bool(is_wanted) and self._place(url) is Place.INSIDE
+
+    def is_asset(self, url: int) -> bool:
+        return bool(self._roles[url] & Role.ASSET)
+
+    def is_beyond(self, url: int) -> bool:
+        return self._depth < self._clicks[url] < FAR and not self._roles[url] & LISTED
+
+    def why_not(self, url: int, roles: int) -> Skip | None:
+        """The reason, robots.txt and limits aside, for never requesting a URL that is linked in these roles."""
+        address, options, place = self._crawl.urls[url], self._options, self._place(url)
+        if place is Place.EXTERNAL and not (
+            options.external and roles & ~(Role.GUESS | Role.FOLLOW | LISTED)
+        ):
+            return Skip.EXTERNAL
+        if self._exclude.search(address):
+            return Skip.FILTER
+        if path_of(address).startswith("/cdn-cgi/"):  # Cloudflare's: they work only with its scripts
+            return Skip.CDN
+        if roles & Role.ASSET and options.assets:
+            return None
+        if roles == Role.ASSET:
+            return Skip.ASSET
+        if place is not Place.EXTERNAL and not self._include.search(address):
+            return Skip.FILTER
+        if actions.query_acts(address) or (
+            self._crawl.signed_in
+            and place is not Place.EXTERNAL
+            and (url in self._acting or actions.path_acts(address))
+        ):
+            return Skip.ACTION
+        if roles & Role.PAGE and not roles & (Role.FOLLOW | LISTED):
+            return Skip.NOFOLLOW
+        return None
+
+    def trap_counts(self) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for url, pattern in (self._cut | self._trapped).items():
+            if self._crawl.skipped.get(url) is Skip.TRAP:
+                counts[pattern] = counts.get(pattern, 0) + 1
+        return counts
+
+    def _place(self, url: int) -> Place:
+        return self._crawl.scope.place(self._crawl.urls[url])
+
+    def _grow(self) -> None:
+        new = len(self._crawl.urls) - len(self._roles)
+        self._roles += bytes(new)
+        self._clicks.extend([FAR] * new)
+
+    def _offer(self, url: int, roles: int, clicks: int, hops: int = 0) -> None:
+        had = self._roles[url]
+        fewest_hops = self._hops.get(url, 0) if had else FAR
+        if not roles & ~had and clicks >= self._clicks[url] and hops >= fewest_hops:
+            return
+        self._roles[url] |= roles
+        self._clicks[url] = min(clicks, self._clicks[url])
+        if hops < fewest_hops:
+            self._hops.pop(url, None)
+            if hops:
+                self._hops[url] = hops
+        if self._traps and not had and self._place(url) is not Place.EXTERNAL:
+            is_page = roles & _LEADS_TO_PAGE or self._crawl.urls[url].endswith(".css")
+            if is_page and (pattern := self._traps.in_url(self._crawl.urls[url])):
+                self._trapped[url] = pattern
+        self._consider(url)
+
+    def _consider(self, url: int) -> None:
+        if url in self.busy:
+            return
+        record = self._crawl.records.get(url)
+        if record and not self._wants_links_of(url, record):
+            self._improved.append(url)
+        elif not record and (reason := self._reason_to_skip(url)):
+            self._crawl.skipped[url] = reason
+        else:
+            self._crawl.skipped.pop(url, None)
+            self._enqueue(url)
+
+    def _wants_links_of(self, url: int, record: Record) -> bool:
+        """Whether a page that was only checked must now be read."""
+        return record.is_page and not record.is_read and not record.is_partial and self.reads_page(url)
+
+    def _reason_to_skip(self, url: int) -> Skip | None:
+        if reason := self.why_not(url, self._roles[url]):
+            return reason
+        if self._hops.get(url, 0) > self._options.max_redirects:
+            return Skip.REDIRECTS
+        if url in self._trapped and not self._roles[url] & LISTED:
+            return Skip.TRAP
+        if not self._options.check_beyond and self.is_beyond(url) and not self.is_asset(url):
+            return Skip.DEPTH
+        return None
+
+    def _enqueue(self, url: int) -> None:
+        self._queued.add(url)
+        if not self.reads_page(url) and not (self.is_asset(url) and self._place(url) is not Place.EXTERNAL):
+            self._checks.append(url)
+            return
+        address = self._crawl.urls[url]
+        rank = next(
+            (n for n, pattern in enumerate(self._prefer) if pattern.search(address)), len(self._prefer)
+        )
+        heapq.heappush(self._queue, (rank * 2 * FAR + self._clicks[url]) << _NUMBER_BITS | url)
+
+    def _pass_on(self) -> None:
+        """Offer the links of every visited URL of which something better is now known."""
+        crawl = self._crawl
+        while self._improved:
+            url = self._improved.popleft()
+            record, roles, clicks = crawl.records[url], self._roles[url], self._clicks[url]
+            hops = self._hops.get(url, 0)
+            if record.redirect is not None:
+                if hops <= self._options.max_redirects:
+                    self._offer(record.redirect, roles, clicks, hops + 1)
+            elif record.is_read:
+                self._offer_links(
+                    url, record, clicks if record.is_html else 0
+                )  # a script's guesses are one click
+            elif record.is_page and (twin := crawl.scope.respell(crawl.urls[url])) != crawl.urls[url]:
+                number = crawl.urls.add(twin)
+                self._grow()
+                self._offer(number, roles, clicks, hops)
+
+    def _offer_links(self, page: int, record: Record, clicks: int) -> None:
+        crawl, roles_of, clicks_to, hops = self._crawl, self._roles, self._clicks, self._hops
+        if crawl.signed_in:
+            links = crawl.links_on(page)
+            self._acting.update(crawl.urls.ids[link.target] for link in links if actions.text_acts(link.text))
+        endless = self._traps and record.is_html and self._traps.in_series(page, clicks % FAR)
+        # This runs for every link of the site, so the common "nothing new" is decided in line.
+        for target, role in record.edges():
+            further = clicks + _CLICKS_OF_ROLE[role]
+            if further < clicks_to[target] or role & ~roles_of[target] or target in hops:
+                address = crawl.urls[target]
+                if endless and not roles_of[target] and Traps.series_of(path_of(address), clicks % FAR):
+                    # Not offered, so a link from a page with something on it can still bring it in.
+                    self._cut[target], crawl.skipped[target] = endless, Skip.TRAP
+                else:
+                    self._offer(target, role, min(further, FAR))

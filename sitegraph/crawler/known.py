@@ -1,0 +1,120 @@
+"""Known URLs: the evidence, apart from links, that pages exist."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.client import Client, Request
+from sitegraph.crawler.gate import Gate
+from sitegraph.fetch.folder import Folder
+from sitegraph.model import Crawl
+from sitegraph.parse import xml_sitemap
+from sitegraph.urls import Place, QueryRule, canonical, origin_of
+from sitegraph.words import count
+
+_MOST_FILES = 5000
+_AT_ONCE = 4
+_HOPS = 5
+
+
+def add_files(crawl: Crawl, folder: Folder) -> None:
+    """Each HTML file becomes known: under a URL that it has already answered, if there is one."""
+    base = crawl.scope.prefix
+    answered = {
+        folder.find(crawl.urls[url][len(base) :]): url
+        for url in sorted(crawl.records, key=crawl.urls.__getitem__, reverse=True)
+        if crawl.records[url].status == 200 and crawl.urls[url].startswith(base)
+    }
+    for file in folder.pages():
+        url = answered[file] if file in answered else crawl.urls.add(folder.url_of(file, base))
+        crawl.known.setdefault(url, "the folder")
+
+
+class XmlSitemaps:
+    """Reads those that robots.txt names, those at the usual places, and all that these lead to."""
+
+    def __init__(
+        self, crawl: Crawl, client: Client, gate: Gate, rule: QueryRule, most_urls: int, external: bool
+    ) -> None:
+        self._crawl, self._client, self._gate, self._rule = crawl, client, gate, rule
+        self._most_urls, self._external = most_urls, external
+        self._files: dict[str, bool] = {}  # whether the site named it, rather than we guessed it
+        self._pending: list[str] = []
+        self._problems: dict[str, str] = {}
+
+    def read(self, wait: Callable[[], bool]) -> None:
+        """`wait` returns when every request is done, or False if the crawl is to stop."""
+        scope = self._crawl.scope
+        root = scope.prefix if self._crawl.is_folder else scope.origin + "/"
+        if self._crawl.is_folder:
+            self._client.follow(Request(root + "robots.txt", _anything, 1 << 20, self._read_own_robots), 0)
+        else:
+            self._gate.load(scope.origin, lambda: self._add(self._gate.robots[scope.origin].sitemaps, root))
+        if not wait():
+            return
+        for folder in (root, scope.prefix):
+            self._add(["sitemap.xml"], folder, is_named=False)
+        while self._pending and len(self._crawl.known) < self._most_urls:
+            batch, self._pending = self._pending[:_AT_ONCE], self._pending[_AT_ONCE:]
+            for url in batch:
+                self._gate.ask(url, partial(self._fetch, url))
+            if not wait():
+                return
+        self._take_notes()
+
+    def _read_own_robots(self, answer: Answer | None) -> None:
+        from sitegraph.parse.robots import Robots
+
+        if answer and answer.has_body:
+            self._add(Robots(answer.body, "*").sitemaps, answer.exchange.url)
+
+    def _add(self, hrefs: list[str], base: str, *, is_named: bool = True) -> None:
+        for url in filter(None, (canonical(href, base) for href in hrefs)):
+            url = self._crawl.scope.respell(url)
+            if url not in self._files and len(self._files) < _MOST_FILES:
+                self._files[url] = is_named
+                if self._may_contact(url):
+                    self._pending.append(url)
+                else:
+                    self._problems[url] = "is on another host; --external reads it"
+
+    def _may_contact(self, url: str) -> bool:
+        return self._external or self._crawl.scope.place(url) is not Place.EXTERNAL
+
+    def _fetch(self, url: str, is_allowed: bool) -> None:
+        if is_allowed or self._files[url]:  # to name a file to robots is to invite them
+            request = Request(url, _anything, xml_sitemap.MAX_SIZE, partial(self._take, url))
+            self._client.follow(request, _HOPS, self._may_contact)
+
+    def _take(self, url: str, answer: Answer | None) -> None:
+        crawl = self._crawl
+        listing = xml_sitemap.read(answer.body) if answer and answer.has_body else xml_sitemap.Listing([], [])
+        self._add(listing.sitemaps, url)
+        name = crawl.scope.short(url)
+        pages = [
+            crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))
+        ]
+        for page in pages:
+            if crawl.scope.place(page) is Place.INSIDE:
+                number = crawl.urls.add(page)
+                crawl.known[number] = min(crawl.known.get(number, name), name)
+        if pages and all(crawl.scope.place(page) is Place.EXTERNAL for page in pages):
+            self._problems[url] = f"lists only URLs outside this site, such as {origin_of(pages[0])}/"
+        elif not pages and not listing.sitemaps and self._files[url]:
+            why = answer and not answer.has_body and (answer.exchange.failure or answer.exchange.status)
+            self._problems[url] = f"could not be read ({why})" if why else "lists no URLs"
+
+    def _take_notes(self) -> None:
+        crawl, problems = self._crawl, sorted(self._problems.items())
+        crawl.notes += [
+            f"The XML sitemap {crawl.scope.short(url)} {problem}." for url, problem in problems[:2]
+        ]
+        if len(problems) > 2:
+            crawl.notes.append(f"{count(len(problems) - 2, 'more XML sitemap')} could not be used.")
+        if self._pending:
+            unread = count(len(self._pending), "XML sitemap")
+            crawl.notes.append(f"{unread} not read: the others already list more than --max-pages.")
+
+
+def _anything(_content_type: str) -> bool:
+    return True

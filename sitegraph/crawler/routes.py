@@ -1,0 +1,57 @@
+"""How each origin is reached, and whether it may be: a public site never leads us to a private address."""
+
+import socket
+from functools import cached_property
+from ipaddress import IPv6Address, ip_address
+
+from sitegraph.crawler.options import Options
+from sitegraph.fetch import Failure, Route, environment
+from sitegraph.urls import host_of
+
+
+def resolve(host: str) -> list[str]:
+    """The addresses of a host."""
+    if host.endswith(".localhost"):  # RFC 6761 §6.3; not every resolver knows it
+        return ["127.0.0.1"]
+    return [str(info[4][0]) for info in socket.getaddrinfo(host.encode(), None, type=socket.SOCK_STREAM)]
+
+
+def is_public(address: str) -> bool:
+    parsed = ip_address(address)
+    if isinstance(parsed, IPv6Address) and parsed.ipv4_mapped:
+        parsed = parsed.ipv4_mapped
+    return parsed.is_global and not parsed.is_multicast
+
+
+class Routes:
+    def __init__(self, options: Options, start_host: str | None) -> None:
+        """With no `start_host` the site is a folder, which is to be published, and so counts as public."""
+        self._options = options
+        self._start_host = start_host
+
+    def find(self, origin: str) -> Route | Failure:
+        """The way to an origin, or why there is none. It may wait for DNS."""
+        proxy = self._options.proxy or environment.proxy_for(origin)
+        try:
+            addresses = resolve(host_of(origin))
+        except OSError as error:
+            if not proxy:  # which may know names that we do not
+                return Failure.NO_DNS if error.errno == socket.EAI_AGAIN else Failure.NO_HOST
+            addresses = []
+        if self._is_guarded and not all(map(is_public, addresses)):
+            return Failure.PRIVATE
+        # A proxy that speaks TLS needs certificates as much as a site that does.
+        uses_tls = origin.startswith("https:") or proxy.startswith("https:")
+        ca = self._trusted_certificates if uses_tls else ""
+        return Route(proxy, ca, is_public if self._is_guarded and not proxy else None)
+
+    @cached_property
+    def _is_guarded(self) -> bool:
+        try:
+            return self._start_host is None or all(map(is_public, resolve(self._start_host)))
+        except OSError:
+            return True
+
+    @cached_property
+    def _trusted_certificates(self) -> str | None:
+        return None if self._options.insecure else self._options.ca_file or environment.trusted_certificates()

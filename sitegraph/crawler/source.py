@@ -1,0 +1,159 @@
+"""What to crawl: the URL or folder that a user typed, made into a start URL and a scope."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ada_url import URL
+
+from sitegraph.crawler.options import Options
+from sitegraph.errors import OptionError, StartError
+from sitegraph.fetch.folder import Folder, Names
+from sitegraph.model import Role
+from sitegraph.parse import documents, xml_sitemap
+from sitegraph.parse.facts import Document, Rules
+from sitegraph.urls import (
+    NO_BASE_URL,
+    Scope,
+    canonical,
+    folder_of,
+    host_of,
+    origin_of,
+    path_of,
+    spellings_of,
+    without_secrets,
+)
+
+
+class Source(NamedTuple):
+    name: str  # the canonical URL, or the absolute path
+    start: str
+    folder: Folder | None = None
+    base: str = ""  # of the folder
+    login: str | None = None  # "user:password", if the URL held one
+
+
+def locate(typed: str | os.PathLike[str]) -> str | Path:
+    """A path if there is one by that name, and otherwise a URL, with any credentials still in it."""
+    text = os.fspath(typed).strip()
+    if not re.match(r"[a-z][a-z0-9+.-]*://", text, re.I):
+        if text and os.path.exists(path := os.path.expanduser(text)):  # noqa: PTH110, PTH111  (these never raise)
+            return Path(path).resolve()
+        authority = re.split("[/?#]", text)[0].rpartition("@")[2]
+        if isinstance(typed, os.PathLike) or not re.fullmatch(
+            r"localhost|[\w\[][^\s\\]*[.:][\w:\]]+\.?", authority
+        ):
+            raise StartError(
+                f"{text!r} is neither a folder nor a URL. Give one, such as ./site or example.com."
+            )
+        is_local = re.fullmatch(r"(.+\.)?localhost|[\d.]+|\[.*\]|.*:(?!443$)\d+", authority)
+        text = f"{'http' if is_local else 'https'}://{text}"
+    if not canonical(text):
+        shown = without_secrets(text)
+        raise StartError(
+            f"{shown!r} is not a valid http or https URL. Give one such as https://example.com/."
+        )
+    return text
+
+
+def source_name(place: str | Path) -> str:
+    """What a saved crawl calls its source."""
+    return str(place) if isinstance(place, Path) else canonical(place) or ""
+
+
+def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
+    if isinstance(place, Path):
+        return _open_folder(place, options)
+    if options.base_url:
+        raise OptionError("--base-url is for a folder. To limit the crawl of a URL, use --scope-prefix.")
+    url, parsed = canonical(place, rule=rules.query) or place, URL(place)
+    login = (
+        f"{unquote(parsed.username)}:{unquote(parsed.password)}"
+        if parsed.username or parsed.password
+        else None
+    )
+    return Source(source_name(place), url, login=login)
+
+
+def scope_of(source: Source, options: Options, hops: list[str]) -> Scope:
+    """The scope of a crawl whose start URL has led through `hops`."""
+    if source.folder:
+        return Scope(source.base, frozenset(spellings_of(origin_of(source.base))), "folder")
+    landing = hops[-1]
+    origin, site = origin_of(landing), host_of(landing).removeprefix("www.")
+    passed = {origin_of(hop) for hop in hops if host_of(hop).removeprefix("www.") == site}
+    spellings = frozenset(spellings_of(origin) | passed)
+
+    names_folder = source.start.partition("?")[0].endswith("/") and path_of(folder_of(source.start)) != "/"
+    reach = options.scope or ("path" if names_folder or options.scope_prefix else "host")
+    prefix = origin + "/"
+    if options.scope_prefix:
+        prefix = canonical(options.scope_prefix.partition("?")[0].removesuffix("/") + "/", landing) or prefix
+        if origin_of(prefix) in spellings:
+            prefix = origin + path_of(prefix)
+        else:
+            spellings |= spellings_of(origin_of(prefix))
+    elif reach == "path":
+        prefix = origin + path_of(folder_of(source.start))
+        if not (landing.partition("?")[0] + "/").startswith(prefix) or (not names_folder and len(hops) > 1):
+            prefix = folder_of(landing)
+    return Scope(prefix, spellings, reach)
+
+
+def _open_folder(path: Path, options: Options) -> Source:
+    if options.scope or options.scope_prefix:
+        raise OptionError("A folder is its own scope. To crawl part of it, use --include or --exclude.")
+    folder = Folder(path if path.is_dir() else path.parent)
+    first = folder.find("") if path.is_dir() else (path.name,)
+    if first is None:
+        example = next(folder.pages(), None)
+        if example is None:
+            raise StartError(
+                f"{path} holds no HTML files. Build the site, then name the folder that it is built into."
+            )
+        start = path.joinpath(*example)
+        raise StartError(f"{path} has no index.html. Name the page to start from, such as {start}.")
+    base = options.base_url or _published_at(folder) or NO_BASE_URL
+    base = base.partition("?")[0].removesuffix("/") + "/"
+    return Source(str(path), folder.url_of(first, base), folder, base)
+
+
+def _published_at(folder: Folder) -> str | None:
+    """The base URL that most of the folder's canonical links, or else its XML sitemap's entries, agree on."""
+    votes: Counter[str] = Counter()
+    for file in islice(folder.pages(), 5):
+        for url in _canonical_links(folder, file):
+            votes.update(base for base, found in _bases(folder, url) if found == file)
+    if not votes and (sitemap := folder.find("sitemap.xml") or folder.find("sitemap.xml.gz")):
+        listing = xml_sitemap.read(_read(folder, sitemap))
+        for entry in (listing.pages or listing.sitemaps)[:50]:
+            votes.update(base for base, _ in _bases(folder, canonical(entry) or NO_BASE_URL))
+    return max(votes, key=lambda base: (votes[base], -len(base)), default=None)
+
+
+def _canonical_links(folder: Folder, file: Names) -> Iterator[str]:
+    facts = documents.read(Document(NO_BASE_URL, _read(folder, file), "text/html"), Rules())
+    named = (url for url, role in zip(facts.targets, facts.roles, strict=True) if role & Role.CANONICAL)
+    return (url for url in named if not url.startswith(NO_BASE_URL))
+
+
+def _bases(folder: Folder, url: str) -> Iterator[tuple[str, Names]]:
+    """Each way to split a URL into a base and the path of a file."""
+    whole = url if url.endswith("/") else url + "/"  # "/docs" may name the page of "/docs/"
+    for slash in re.finditer("/", whole):
+        if slash.start() >= len(origin_of(url)):
+            file = folder.find(url[slash.end() :]) or folder.find(whole[slash.end() :])
+            if file:
+                yield whole[: slash.end()], file
+
+
+def _read(folder: Folder, file: Names) -> bytes:
+    try:
+        return b"" if folder.leaves_root(file) else folder.root.joinpath(*file).read_bytes()
+    except OSError:
+        return b""

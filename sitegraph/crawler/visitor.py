@@ -1,0 +1,183 @@
+"""From a URL to its Record: request it, judge the answer, have the body parsed."""
+
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.client import Client, Request
+from sitegraph.crawler.options import Options
+from sitegraph.crawler.readers import Readers
+from sitegraph.fetch import Failure
+from sitegraph.model import Crawl, Record, Skip, State
+from sitegraph.parse.documents import is_html
+from sitegraph.parse.facts import Document, Facts, Rules
+from sitegraph.parse.robots import product_token
+from sitegraph.urls import Place, QueryRule, as_written, canonical, origin_of
+from sitegraph.words import byte_size
+
+_SCRIPT_TYPES = ("*script", "*json", "text/plain")
+
+
+def parse_rules(options: Options) -> Rules:
+    changes: list[tuple[str, str, str | None]] = []
+    for rule in options.link:
+        where, _, kind = rule.partition("=")
+        tag, _, attribute = where.partition(":")
+        changes.append((tag, attribute, kind or ("image" if tag in ("img", "source") else "hyperlink")))
+    for rule in options.ignore_link:
+        tag, _, attribute = rule.partition("=")[0].partition(":")
+        changes.append((tag, attribute, None))
+    query = QueryRule.of(options.query, options.drop_param)
+    robot = product_token(options.user_agent)
+    return Rules(options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls, robot)
+
+
+class Visit(NamedTuple):
+    url: int
+    reads_page: bool  # take its links if it is HTML
+    reads_asset: bool  # take its links if it is something else that is searched
+    done: Callable[[int], None]
+
+
+class Visitor:
+    def __init__(
+        self, crawl: Crawl, options: Options, client: Client, readers: Readers, earlier: Crawl | None
+    ) -> None:
+        self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
+        self._earlier = earlier  # whose records are reused where the site says that nothing has changed
+        self._query = parse_rules(options).query
+        searched = options.search_types + (_SCRIPT_TYPES if options.guess_urls else ())
+        self._is_searched = cache(partial(_is_among, searched))
+        self._is_downloaded = cache(partial(_is_among, options.download_types or searched))
+        # A redirect's target as the server wrote it, where the canonical URL drops something from that.
+        self._addresses: dict[int, str] = {}
+
+    def visit(self, visit: Visit, *, again: bool = False) -> None:
+        """Give the URL a record, or a reason in `skipped`. `again` asks for it just as a redirect named it."""
+        url = self._crawl.urls[visit.url]
+        on_site = self._crawl.scope.place(url) is not Place.EXTERNAL
+        old = None if again else self._reusable(url, visit)
+        validators = old and {"If-None-Match": old.etag, "If-Modified-Since": old.modified}
+        self._client.send(
+            Request(
+                self._addresses.pop(visit.url, url) if again else url,
+                self._wants if on_site else _wants_nothing,
+                self._options.max_size,
+                partial(self._answered, visit, on_site, old),
+                {name: value for name, value in validators.items() if value} if validators else None,
+            )
+        )
+
+    def judge_by(self, robots_answer: Answer, visit: Visit) -> None:
+        """Give a URL the verdict of its host, which did not answer even for robots.txt."""
+        exchange = robots_answer.exchange
+        if exchange.status is None and origin_of(exchange.url) == origin_of(self._crawl.urls[visit.url]):
+            self._answered(visit, False, None, robots_answer)
+        else:
+            problem = f"its robots.txt could not be read ({exchange.status or exchange.failure})"
+            self._finish(visit, Record(State.UNVERIFIED, problem=problem))
+
+    def _wants(self, content_type: str) -> bool:
+        # Pages that are only checked come too: for their anchors, and to tell an alias from a page.
+        return not content_type or self._is_downloaded(content_type)
+
+    def _reusable(self, url: str, visit: Visit) -> Record | None:
+        old = self._earlier and self._earlier.records.get(self._earlier.urls.ids.get(url, -1))
+        if not old or old.state is not State.OK or old.is_partial:
+            return None
+        is_searched = self._is_searched(old.content_type) and self._is_downloaded(old.content_type)
+        return old if old.is_read or not (is_searched and _takes_links(visit, old)) else None
+
+    def _answered(self, visit: Visit, on_site: bool, old: Record | None, answer: Answer | None) -> None:
+        if answer is None or answer.exchange.failure is Failure.PRIVATE:
+            self._crawl.skipped[visit.url] = Skip.PRIVATE if answer else Skip.REFUSED
+            visit.done(visit.url)
+            return
+        exchange = answer.exchange
+        if old and exchange.status == 304:
+            self._crawl.stats.unchanged += 1
+            self._finish(visit, self._renumbered(old, visit))
+            return
+        state, problem = answer.verdict(on_site)
+        record = Record(state, exchange.status, problem, answer.content_type)
+        if state is State.REDIRECT:
+            self._note_redirect(record, answer.location or "", exchange.url)
+        elif state is State.OK:
+            record.etag, record.modified = exchange.header("etag"), exchange.header("last-modified")
+            record.is_html = is_html(answer.content_type) and exchange.status not in (204, 205)
+            record.size = len(answer.body) if answer.has_body else _declared_size(answer)
+            if answer.is_cut:
+                record.is_partial, record.problem = True, f"larger than {byte_size(answer.limit)}"
+            is_searched = answer.has_body and self._is_searched(answer.content_type)
+            if record.is_html and on_site and not is_searched:
+                record.is_partial, record.problem = True, f"{answer.content_type} is not searched"
+            record.is_read = is_searched and _takes_links(visit, record)
+            if record.is_read or (is_searched and record.is_html):
+                self._readers.add(self._document(visit, answer, record), partial(self._parsed, visit, record))
+                return
+        self._finish(visit, record)
+
+    def _document(self, visit: Visit, answer: Answer, record: Record) -> Document:
+        url, headers = self._crawl.urls[visit.url], answer.exchange.headers
+        refresh = answer.url_header("refresh") if "refresh" in headers else ""
+        robots = headers.get("x-robots-tag", "")
+        return Document(
+            url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read
+        )
+
+    def _note_redirect(self, record: Record, location: str, base: str) -> None:
+        target = canonical(location, base, self._query)
+        if target is None:  # to mailto: or an app, which a browser hands on
+            record.state = State.OK
+            return
+        record.redirect = self._crawl.urls.add(target)
+        record.redirect_fragment = location.partition("#")[2] if "#" in location else None
+        if (address := as_written(location, base)) != target:
+            self._addresses[record.redirect] = address
+
+    def _parsed(self, visit: Visit, record: Record, facts: Facts) -> None:
+        urls = self._crawl.urls
+        if facts.redirect:
+            # A refresh does not hand the link's fragment on.
+            record = Record(State.REDIRECT, record.status, "", record.content_type, record.size)
+            record.redirect, record.redirect_fragment = urls.add(facts.redirect), ""
+        elif facts.problem:
+            record.is_partial, record.problem = True, facts.problem
+        else:
+            record.digest = 0 if record.is_partial else facts.digest
+            record.title, record.noindex, record.anchors = facts.title, facts.noindex, facts.anchors
+            record.targets, record.roles = urls.add_all(facts.targets), facts.roles
+            record.links, record.fragments = facts.links, facts.fragments
+        self._finish(visit, record)
+
+    def _renumbered(self, old: Record, visit: Visit) -> Record:
+        """An earlier crawl's record, as this crawl would have made it."""
+        assert self._earlier is not None
+        if not _takes_links(visit, old):
+            return replace(old, is_read=False, title=None, targets=b"", roles=b"", links=b"", fragments=b"")
+        return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
+
+    def _finish(self, visit: Visit, record: Record) -> None:
+        self._crawl.records[visit.url] = record
+        visit.done(visit.url)
+
+
+def _takes_links(visit: Visit, record: Record) -> bool:
+    return visit.reads_page if record.is_html else visit.reads_asset or visit.reads_page
+
+
+def _is_among(patterns: tuple[str, ...], content_type: str) -> bool:
+    return any(fnmatchcase(content_type, pattern) for pattern in patterns)
+
+
+def _wants_nothing(_content_type: str) -> bool:
+    return False
+
+
+def _declared_size(answer: Answer) -> int:
+    length = answer.exchange.header("content-length")
+    return int(length) if length.isdecimal() and len(length) < 18 else 0

@@ -1,0 +1,34 @@
+"""Proxy, CA and netrc settings, as requests reads them from the environment."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def proxy_for(origin: str) -> str:
+    # Importing requests takes longer than a small crawl, so it is asked only if it could say something.
+    has_system_settings = sys.platform in ("darwin", "win32")
+    if not has_system_settings and not any(name.lower().endswith("_proxy") for name in os.environ):
+        return ""
+    from requests.utils import get_environ_proxies, select_proxy
+
+    return select_proxy(origin, get_environ_proxies(origin)) or ""
+
+
+def trusted_certificates() -> str:
+    from requests import Session
+    from requests.utils import DEFAULT_CA_BUNDLE_PATH
+
+    with Session() as session:
+        chosen = session.merge_environment_settings("https://", {}, None, True, None)["verify"]
+    return chosen if isinstance(chosen, str) else DEFAULT_CA_BUNDLE_PATH
+
+
+def netrc_login(origin: str) -> tuple[str, str] | None:
+    if "NETRC" not in os.environ and not any(Path(f"~/{c}netrc").expanduser().exists() for c in "._"):
+        return None
+    from requests.utils import get_netrc_auth
+
+    login = get_netrc_auth(origin)
+    # A `default` entry answers for any host, so it was not given for this one.
+    return None if login == get_netrc_auth("http://no-entry.invalid") else login

@@ -1,0 +1,122 @@
+"""What a page says about itself and where it links, as a browser without scripts reads it."""
+
+import re
+from collections.abc import Callable
+from operator import attrgetter
+
+import turbohtml
+import webencodings
+from turbohtml import Element, Node
+
+from sitegraph.model import pack
+from sitegraph.parse import guess
+from sitegraph.parse.facts import Document, Facts, RawLink, Resolver, Rules, add_links
+from sitegraph.parse.link_rules import links_in
+from sitegraph.parse.robots import directives
+from sitegraph.urls import canonical
+
+# HTML §4.2.5.3, "shared declarative refresh steps".
+_REFRESH = re.compile(
+    r"""\s*(?=[\d.])(\d*)[\d.]*(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S
+)
+_SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
+_MAX_TITLE = 500
+
+
+def read(document: Document, rules: Rules) -> Facts:
+    tree, encoding, line_of = _parse(document, rules)
+    head = [e for e in tree.iter_elements(("base", "meta", "title")) if not e.closest("svg, math")]
+    metas = [element for element in head if element.tag == "meta"]
+    resolve = Resolver(_base(head, document.url), encoding, rules.query)
+    anchors = _anchors(tree)
+    robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
+    facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors))
+
+    links = list(links_in(tree, rules, line_of))
+    delay, href = _refresh(document.refresh, metas)
+    if href and (target := resolve(href)) and target != document.url:
+        clicks = {resolve(link[0]) for link in links if link[1] == "hyperlink"}
+        # With time to follow other links, a visitor is on a page that merely leads on by itself.
+        if delay <= 1 or clicks <= {target}:
+            return Facts(redirect=target)
+        links.append((href, "refresh", "", "", None))
+    if not document.take_links:
+        return facts
+
+    if title := next((element for element in head if element.tag == "title"), None):
+        facts.title = " ".join(title.text.split())[:_MAX_TITLE] or None
+    if rules.guess_urls:
+        links += _guesses(tree)
+    follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
+    add_links(
+        facts,
+        links,
+        resolve,
+        url=document.url,
+        anchors=frozenset(anchors),
+        follow=follow,
+        obey_rel=rules.obey_nofollow,
+    )
+    return facts
+
+
+def hidden_fields(body: bytes, beside: set[str]) -> list[tuple[str, str]]:
+    """The hidden inputs, such as CSRF tokens, of the form that has a field with one of these names."""
+    for form in turbohtml.parse(body).select("form"):
+        fields = form.select("input[name]")
+        if any(field.attr("name") in beside for field in fields):
+            hidden = (field for field in fields if (field.attr("type") or "").lower() == "hidden")
+            return [(field.attr("name") or "", field.attr("value") or "") for field in hidden]
+    return []
+
+
+def _parse(document: Document, rules: Rules) -> tuple[Node, str, Callable[[Element], int | None]]:
+    body = document.body
+    if document.content_type == "application/xhtml+xml":
+        body = _SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
+    declared = document.charset if webencodings.lookup(document.charset) else None  # unknown labels are ignored
+    parsed = turbohtml.parse(body, encoding=declared, allow_declarative_shadow_roots=False)
+    encoding = parsed.encoding or "utf-8"
+    tree: Node = parsed
+    line_of: Callable[[Element], int | None] = attrgetter("source_line")
+    if rules.parser == "html5lib":
+        from sitegraph.parse import reference
+
+        tree, line_of = reference.parse(body, encoding), reference.line_of
+    if tree.find("template"):
+        tree.remove("template:not([shadowrootmode])")  # its content is outside the document
+    return tree, encoding, line_of
+
+
+def _base(head: list[Element], url: str) -> str:
+    hrefs = (element.attr("href") for element in head if element.tag == "base")
+    href = next((href for href in hrefs if href is not None), None)
+    return url if href is None else canonical(href, url) or url
+
+
+def _anchors(tree: Node) -> list[str]:
+    names = [element.attr("id") or "" for element in tree.select("[id]")]
+    return names + [element.attr("name") or "" for element in tree.select("a[name]")]
+
+
+def _meta_directives(metas: list[Element], robot: str) -> set[str]:
+    ours = (meta for meta in metas if (meta.attr("name") or "").lower() in ("robots", robot))
+    return directives("\n".join(meta.attr("content") or "" for meta in ours), robot)
+
+
+def _refresh(header: str, metas: list[Element]) -> tuple[float, str]:
+    """The delay and the href of the first valid refresh. One in <noscript> is not for most visitors."""
+    contents = [
+        meta.attr("content") or ""
+        for meta in metas
+        if (meta.attr("http-equiv") or "").lower() == "refresh" and not meta.closest("noscript")
+    ]
+    for content in (header, *contents):
+        if match := _REFRESH.match(content):
+            return float(match[1] or 0), (match[2] or match[3] or match[4] or "").strip()
+    return 0, ""
+
+
+def _guesses(tree: Node) -> list[RawLink]:
+    handlers = (element.attr("onclick") or "" for element in tree.select("[onclick]"))
+    return list(guess.links_in("\n".join([*tree.strings, *handlers])))

@@ -1,0 +1,58 @@
+"""html5lib's reading of a page, as the same kind of tree that the fast parser builds."""
+
+from typing import Any
+
+import html5lib
+from turbohtml import Element, Text
+
+_LINE = "data-sitegraph-line"
+
+
+def parse(body: bytes, encoding: str) -> Element:
+    source = _LineNotingParser(namespaceHTMLElements=False).parse(body, override_encoding=encoding)
+    root = _element(source)
+    unfinished = [(source, root)]
+    while unfinished:
+        source, copy = unfinished.pop()
+        copy.append(Text(source.text or ""))
+        for child in source:
+            if isinstance(child.tag, str):  # else a comment
+                copy.append(element := _element(child))
+                unfinished.append((child, element))
+            copy.append(Text(child.tail or ""))
+    return root
+
+
+def line_of(element: Element) -> int | None:
+    return int(line) if (line := element.attr(_LINE)) else None
+
+
+def _element(source: Any) -> Element:
+    attributes = {
+        name.replace("{http://www.w3.org/1999/xlink}", "xlink:"): value for name, value in source.items()
+    }
+    # Tag soup yields names that a DOM cannot be given; no link is in one.
+    tag = source.tag.rpartition("}")[2]
+    return Element(tag if _is_name(tag) else "span", {n: v for n, v in attributes.items() if _is_name(n)})
+
+
+def _is_name(name: str) -> bool:
+    return name[:1].isalpha() and name.replace("-", "").replace(":", "").replace("_", "").isalnum()
+
+
+class _LineNotingParser(html5lib.HTMLParser):
+    """html5lib keeps no positions, so each start tag is given its line as an attribute."""
+
+    def reset(self) -> None:
+        super().reset()
+        tokenizer: Any = self.tokenizer
+        open_tag = tokenizer.tagOpenState
+
+        def open_tag_and_note_line() -> bool:
+            line, _ = tokenizer.stream.position()
+            going_on: bool = open_tag()
+            if tokenizer.state == tokenizer.tagNameState:
+                tokenizer.currentToken["data"].append([_LINE, str(line)])
+            return going_on
+
+        tokenizer.tagOpenState = open_tag_and_note_line

@@ -1,0 +1,50 @@
+"""The URLs that an XML sitemap lists, in any of its forms: urlset, index, RSS, Atom or text."""
+
+import re
+import zlib
+from contextlib import suppress
+from io import BytesIO
+from typing import NamedTuple
+
+import webencodings
+
+MAX_SIZE = 52_428_800  # the protocol's limit, after gunzip
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
+
+
+class Listing(NamedTuple):
+    pages: list[str]
+    sitemaps: list[str]
+
+
+def read(body: bytes) -> Listing:
+    """Whatever can be made out: a damaged file gives its sound entries, and junk gives none."""
+    if body.startswith(b"\x1f\x8b"):
+        with suppress(zlib.error):
+            body = zlib.decompressobj(wbits=31).decompress(body, MAX_SIZE)
+    text = webencodings.decode(body, "utf-8")[0].lstrip()
+    if "<" in text[:1000]:
+        return _read_xml(text[text.index("<") :])
+    lines = (line.strip() for line in text.splitlines())
+    return Listing([line for line in lines if line.lower().startswith(("http://", "https://"))], [])
+
+
+def _read_xml(text: str) -> Listing:
+    from lxml import etree
+
+    listing = Listing([], [])
+    # A recovering parser would drop a bare "&y" from "?x=1&y=2", and so invent a URL.
+    source = BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text).encode())
+    tags = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
+    entries = etree.iterparse(source, tag=tags, recover=True, resolve_entities=False, encoding="utf-8")
+    with suppress(etree.XMLSyntaxError):
+        for _, entry in entries:
+            for child in entry:
+                # The same namespace as its entry: <image:loc> is no page.
+                if child.tag in (entry.tag[: entry.tag.find("}") + 1] + name for name in ("loc", "link")):
+                    address = (child.get("href") or child.text or "").strip()
+                    if address and child.get("rel", "alternate") == "alternate":
+                        (listing.sitemaps if entry.tag.endswith("sitemap") else listing.pages).append(address)
+                        break
+            entry.clear()
+    return listing

@@ -1,0 +1,1 @@
+"""A crawl in words and tables: one module a format."""

@@ -1,0 +1,169 @@
+"""The comparison of two crawls, for a terminal, as Markdown or as JSON."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from sitegraph.audit.causes import Step, trace
+from sitegraph.audit.changes import Change, Side, only_in, page_changes
+from sitegraph.audit.findings import Finding
+from sitegraph.report.json_export import finding_as_dict
+from sitegraph.words import count, printable
+
+
+class Cause(NamedTuple):
+    """One edit, and the pages that it affected."""
+
+    edit: str  # "removed-link", "added-link", "broken-page" or "restored-page"
+    source: str
+    target: str
+    effect: str  # "cut-off", "deeper", "reached" or "nearer"
+    pages: list[str]
+
+
+_EDITS = {
+    "removed-link": "removing the link {source} -> {target}",
+    "added-link": "adding the link {source} -> {target}",
+    "broken-page": "breaking the page {target}",
+    "restored-page": "restoring the page {target}",
+}
+_EFFECTS = {
+    "cut-off": "cut off {}",
+    "deeper": "pushed {} deeper",
+    "reached": "brought in {}",
+    "nearer": "brought {} nearer",
+}
+
+
+class Diff:
+    """What changed from one crawl to another. `print()` it, or read its lists."""
+
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old, self._new = old, new
+        worse, better = trace(old, new), trace(new, old)
+        pages = page_changes(old, new, worse.lost, better.lost)
+        self.added: list[str] = pages.added
+        #: Pages that answered before and are broken now.
+        self.gone: list[str] = pages.gone
+        self.moved: list[Change] = pages.moved
+        #: Pages that no path of links leads to any more. They may well still exist.
+        self.cut_off: list[str] = pages.cut_off
+        #: Pages that one of the crawls never visited.
+        self.not_compared: list[str] = pages.not_compared
+        self.status_changes: list[Change] = pages.status
+        self.depth_changes: list[Change] = pages.depth
+        self.new_findings: list[Finding] = only_in(new, old)
+        self.fixed_findings: list[Finding] = only_in(old, new)
+        renamed = {str(url) for change in self.moved for url in change[1:]}
+        self.causes: list[Cause] = [
+            *_causes(worse.unreached, "cut-off", renamed),
+            *_causes(worse.deeper, "deeper", renamed),
+            *_causes(better.unreached, "reached", renamed),
+            *_causes(better.deeper, "nearer", renamed),
+        ]
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def to_text(self, most: int = 10) -> str:
+        """The first `most` items of each kind."""
+        lines = [self._heading(printable)]
+        for title, items in self._sections(printable):
+            lines += ["", title, *(f"  {item}" for item in _first(items, most))]
+        return "\n".join(lines) + "\n"
+
+    def to_markdown(self, most: int = 50) -> str:
+        lines = [f"## {self._heading(_code)}"]
+        for title, items in self._sections(_code):
+            lines += ["", f"### {title}", "", *(f"- {item}" for item in _first(items, most))]
+        return "\n".join(lines) + "\n"
+
+    def to_json(self) -> str:
+        """Everything, with whole URLs."""
+        crawls = {"old": self._old, "new": self._new}
+        data = {
+            **{
+                name: {
+                    "start": s.crawl.urls[s.graph.start],
+                    "began": s.crawl.began,
+                    "complete": s.audit.coverage.complete,
+                }
+                for name, s in crawls.items()
+            },
+            "causes": [cause._asdict() | {"text": self._sentence(cause, printable)} for cause in self.causes],
+            "added": self.added,
+            "gone": self.gone,
+            "moved": [{"old": change.old, "new": change.new} for change in self.moved],
+            "cut_off": self.cut_off,
+            "not_compared": self.not_compared,
+            "status_changes": [change._asdict() for change in self.status_changes],
+            "depth_changes": [change._asdict() for change in self.depth_changes],
+            "new_findings": list(map(finding_as_dict, self.new_findings)),
+            "fixed_findings": list(map(finding_as_dict, self.fixed_findings)),
+        }
+        return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+
+    def _heading(self, quote: Callable[[str], str]) -> str:
+        old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
+        sizes = f"{len(self._old.graph.pages):,} -> {count(len(self._new.graph.pages), 'page')}"
+        verdict = "" if any(self._sections(quote)) else ", no changes"
+        return f"{quote(self._new.graph.site_name)} from {old} to {new} UTC: {sizes}{verdict}"
+
+    def _sentence(self, cause: Cause, quote: Callable[[str], str]) -> str:
+        source, target = (quote(self._new.crawl.scope.short(url)) for url in (cause.source, cause.target))
+        edit = _EDITS[cause.edit].format(source=source, target=target)
+        return f"{edit} {_EFFECTS[cause.effect].format(count(len(cause.pages), 'page'))}"
+
+    def _sections(self, quote: Callable[[str], str]) -> Iterator[tuple[str, list[str]]]:
+        def name(url: object) -> str:
+            return quote(self._new.crawl.scope.short(str(url)))
+
+        def change(each: Change) -> str:
+            return f"{name(each.url)}  {'none' if each.old is None else each.old} -> {'none' if each.new is None else each.new}"
+
+        def findings(listed: list[Finding], side: Side) -> list[str]:
+            return [f"{each.check}  {name(side.renamed(each.url))}  {quote(each.detail)}" for each in listed]
+
+        sections = {
+            "Causes": [self._sentence(cause, quote) for cause in self.causes],
+            "New findings": findings(self.new_findings, self._new),
+            "Fixed findings": findings(self.fixed_findings, self._old),
+            "Gone": list(map(name, self.gone)),
+            "Cut off: no path of links leads to them now": list(map(name, self.cut_off)),
+            "Moved": [f"{name(each.old)} -> {name(each.new)}" for each in self.moved],
+            "Added": list(map(name, self.added)),
+            "Status changed": list(map(change, self.status_changes)),
+            "Depth changed": list(map(change, self.depth_changes)),
+            "Not compared: one crawl never visited them": list(map(name, self.not_compared)),
+        }
+        return ((f"{title} ({len(items):,})", items) for title, items in sections.items() if items)
+
+
+def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:
+    link, page = (
+        ("removed-link", "broken-page")
+        if effect in ("cut-off", "deeper")
+        else ("added-link", "restored-page")
+    )
+    causes = [
+        Cause(page if step.is_dead else link, step.source, step.target, effect, sorted(affected))
+        for step, pages in steps.items()
+        if (affected := set(pages) - renamed)
+    ]
+    return sorted(causes, key=lambda cause: (-len(cause.pages), cause.source, cause.target))
+
+
+def _first(items: list[str], most: int) -> list[str]:
+    return (
+        items
+        if len(items) <= most
+        else [*items[: most - 1], f"and {len(items) - most + 1:,} more (see --json)"]
+    )
+
+
+def _code(text: str) -> str:
+    """A Markdown code span, inside which a site's text can only be text."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * ("`" in text)
+    return f"{fence}{padding}{printable(text)}{padding}{fence}"

@@ -1,0 +1,34 @@
+"""How terminal reports speak of links and of skipped URLs."""
+
+from sitegraph.model import Link, Skip
+from sitegraph.urls import Scope
+
+WHY_SKIPPED = {
+    Skip.EXTERNAL: "outside the site (--external checks them)",
+    Skip.ROBOTS: "barred by robots.txt",
+    Skip.FILTER: "left out by --include or --exclude",
+    Skip.NOFOLLOW: "marked nofollow",
+    Skip.ASSET: "left out by --no-assets",
+    Skip.ACTION: "would perform an action",
+    Skip.CDN: "served by Cloudflare's scripts",
+    Skip.PRIVATE: "at a private address",
+    Skip.REDIRECTS: "past --max-redirects",
+    Skip.TRAP: "in a crawler trap",
+    Skip.DEPTH: "past --depth",
+    Skip.MAX_PAGES: "past --max-pages",
+    Skip.MAX_TIME: "past --max-time",
+    Skip.MAX_TRAFFIC: "past --max-traffic",
+    Skip.REFUSED: "on a host that had stopped answering",
+    Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
+}
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def where(link: Link, scope: Scope, text_width: int = 60) -> str:
+    """A link as its editor finds it: page, line, and its text or its kind."""
+    line = f":{link.line}" if link.line else ""
+    label = f'"{clip(link.text, text_width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
+    return f"{scope.short(link.source)}{line} {label}"

@@ -1,0 +1,25 @@
+"""The live progress bar."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sitegraph.crawler.run import Progress
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """A bar on standard error that vanishes when the crawl ends."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (rich.SpinnerColumn(), rich.BarColumn(24), "{task.description}", rich.TimeElapsedColumn())
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("opening the start page", total=None)
+
+        def show(now: Progress) -> None:
+            text = f"{now.done:,} checked · {now.waiting:,} to go"
+            text += f" · [red]{now.broken:,} broken[/]" if now.broken else ""
+            text += " · [yellow]slowed by the site[/]" if now.is_slowed else ""
+            bar.update(task, completed=now.done, total=now.done + now.waiting + 1, description=text)
+
+        yield show
