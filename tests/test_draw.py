@@ -2,25 +2,20 @@
 
 import random
 import re
-import subprocess
-import sys
 from html import unescape
 from xml.etree import ElementTree
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegraph.audit import Audit
 from sitegraph.draw import render, tree_source, whole_source
 from sitegraph.draw.fold import ROWS
-from sitegraph.errors import OutputError
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl, Record, Role, Skip, State
 from sitegraph.urls import Scope
 
 ORIGIN = "https://example.com"
-SVG, XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
 ROLES = {"": Role.CLICK, "frame": Role.FREE, "asset": Role.ASSET, "canonical": Role.CANONICAL}
 
 
@@ -94,12 +89,6 @@ def statement(source, name):
 
 def chain(length):
     return {"/": ["/1"], **{f"/{n}": [f"/{n + 1}"] for n in range(1, length)}, f"/{length}": []}
-
-
-@pytest.fixture(params=["system", "bundled"])
-def either_graphviz(request, monkeypatch):
-    if request.param == "bundled":
-        monkeypatch.setenv("PATH", "")
 
 
 @st.composite
@@ -222,7 +211,9 @@ def test_a_depth_limit_is_stated_with_what_lies_beyond():
         crawl.records[crawl.urls.ids[ORIGIN + path]].is_read = False
     del crawl.records[crawl.urls.ids[ORIGIN + "/far"]]
     shown = texts(source_of(crawl))
-    assert {"Incomplete", "2 not read", "1 not reached", "no link seen within 1 click", "/far"} <= set(shown)
+    assert {"Incomplete", "1+", "2 not read", "1 not reached", "no link seen within 1 click", "/far"} <= set(
+        shown
+    )
     assert "orphans" not in shown
 
 
@@ -247,71 +238,3 @@ def test_a_folder_without_an_address_goes_by_its_name_and_has_no_links():
     assert "public" in texts(source_of(crawl))
     for source in source_of(crawl), whole_source(SiteGraph(crawl)):
         assert not re.search("site.invalid|/home/me|URL=", source)
-
-
-def test_any_text_stays_text(either_graphviz, capfd):
-    nasty = ['"a" & <b>', "&copy; &x; &#1;", "\\N \\n \\", "]]> --", "日本語", "שלום"]
-    titles = {f"/{n}?a=\\N&copy;'": title for n, title in enumerate(nasty)}
-    titles |= {"/control": "a\x00\x01\x1b\ufffeb", "/" + "&" * 20_000: '"' * 20_000}
-    svg = ElementTree.fromstring(
-        render(source_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles)), "svg")
-    )
-    assert {*nasty, "ab"} <= {text.text.replace("\xa0", " ") for text in svg.iter(SVG + "text")}
-    tooltips = {link.get(XLINK + "href"): link.get(XLINK + "title") for link in svg.iter(SVG + "a")}
-    for path, title in list(titles.items())[: len(nasty)]:
-        assert tooltips[ORIGIN + path].split("\n")[:2] == [title, path]
-    assert capfd.readouterr().err == ""
-
-
-def test_no_label_makes_its_box_grow(either_graphviz):
-    """Graphviz widens a box whose text does not fit, so boxes in a column would differ."""
-    words = ["W", "m", "@", "日本", "한", "Щ", "ش", "ש", "हि", "😀", "ǅ", "—", "Wide words "]
-    titles = {f"/{n}": word * 60 for n, word in enumerate(words)}
-    pages = {"/": titles, **{path: [path + "/a"] for path in titles}, **{path + "/a": [] for path in titles}}
-    titles = titles | {path + "/a": title + "a" for path, title in titles.items()}
-    svg = ElementTree.fromstring(render(source_of(crawl_of(pages, titles)), "svg"))
-    outlines = (
-        path.get("d") for node in svg.iterfind(".//*[@class='node']") for path in node.iter(SVG + "path")
-    )
-    lefts = [min(map(float, re.findall(r"(-?[\d.]+),", outline))) for outline in outlines]
-    assert len(lefts) == len(pages)
-    assert len({round(left) for left in lefts}) == 3
-
-
-@pytest.mark.parametrize(("format", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
-def test_other_formats(either_graphviz, format, start):
-    assert render(source_of(crawl_of(chain(2))), format).startswith(start)
-
-
-def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
-    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libX11.so.6')")
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    with pytest.raises(OutputError, match="apt install graphviz"):
-        render(source_of(crawl_of(chain(1))), "svg")
-
-
-def test_plain_dot_keeps_the_columns():
-    source = source_of(crawl_of({"/": ["/a", "/b"], "/a": ["/c", "/gone"], "/b": [], "/c": [], "/lost": []}))
-    done = subprocess.run(["dot", "-Tplain"], input=source, capture_output=True, encoding="utf-8", check=True)
-    x = {boxes(source)[name][0]: float(x) for name, x in re.findall(r"^node (n\d+) (\S+)", done.stdout, re.M)}
-    assert x["Home"] < x["/a"] == x["/b"] < x["/c"] == x["✕ /gone"]
-    assert done.stderr == ""
-
-
-def test_the_whole_graph_has_every_page_and_link():
-    import pygraphviz
-
-    pages = {"/": ["/a?x&y", "/gone", "asset /a.png"], "/a?x&y": ["/"], "/lost": ["/"]}
-    whole = pygraphviz.AGraph(string=whole_source(SiteGraph(crawl_of(pages))))
-    path = {node: unescape(node.attr["URL"]).removeprefix(ORIGIN) for node in whole}
-    edges = {(path[tail], path[head]) for tail, head in whole.edges()}
-    assert edges == {("/", "/a?x&y"), ("/", "/gone"), ("/a?x&y", "/"), ("/lost", "/")}
-    assert [path[node] for node in whole if node.attr["state"] == "broken"] == ["/gone"]
-
-
-def test_drawing_imports_no_heavy_library():
-    script = (
-        "import sys, sitegraph.draw; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -28,14 +28,14 @@ def branch_colours(tree: Tree, root: Box) -> dict[Box, str]:
 
 
 def indirect_boxes(tree: Tree, root: Box) -> set[Box]:
-    """Those that their parent in a click tree has no link to: they lie deeper, or behind a frame."""
+    """Those whose line stands for a link that their parent lacks: they lie deeper, or behind a frame."""
     indirect: set[Box] = set()
-    for parent in () if tree.folders else root.walk():
+    for parent in root.walk():
         if parent.children and parent.node is not None:
             linked = tree.graph.linked(parent.node, Role.PAGE | Role.ASSET)
             direct = {None, *linked, *map(tree.graph.landing, linked)}
             indirect.update(box for box in parent.children if box.node not in direct)
-    return indirect
+    return {box for box in indirect if box.node in tree.findings or not tree.folders}
 
 
 def tree_cards(tree: Tree, root: Box, colours: dict[Box, str]) -> dict[Box, Card]:

@@ -94,10 +94,11 @@ def _figures(graph: SiteGraph, audit: Audit, links: int) -> list[tuple[str, str,
         return digits, words + after, colour if number else INK
 
     deepest = max((graph.depths.get(page, 0) for page in graph.pages), default=0)
+    is_cut = Skip.DEPTH in audit.coverage.unread
     figures = [
         figure(len(graph.pages), "page"),
         figure(links, "link"),
-        figure(deepest, "click", after=" deep"),
+        (f"{deepest:,}+", "clicks deep", INK) if is_cut else figure(deepest, "click", after=" deep"),
         figure(len(audit.broken_links), "broken link", RED),
     ]
     if loops := audit.of("redirect-loop"):

@@ -73,7 +73,9 @@ class _Choice:
         self._hidden[node] = len(children)
         # The first level names the sections, so it comes before their detail.
         importance = tree.pages[node] ** 0.4 * (2 if node == tree.root else 1)
-        for rank, child in enumerate(heapq.nsmallest(self._most_rows + 1, children, key=self._standing)):
+        # A list that cannot be shown whole is not worth every row.
+        offered = len(children) if len(children) <= self._most_rows else _SECTIONS
+        for rank, child in enumerate(heapq.nsmallest(offered, children, key=self._standing)):
             score = (tree.pages[child] + tree.broken[child]) * importance / (1 + rank) ** 0.7
             if node == tree.root and rank < _MENU:
                 score += tree.pages[node] ** 2

@@ -12,15 +12,15 @@ _FEWEST_INDEXED = 100  # a shorter list is a menu, and the click tree has room f
 _FEWEST_FOLDERS = 5
 
 
-def index_of_everything(graph: SiteGraph, clicks: Hierarchy) -> int | None:
-    """The page, if any, that parents a third of the site across folders that are not its own."""
+def index_of_everything(graph: SiteGraph, clicks: Hierarchy, level: list[int]) -> int | None:
+    """The page, if any, that has a third of the site as children at this depth, in folders not its own."""
     urls = graph.crawl.urls
     enough = max(_FEWEST_INDEXED, len(clicks.nodes) / 3)
-    families = Counter(map(clicks.parent.__getitem__, clicks.nodes))
+    families = Counter(map(clicks.parent.__getitem__, level))
     large = [page for page, size in families.items() if size > enough and page != clicks.root]
     for page in sorted(large, key=urls.__getitem__):
         own = section_of(urls[page])
-        children = (urls[child] for child in clicks.nodes if clicks.parent[child] == page)
+        children = (urls[child] for child in level if clicks.parent[child] == page)
         homes = Counter(_folder_above(stem_of(url)) for url in children if not url.startswith(own))
         del homes[folder_of(urls[page])]
         if homes.total() > enough and len(homes) >= _FEWEST_FOLDERS:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl
-from sitegraph.urls import host_of
+from sitegraph.urls import NO_BASE_URL
 from sitegraph.words import printable
 
 _SEPARATOR = re.compile(r"( [-|–—·•»›:/]+ |: | ?[|｜] ?| (?=\([^()]*\)$))")
@@ -17,7 +17,7 @@ _SAMPLE = 200
 
 def has_address(crawl: Crawl) -> bool:
     """False for a folder whose base URL is unknown."""
-    return not (crawl.is_folder and host_of(crawl.scope.prefix) == "site.invalid")
+    return crawl.scope.prefix != NO_BASE_URL
 
 
 def site_name(crawl: Crawl) -> str:

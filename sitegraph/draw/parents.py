@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -25,9 +26,10 @@ def count_inlinks(graph: SiteGraph) -> "array[int]":
     return inlinks
 
 
-def click_parents(graph: SiteGraph, pages: list[int], inlinks: "array[int]") -> "array[int]":
-    """For each of the pages, given shallowest first, the page one click shallower that it belongs under."""
-    parent = array("i", [NO_PARENT]) * len(graph.crawl.urls)
+def choose_parents(
+    graph: SiteGraph, pages: list[int], inlinks: "array[int]", parent: "array[int]"
+) -> Iterator[list[int]]:
+    """Fill in `parent` for pages given shallowest first, and yield those of each depth when they are done."""
     menu_size = max(2, _MENU_SHARE * len(pages))
     above: list[int] = []
     for clicks, group in groupby(pages, graph.depths.__getitem__):
@@ -43,8 +45,8 @@ def click_parents(graph: SiteGraph, pages: list[int], inlinks: "array[int]") -> 
             is_adrift = parent[page] == NO_PARENT or clicks == 1
             if is_adrift and page != graph.start:
                 parent[page] = graph.start
+        yield level
         above = level
-    return parent
 
 
 def section_of(url: str) -> str:

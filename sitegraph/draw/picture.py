@@ -1,12 +1,14 @@
 """The default picture: a site's click tree, folded to fit a page."""
 
+from array import array
+
 from sitegraph.audit import Audit
 from sitegraph.draw import captions
 from sitegraph.draw.bands import bands
 from sitegraph.draw.branches import branch_colours, indirect_boxes, tree_cards
 from sitegraph.draw.fold import fold
 from sitegraph.draw.folders import folder_hierarchy, index_of_everything
-from sitegraph.draw.parents import click_parents, count_inlinks
+from sitegraph.draw.parents import NO_PARENT, choose_parents, count_inlinks
 from sitegraph.draw.sheet import Sheet
 from sitegraph.draw.tree import Hierarchy, Tree
 from sitegraph.graph.site import SiteGraph
@@ -15,11 +17,7 @@ from sitegraph.graph.site import SiteGraph
 def tree_source(graph: SiteGraph, audit: Audit) -> str:
     """The DOT source of the picture, with positions."""
     inlinks = count_inlinks(graph)
-    pages = sorted(filter(graph.depths.__contains__, graph.pages), key=graph.depths.__getitem__)
-    nodes = [graph.start, *(page for page in pages if page != graph.start)]
-    hierarchy = Hierarchy(graph.start, nodes, click_parents(graph, pages, inlinks))
-    if (index := index_of_everything(graph, hierarchy)) is not None:
-        hierarchy = folder_hierarchy(graph, pages)
+    hierarchy, index = _hierarchy(graph, inlinks)
     tree = Tree(graph, hierarchy, audit.broken_links.values())
     root = fold(tree, inlinks)
 
@@ -39,3 +37,14 @@ def tree_source(graph: SiteGraph, audit: Audit) -> str:
         captions.heading(graph, audit, links, index, sheet.width),
         captions.legend(tree, audit, links - links_drawn, bool(indirect), sheet.width),
     )
+
+
+def _hierarchy(graph: SiteGraph, inlinks: "array[int]") -> tuple[Hierarchy, int | None]:
+    """By clicks; or by folders, with the page that makes clicks useless."""
+    pages = sorted(filter(graph.depths.__contains__, graph.pages), key=graph.depths.__getitem__)
+    nodes = [graph.start, *(page for page in pages if page != graph.start)]
+    clicks = Hierarchy(graph.start, nodes, array("i", [NO_PARENT]) * len(graph.crawl.urls))
+    for level in choose_parents(graph, pages, inlinks, clicks.parent):
+        if (index := index_of_everything(graph, clicks, level)) is not None:
+            return folder_hierarchy(graph, pages), index
+    return clicks, None
