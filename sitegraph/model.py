@@ -1,5 +1,6 @@
 """A crawl as plain data. URLs are numbered once, and each page's links are packed."""
 
+import threading
 from array import array
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -134,12 +135,23 @@ class Record(Struct, gc=False):
         return zip(self.target_ids, self.roles, strict=True)
 
 
+class _Codecs(threading.local):
+    """Making one costs more than using it, and none may be shared between threads."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codecs = _Codecs()
+
+
 def pack(value: object) -> bytes:
-    return zstandard.compress(json.encode(value), 1)
+    return _codecs.compress(json.encode(value))
 
 
 def unpack(packed: bytes) -> Any:
-    return json.decode(zstandard.decompress(packed))
+    return json.decode(_codecs.decompress(packed))
 
 
 class UrlTable(list[str]):
@@ -232,7 +244,7 @@ class Crawl:
                 href,
                 kind,
                 " ".join(text.split()),
-                rel,
+                rel or "",
                 fragment_of(href),
                 line,
             )

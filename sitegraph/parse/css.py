@@ -1,11 +1,10 @@
 """The files that a stylesheet refers to."""
 
 import re
-from collections.abc import Iterator
 
 from turbohtml import Element, Text
 
-from sitegraph.parse.facts import RawLink
+from sitegraph.parse.links import Links
 
 _NAMESPACE = re.compile(r"@namespace\b[^;{\n]*", re.I)
 
@@ -15,18 +14,13 @@ def without_namespaces(css: str) -> str:
     return _NAMESPACE.sub("", css)
 
 
-def links_in(css: str) -> Iterator[RawLink]:
+def links_in(css: str) -> Links:
     css = without_namespaces(css)
-    line, position = 1, 0
+    links, line, position = Links.none(), 1, 0
     for link in Element("style", children=[Text(css)]).links():
         # An escaped URL is not found as written; it then gets the line of the one before it.
         found = max(css.find(link.url, position), position)
         line, position = line + css.count("\n", position, found), found
         if not link.url.startswith("#"):
-            yield (
-                link.url,
-                "style" if link.url.partition("?")[0].endswith(".css") else "resource",
-                "",
-                "",
-                line,
-            )
+            links.add(link.url, "style" if link.url.partition("?")[0].endswith(".css") else "resource", line)
+    return links

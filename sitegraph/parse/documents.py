@@ -1,11 +1,12 @@
 """The task that workers run: a batch of bodies in, their facts out."""
 
-from hashlib import sha256
-
 import webencodings
+from xxhash import xxh3_64_intdigest
 
 from sitegraph.parse import css, guess, html
-from sitegraph.parse.facts import Document, Facts, Resolver, Rules, add_links
+from sitegraph.parse.facts import Document, Facts, Rules
+from sitegraph.parse.links import Links, add_links
+from sitegraph.parse.resolver import Resolver
 
 
 def read_all(documents: list[Document], rules: Rules) -> list[Facts]:
@@ -19,7 +20,7 @@ def read(document: Document, rules: Rules) -> Facts:
         facts = html.read(document, rules)
     except Exception as error:  # one bad page never ends a crawl
         return Facts(problem=f"could not be parsed ({type(error).__name__})")
-    facts.digest = int.from_bytes(sha256(document.body).digest()[:8], signed=True)
+    facts.digest = xxh3_64_intdigest(document.body) >> 1  # SQLite's integers are signed
     return facts
 
 
@@ -29,7 +30,12 @@ def is_html(content_type: str) -> bool:
 
 def _read_text(document: Document, rules: Rules) -> Facts:
     text, encoding = webencodings.decode(document.body, webencodings.lookup(document.charset) or "utf-8")
-    links = css.links_in(text) if document.content_type == "text/css" else guess.links_in(text)
+    if document.content_type == "text/css":
+        links = css.links_in(text)
+    else:
+        links = Links.none()
+        for href in guess.urls_in(text):
+            links.add(href, "guess")
     facts = Facts()
     add_links(facts, links, Resolver(document.url, encoding.name, rules.query))
     return facts

@@ -1,7 +1,8 @@
 """What a page says about itself and where it links, as a browser without scripts reads it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from operator import attrgetter
 
 import turbohtml
@@ -10,7 +11,9 @@ from turbohtml import Element, Node
 
 from sitegraph.model import pack
 from sitegraph.parse import guess
-from sitegraph.parse.facts import Document, Facts, RawLink, Resolver, Rules, add_links
+from sitegraph.parse.facts import Document, Facts, Rules
+from sitegraph.parse.links import Links, add_links
+from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.link_rules import links_in
 from sitegraph.parse.robots import directives
 from sitegraph.urls import canonical
@@ -32,31 +35,23 @@ def read(document: Document, rules: Rules) -> Facts:
     robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
     facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors))
 
-    links = list(links_in(tree, rules, line_of))
+    links = links_in(tree, rules, line_of)
     delay, href = _refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
-        clicks = {resolve(link[0]) for link in links if link[1] == "hyperlink"}
+        clicks = {resolve(link) for link, kind in zip(links.hrefs, links.kinds, strict=True) if kind == "hyperlink"}
         # With time to follow other links, a visitor is on a page that merely leads on by itself.
         if delay <= 1 or clicks <= {target}:
             return Facts(redirect=target)
-        links.append((href, "refresh", "", "", None))
+        links.add(href, "refresh")
     if not document.take_links:
         return facts
 
     if title := next((element for element in head if element.tag == "title"), None):
         facts.title = " ".join(title.text.split())[:_MAX_TITLE] or None
-    if rules.guess_urls:
-        links += _guesses(tree)
-    follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
-    add_links(
-        facts,
-        links,
-        resolve,
-        url=document.url,
-        anchors=frozenset(anchors),
-        follow=follow,
-        obey_rel=rules.obey_nofollow,
-    )
+    for href in _guesses(tree) if rules.guess_urls else ():
+        links.add(href, "guess")
+    unfollowed = _nofollow_links(links, robots) if rules.obey_nofollow else None
+    add_links(facts, links, resolve, document.url, set(anchors), unfollowed)
     return facts
 
 
@@ -95,8 +90,8 @@ def _base(head: list[Element], url: str) -> str:
 
 
 def _anchors(tree: Node) -> list[str]:
-    names = [element.attr("id") or "" for element in tree.select("[id]")]
-    return names + [element.attr("name") or "" for element in tree.select("a[name]")]
+    ids = map(Element.attr, tree.select("[id]"), repeat("id"))
+    return list(filter(None, chain(ids, map(Element.attr, tree.select("a[name]"), repeat("name")))))
 
 
 def _meta_directives(metas: list[Element], robot: str) -> set[str]:
@@ -117,6 +112,11 @@ def _refresh(header: str, metas: list[Element]) -> tuple[float, str]:
     return 0, ""
 
 
-def _guesses(tree: Node) -> list[RawLink]:
+def _nofollow_links(links: Links, robots: set[str]) -> list[bool]:
+    is_all = not robots.isdisjoint(("nofollow", "none"))
+    return [is_all or "nofollow" in (rel or "").lower().split() for rel in links.rels]
+
+
+def _guesses(tree: Node) -> Iterator[str]:
     handlers = (element.attr("onclick") or "" for element in tree.select("[onclick]"))
-    return list(guess.links_in("\n".join([*tree.strings, *handlers])))
+    return guess.urls_in("\n".join([*tree.strings, *handlers]))

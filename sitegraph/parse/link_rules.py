@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import compress, count, repeat
+from operator import attrgetter, not_
 
 from turbohtml import Element, Node
 
 from sitegraph.parse.css import without_namespaces
-from sitegraph.parse.facts import RawLink, Rules
+from sitegraph.parse.facts import Rules
+from sitegraph.parse.links import Links
 
 _BY_REL = "by rel"
 KINDS: dict[tuple[str, str | None], str] = {
@@ -51,32 +54,45 @@ _KIND_OF_REL = {
 _MAX_TEXT = 200  # an unclosed <a> can hold the rest of the page
 
 
-def links_in(tree: Node, rules: Rules, line_of: Callable[[Element], int | None]) -> Iterator[RawLink]:
-    kinds = _kinds(rules.link_changes)
+def links_in(tree: Node, rules: Rules, line_of: Callable[[Element], int | None]) -> Links:
     found: list[tuple[Element, str | None, str]] = tree.links()  # type: ignore[assignment]
     for tag, attribute, kind in rules.link_changes:
         if kind and not any(a == attribute and tag in ("*", e.tag) for e, a, _ in found):
             found += _unusual_links(tree, tag, attribute)
-    for element, name, href in found:
-        kind = kinds.get((element.tag, name)) or kinds.get(("*", name))
-        if kind == "hyperlink":
-            text = element.text.strip() or _label(element)
-            yield href, kind, text[:_MAX_TEXT], element.attr("rel") or "", line_of(element)
-            continue
-        if kind is _BY_REL:
-            kind = _kind_of_link_element(element)
-        elif name is None and "@namespace" in element.text and href not in without_namespaces(element.text):
-            continue
-        if kind:
-            yield href, kind, _label(element)[:_MAX_TEXT], element.attr("rel") or "", line_of(element)
+    if not found:
+        return Links.none()
+    elements, attributes, hrefs = zip(*found, strict=True)
+    places = zip(map(attrgetter("tag"), elements), attributes, strict=True)
+    kinds = list(map(_kinds(rules.link_changes).__getitem__, places))
+    texts = list(map(str.strip, map(attrgetter("text"), elements)))
+    for at in compress(count(), map("hyperlink".__ne__, kinds)):
+        if kinds[at] == _BY_REL:
+            kinds[at] = _kind_of_link_element(elements[at])
+        elif attributes[at] is None and "@namespace" in texts[at] and hrefs[at] not in without_namespaces(texts[at]):
+            kinds[at] = ""
+        texts[at] = ""
+    for at in compress(count(), map(not_, texts)):
+        texts[at] = _label(elements[at])
+    if max(map(len, texts)) > _MAX_TEXT:
+        texts = [" ".join(text.split())[:_MAX_TEXT] if len(text) > _MAX_TEXT else text for text in texts]
+    rels = list(map(Element.attr, elements, repeat("rel")))
+    links = Links(list(hrefs), kinds, texts, rels, list(map(line_of, elements)))
+    return links if all(kinds) else links.where(list(map(bool, kinds)))
+
+
+class _Kinds(dict[tuple[str, str | None], str]):
+    """The kind for any tag and attribute; empty if it is no link."""
+
+    def __missing__(self, place: tuple[str, str | None]) -> str:
+        return self.get(("*", place[1]), "")
 
 
 @cache
-def _kinds(changes: tuple[tuple[str, str, str | None], ...]) -> dict[tuple[str, str | None], str | None]:
-    kinds: dict[tuple[str, str | None], str | None] = dict(KINDS)
+def _kinds(changes: tuple[tuple[str, str, str | None], ...]) -> _Kinds:
+    kinds = _Kinds(KINDS)
     for tag, attribute, kind in changes:
-        kinds |= {key: kind for key in kinds if tag in ("*", key[0]) and key[1] == attribute}
-        kinds[tag, attribute] = kind
+        for place in [(tag, attribute), *(place for place in kinds if tag == "*" and place[1] == attribute)]:
+            kinds[place] = kind or ""
     return kinds
 
 
@@ -89,11 +105,11 @@ def _unusual_links(tree: Node, tag: str, attribute: str) -> Iterator[tuple[Eleme
             yield from ((element, attribute, link.url) for link in as_standard.links())
 
 
-def _kind_of_link_element(element: Element) -> str | None:
+def _kind_of_link_element(element: Element) -> str:
     rels = (element.attr("rel") or "").lower().split()
     if "alternate" in rels and element.attr("hreflang"):
         return "hreflang"
-    return next((_KIND_OF_REL[rel] for rel in rels if rel in _KIND_OF_REL), None)
+    return next((_KIND_OF_REL[rel] for rel in rels if rel in _KIND_OF_REL), "")
 
 
 def _label(element: Element) -> str:
