@@ -37,9 +37,7 @@ def crawl(
     `progress` shows a bar; by default only on a terminal.
     """
     settings = read_config(Path(config)) if config else {}
-    order = Order(
-        source, controls, settings, _path_or_switch(save), overwrite, resume, _path_or_switch(refresh)
-    )
+    order = Order(source, controls, settings, _path_or_switch(save), overwrite, resume, _path_or_switch(refresh))
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)
         writer = plan.writer

@@ -36,9 +36,7 @@ def newest(source: str | None = None) -> Path:
     if path := next(saved(source), None):
         return path
     which = f"crawl of {source}" if source else "crawl"
-    raise StoreError(
-        f"There is no saved {which} in {FOLDER}. Crawl first, or name the file that it was saved to."
-    )
+    raise StoreError(f"There is no saved {which} in {FOLDER}. Crawl first, or name the file that it was saved to.")
 
 
 def newest_with(url: str) -> Path:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import zstandard
 from msgspec import Struct, json
 
-from sitegraph.urls import Place, Scope, fragment_of, stem_of
+from sitegraph.urls import Place, Scope, stem_of
 
 
 class State(StrEnum):
@@ -117,9 +117,9 @@ class Record(Struct, gc=False):
     modified: str = ""
     targets: bytes = b""  # the distinct URLs that it links to, as 32-bit numbers
     roles: bytes = b""  # a Role for each target
-    links: bytes = b""  # packed columns: place in `targets`, href, kind, text, rel, line
+    links: bytes = b""  # packed columns: place in `targets`, href, text, line; then the kind and rel of the last few
     anchors: bytes = b""  # packed: the names that a fragment can lead to
-    fragments: bytes = b""  # packed columns: place in `targets`, fragment to look for there
+    fragments: bytes = b""  # packed pairs: a place in `targets`, and the fragments to look for there
 
     @property
     def is_page(self) -> bool:
@@ -147,7 +147,8 @@ _codecs = _Codecs()
 
 
 def pack(value: object) -> bytes:
-    return _codecs.compress(json.encode(value))
+    # Copied, because the compressor's own result keeps all the memory of its worst case.
+    return bytes(memoryview(_codecs.compress(json.encode(value))))
 
 
 def unpack(packed: bytes) -> Any:
@@ -232,22 +233,16 @@ class Crawl:
         return hops
 
     def links_on(self, url: int, only: Container[int] | None = None) -> list[Link]:
-        """Every link in a page, in source order, or `only` those to some targets."""
+        """Every link in a page, by line, or `only` those to some targets."""
         record = self.records[url]
         if not record.links:
             return []
         source, targets = self.urls[url], record.target_ids
-        return [
-            Link(
-                source,
-                self.urls[targets[at]],
-                href,
-                kind,
-                " ".join(text.split()),
-                rel or "",
-                fragment_of(href),
-                line,
-            )
-            for at, href, kind, text, rel, line in zip(*unpack(record.links), strict=True)
-            if only is None or targets[at] in only
+        places, hrefs, texts, lines, others = unpack(record.links)
+        kinds = [("hyperlink", "")] * (len(places) - len(others)) + others
+        links = [
+            Link(source, self.urls[targets[at]], href, kind, " ".join(text.split()), rel, href.partition("#")[2], line)
+            for at, href, text, line, (kind, rel) in zip(places, hrefs, texts, lines, kinds, strict=True)
+            if at >= 0 and (only is None or targets[at] in only)
         ]
+        return sorted(links, key=lambda link: link.line or 0)

@@ -62,9 +62,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         graph, page = self._graph, _number_of(self._crawl, url)
         if not graph.is_page(page):
             raise KeyError(url)
-        targets = dict.fromkeys(
-            graph.alias_of.get(target, target) for target in graph.linked(page, Role.CLICK)
-        )
+        targets = dict.fromkeys(graph.alias_of.get(target, target) for target in graph.linked(page, Role.CLICK))
         return tuple(self._crawl.urls[target] for target in targets if target != page)
 
     def __iter__(self) -> Iterator[str]:
@@ -176,9 +174,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
             return iter([self._tree.encode()])
         if format in _PICTURES:
             return iter([draw.render(self._tree, format)])
-        raise OutputError(
-            f"There is no format {format!r}. Choose text, json, dot, tree-dot, svg, png or pdf."
-        )
+        raise OutputError(f"There is no format {format!r}. Choose text, json, dot, tree-dot, svg, png or pdf.")
 
     @cached_property
     def _tree(self) -> str:

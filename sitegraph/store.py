@@ -40,9 +40,7 @@ CREATE VIEW pages AS
     LEFT JOIN urls AS target ON target.id = records.redirect;
 """
 _COLUMNS = ", ".join(Record.__struct_fields__)
-_PUT_RECORD = (
-    f"REPLACE INTO records (id, {_COLUMNS}, checksum) VALUES (?{', ?' * len(Record.__struct_fields__)}, ?)"
-)
+_PUT_RECORD = f"REPLACE INTO records (id, {_COLUMNS}, checksum) VALUES (?{', ?' * len(Record.__struct_fields__)}, ?)"
 
 
 class Header(msgspec.Struct):
@@ -65,9 +63,7 @@ class Header(msgspec.Struct):
 class Writer:
     """Keeps a file up to date with a crawl, and locked against other crawls."""
 
-    def __init__(
-        self, path: Path, crawl: Crawl, database: sqlite3.Connection | None, overwrite: bool
-    ) -> None:
+    def __init__(self, path: Path, crawl: Crawl, database: sqlite3.Connection | None, overwrite: bool) -> None:
         self.path, self.crawl = path, crawl
         self._database, self._overwrite = database, overwrite
         self._urls_saved = len(crawl.urls) if database else 0
@@ -81,9 +77,7 @@ class Writer:
         if path.exists():
             read_header(path)  # whatever else it is, it is not ours to replace
             if not overwrite:
-                raise StoreError(
-                    f"{path} already holds a crawl. Name another file, or add --resume or --overwrite."
-                )
+                raise StoreError(f"{path} already holds a crawl. Name another file, or add --resume or --overwrite.")
         if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
             raise StoreError(
                 f"Cannot save the crawl in {path.parent}. Name another place with --save, or add --no-save."
@@ -154,9 +148,7 @@ class Writer:
         changed = sorted(set(self._changed))
         with database:
             database.executemany("INSERT INTO urls VALUES (?, ?)", enumerate(new_urls, self._urls_saved))
-            database.executemany(
-                "DELETE FROM records WHERE id = ?", [(u,) for u in changed if u not in records]
-            )
+            database.executemany("DELETE FROM records WHERE id = ?", [(u,) for u in changed if u not in records])
             database.executemany(_PUT_RECORD, (_row(url, records[url]) for url in changed if url in records))
             rows = [(key, _to_json(value)) for key, value in header.items()]
             database.executemany("REPLACE INTO crawl VALUES (?, ?)", rows)
@@ -185,16 +177,12 @@ def _open(path: Path) -> sqlite3.Connection:
     if not head.startswith(b"SQLite format 3\0") or int.from_bytes(head[68:72]) != _APPLICATION_ID:
         raise StoreError(f"{path} is not a saved crawl. Name another file.")
     if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:
-        raise StoreError(
-            f"{path} was saved by a newer sitegraph (format {version}). Upgrade sitegraph to open it."
-        )
+        raise StoreError(f"{path} was saved by a newer sitegraph (format {version}). Upgrade sitegraph to open it.")
     return sqlite3.connect(path, timeout=0.2)
 
 
 def _lock(database: sqlite3.Connection) -> None:
-    database.executescript(
-        "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE; COMMIT"
-    )
+    database.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE; COMMIT")
 
 
 @contextmanager
@@ -202,9 +190,7 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StoreError(
-            f"Cannot open {path}: {error.strerror}. Name a file that a crawl has saved."
-        ) from None
+        raise StoreError(f"Cannot open {path}: {error.strerror}. Name a file that a crawl has saved.") from None
     except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith("SQLITE_BUSY"):
@@ -215,9 +201,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _settings(database: sqlite3.Connection) -> dict[str, Any]:
-    return {
-        key: msgspec.json.decode(value) for key, value in database.execute("SELECT key, value FROM crawl")
-    }
+    return {key: msgspec.json.decode(value) for key, value in database.execute("SELECT key, value FROM crawl")}
 
 
 def _read(database: sqlite3.Connection) -> Crawl:
@@ -230,10 +214,7 @@ def _read(database: sqlite3.Connection) -> Crawl:
             raise ValueError("checksum")
     crawl.skipped = {url: Skip(reason) for url, reason in database.execute("SELECT id, reason FROM skipped")}
     crawl.known = dict(database.execute("SELECT id, listed_in FROM known"))
-    is_whole = (
-        _checksum_of_urls(crawl.urls) == settings["urls_checksum"]
-        and len(crawl.records) == settings["records"]
-    )
+    is_whole = _checksum_of_urls(crawl.urls) == settings["urls_checksum"] and len(crawl.records) == settings["records"]
     if not is_whole or max((crawl.start, *crawl.skipped, *crawl.known)) >= len(crawl.urls):
         raise ValueError("checksum")
     return crawl
@@ -247,9 +228,7 @@ def _row(url: int, record: Record) -> tuple[object, ...]:
 def _checksum(url: int, record: Record) -> int:
     """SQLite notices damage to its own structure, but not to values."""
     facts = f"{url} {record.status} {record.redirect} {record.title}".encode()
-    return crc32(
-        b"".join((facts, record.targets, record.roles, record.links, record.anchors, record.fragments))
-    )
+    return crc32(b"".join((facts, record.targets, record.roles, record.links, record.anchors, record.fragments)))
 
 
 def _checksum_of_urls(urls: list[str], so_far: int = 0) -> int:

@@ -84,12 +84,6 @@ def _simplest(escape: re.Match[str]) -> str:
     return char if _UNRESERVED.match(char) else escape[0].upper()
 
 
-def fragment_of(href: str) -> str:
-    """What follows the `#`, less the tabs and line breaks that a browser removes."""
-    fragment = href.partition("#")[2]
-    return fragment if fragment.isprintable() else re.sub("[\t\r\n]", "", fragment)
-
-
 def without_secrets(href: str) -> str:
     """An href as written, less any password or session id."""
     return _SECRET.sub("", href)
@@ -184,9 +178,7 @@ class Scope(NamedTuple):
         if origin_of(url) in self.spellings:
             is_ours = self.reach != "folder" or self.respell(url).startswith(self.prefix)
             return Place.NEARBY if is_ours else Place.EXTERNAL
-        if self.reach == "any" or (
-            self.reach == "domain" and _domain(host_of(url)) == _domain(host_of(self.prefix))
-        ):
+        if self.reach == "any" or (self.reach == "domain" and _domain(host_of(url)) == _domain(host_of(self.prefix))):
             return Place.INSIDE
         return Place.EXTERNAL
 

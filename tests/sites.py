@@ -44,9 +44,7 @@ def links(*hrefs, title=None, head="", extra=""):
 
 
 def redirect(to, status=301, **headers):
-    return Reply(
-        status=status, headers={"Location": to, **{k.replace("_", "-"): v for k, v in headers.items()}}
-    )
+    return Reply(status=status, headers={"Location": to, **{k.replace("_", "-"): v for k, v in headers.items()}})
 
 
 def text(body, type="text/plain"):

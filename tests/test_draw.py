@@ -102,9 +102,7 @@ def sites(draw):
             kind = rng.choice([""] * 20 + ["frame ", "canonical "])
             pages[paths[rng.randrange(max(0, number - reach), number)]].append(kind + path)
     for _ in range(draw(st.integers(0, 100))):
-        target = rng.choice(
-            [rng.choice(paths), f"/gone{rng.randrange(40)}", f"asset /{rng.randrange(9)}.png"]
-        )
+        target = rng.choice([rng.choice(paths), f"/gone{rng.randrange(40)}", f"asset /{rng.randrange(9)}.png"])
         pages[rng.choice(paths)].append(target)
     return pages
 
@@ -211,9 +209,7 @@ def test_a_depth_limit_is_stated_with_what_lies_beyond():
         crawl.records[crawl.urls.ids[ORIGIN + path]].is_read = False
     del crawl.records[crawl.urls.ids[ORIGIN + "/far"]]
     shown = texts(source_of(crawl))
-    assert {"Incomplete", "1+", "2 not read", "1 not reached", "no link seen within 1 click", "/far"} <= set(
-        shown
-    )
+    assert {"Incomplete", "1+", "2 not read", "1 not reached", "no link seen within 1 click", "/far"} <= set(shown)
     assert "orphans" not in shown
 
 

@@ -35,9 +35,7 @@ def test_any_text_stays_text(either_graphviz, capfd):
     nasty = ['"a" & <b>', "&copy; &x; &#1;", "\\N \\n \\", "]]> --", "日本語", "שלום"]
     titles = {f"/{n}?a=\\N&copy;'": title for n, title in enumerate(nasty)}
     titles |= {"/control": "a\x00\x01\x1b\ufffeb", "/" + "&" * 20_000: '"' * 20_000}
-    svg = ElementTree.fromstring(
-        render(source_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles)), "svg")
-    )
+    svg = ElementTree.fromstring(render(source_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles)), "svg"))
     assert {*nasty, "ab"} <= {text.text.replace("\xa0", " ") for text in svg.iter(SVG + "text")}
     tooltips = {link.get(XLINK + "href"): link.get(XLINK + "title") for link in svg.iter(SVG + "a")}
     for path, title in list(titles.items())[: len(nasty)]:
@@ -52,9 +50,7 @@ def test_no_label_makes_its_box_grow(either_graphviz):
     pages = {"/": titles, **{path: [path + "/a"] for path in titles}, **{path + "/a": [] for path in titles}}
     titles = titles | {path + "/a": title + "a" for path, title in titles.items()}
     svg = ElementTree.fromstring(render(source_of(crawl_of(pages, titles)), "svg"))
-    outlines = (
-        path.get("d") for node in svg.iterfind(".//*[@class='node']") for path in node.iter(SVG + "path")
-    )
+    outlines = (path.get("d") for node in svg.iterfind(".//*[@class='node']") for path in node.iter(SVG + "path"))
     lefts = [min(map(float, re.findall(r"(-?[\d.]+),", outline))) for outline in outlines]
     assert len(lefts) == len(pages)
     assert len({round(left) for left in lefts}) == 3
@@ -93,7 +89,5 @@ def test_the_whole_graph_has_every_page_and_link():
 
 
 def test_drawing_imports_no_heavy_library():
-    script = (
-        "import sys, sitegraph.draw; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
-    )
+    script = "import sys, sitegraph.draw; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

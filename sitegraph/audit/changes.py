@@ -28,9 +28,7 @@ class Side:
         if renames:
             self.urls = [self.renamed(url) for url in self.crawl.urls]
             # Staging may link to production too; of the two URLs, the one that it answered counts.
-            self.ids = {url: n for n, url in enumerate(self.urls)} | {
-                self.urls[n]: n for n in self.crawl.records
-            }
+            self.ids = {url: n for n, url in enumerate(self.urls)} | {self.urls[n]: n for n in self.crawl.records}
 
     def renamed(self, url: str) -> str:
         return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
@@ -91,13 +89,9 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
         url = new.urls[page]
         if not any(old.has_page(new.urls[name]) for name in new.graph.readings.get(page, (page,))):
             record = old.record(url)
-            is_newly_listed = (
-                page not in new.graph.depths and old.audit.coverage.complete and url not in old.ids
-            )
+            is_newly_listed = page not in new.graph.depths and old.audit.coverage.complete and url not in old.ids
             was_no_page = record is not None and record.state is not State.UNVERIFIED
-            (
-                changes.added if url in gained or was_no_page or is_newly_listed else changes.not_compared
-            ).append(url)
+            (changes.added if url in gained or was_no_page or is_newly_listed else changes.not_compared).append(url)
     _pair_renamed_pages(old, new, changes)
     for number, record in new.crawl.records.items():
         if (before := old.record(url := new.urls[number])) and before.status != record.status:
@@ -136,9 +130,7 @@ def _is_ruled_out(finding: Finding, one: Side, other: Side) -> bool:
     landing = other.landing(url)
     record = other.crawl.records.get(landing)
     if not finding.sources:  # about a page that nothing links to
-        is_unlisted = (
-            other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
-        )
+        is_unlisted = other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
         return landing in other.graph.reached or other.is_broken(url) or is_unlisted
 
     def is_settled(source: str) -> bool:

@@ -1,5 +1,6 @@
 """Links that lead nowhere: broken, looping or unverified targets, and missing anchors."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
@@ -73,16 +74,12 @@ def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
     for source, record in crawl.records.items() if lacking else ():
         if record.fragments and not lacking.isdisjoint(targets := record.target_ids):
             for at, fragments in unpack(record.fragments):
-                for fragment in (
-                    missing[targets[at]].intersection(fragments) if targets[at] in lacking else ()
-                ):
+                for fragment in missing[targets[at]].intersection(fragments) if targets[at] in lacking else ():
                     sources[targets[at], fragment].append(source)
     locator = _Locator(graph, lacking, lambda link: (link.target, link.fragment, link.kind))
     for (target, fragment), pages in sources.items():
         url = crawl.urls[target]
-        yield locator.finding(
-            "broken-anchor", f"{url}#{fragment}", "no such id", pages, (url, fragment, "hyperlink")
-        )
+        yield locator.finding("broken-anchor", f"{url}#{fragment}", "no such id", pages, (url, fragment, "hyperlink"))
 
 
 def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> set[str]:
@@ -98,7 +95,8 @@ def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> set[str]:
 
 
 def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
-    written = fragment.partition(":~:")[0]  # the rest is a text fragment
+    # A browser drops tabs, line breaks and outer spaces from a URL; after ":~:" comes a text fragment.
+    written = re.sub("[\t\r\n]", "", fragment.rstrip(" \t\r\n")).partition(":~:")[0]
     name = unquote(written)
     # Routes and key=value state are for the page's scripts.
     if name.lower() in ("", "top") or name.startswith(("!", "/")) or "=" in name:
@@ -118,13 +116,9 @@ class _Locator:
     def finding(self, check: str, url: str, detail: str, sources: list[int], key: Hashable) -> Finding:
         urls = self._graph.crawl.urls
         # A page and its aliases are one place to edit.
-        by_page = {
-            urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)
-        }
+        by_page = {urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
         pages = sorted(by_page)
-        return Finding(
-            check, url, detail, tuple(pages), partial(self._find, [by_page[p] for p in pages], key)
-        )
+        return Finding(check, url, detail, tuple(pages), partial(self._find, [by_page[p] for p in pages], key))
 
     def _find(self, sources: list[int], key: Hashable) -> Iterator[Link]:
         for source in sources:

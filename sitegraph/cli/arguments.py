@@ -45,8 +45,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     top.add_argument("--version", action="version", version=f"sitegraph {__version__}")
     choices = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
     parsers = {
-        name: choices.add_parser(name, help=add.__doc__, description=add.__doc__)
-        for name, add in commands.items()
+        name: choices.add_parser(name, help=add.__doc__, description=add.__doc__) for name, add in commands.items()
     }
     name, *rest = arguments or ["--help"]
     if name not in commands:
@@ -59,9 +58,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parsed, unknown = parser.parse_known_intermixed_args(rest, argparse.Namespace(command=name))
     if flag := next((word.partition("=")[0] for word in unknown if word.startswith("-")), None):
         flags = re.findall(r"--[\w-]+", parser.format_help())
-        raise OptionError(
-            f"There is no flag {flag}.{did_you_mean(flag, flags) or f' See {parser.prog} --help.'}"
-        )
+        raise OptionError(f"There is no flag {flag}.{did_you_mean(flag, flags) or f' See {parser.prog} --help.'}")
     if unknown:  # not echoed: it may be half of an unquoted password
         parser.error("too many arguments; put quotes around a value that has spaces")
     return parsed
@@ -78,9 +75,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace the crawl that the --save file holds")
     add("--resume", action="store_true", help="continue the --save file, else this site's newest crawl")
     add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
-    groups = {
-        name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in CONTROLS.values())
-    }
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in CONTROLS.values())}
     for name, control in CONTROLS.items():
         default = DEFAULTS[name]
         settings: dict[str, Any] = {"metavar": control.value_name}
@@ -91,9 +86,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
         elif name != "auth" and (isinstance(default, tuple) or name == "download_types"):
             settings["action"] = "append"
         text = f"{control.help} (default: {_shown(name)})" if control.value_name and default else control.help
-        groups[control.group].add_argument(
-            flag_of(name), dest=name, default=argparse.SUPPRESS, help=text, **settings
-        )
+        groups[control.group].add_argument(flag_of(name), dest=name, default=argparse.SUPPRESS, help=text, **settings)
     groups["Engine"].add_argument(
         "--config", metavar="FILE", help="read controls from here (default: sitegraph.toml or pyproject.toml)"
     )
@@ -134,11 +127,7 @@ def _diff(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> None:
-    group = parser.add_argument_group(
-        "Outputs", "Each takes an optional file name, or - for standard output."
-    )
+    group = parser.add_argument_group("Outputs", "Each takes an optional file name, or - for standard output.")
     for name, (default, text) in outputs.items():
         where = "standard output" if default == "-" else default
-        group.add_argument(
-            f"--{name}", nargs="?", const=default, metavar="FILE", help=f"{text} (default: {where})"
-        )
+        group.add_argument(f"--{name}", nargs="?", const=default, metavar="FILE", help=f"{text} (default: {where})")

@@ -107,9 +107,7 @@ def _defaults(outputs: dict[str, tuple[str, str]]) -> dict[str, object]:
     return {name: default for name, (default, _) in outputs.items()}
 
 
-def _taken_by_flag(
-    args: Namespace, defaults: dict[str, object], is_meant: Callable[[str], bool]
-) -> str | None:
+def _taken_by_flag(args: Namespace, defaults: dict[str, object], is_meant: Callable[[str], bool]) -> str | None:
     """In `--svg example.com` the flag has taken the argument. Give it back, and give the flag its default."""
     for name, default in defaults.items():
         value = getattr(args, name)
@@ -120,9 +118,7 @@ def _taken_by_flag(
 
 
 def _is_source(value: str) -> bool:
-    is_host = re.match(r"localhost\b|\[|[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", value) and not _FILE_ENDING.search(
-        value
-    )
+    is_host = re.match(r"localhost\b|\[|[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", value) and not _FILE_ENDING.search(value)
     return "://" in value or Path(value).is_dir() or bool(is_host and not Path(value).is_file())
 
 

@@ -24,9 +24,7 @@ def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> d
         place = where if where == STDOUT else os.path.realpath(where)
         if place in taken:
             shown = "standard output" if where == STDOUT else where
-            raise OptionError(
-                f"--{name} cannot write to {shown}, which is {taken[place]}. Give it a file of its own."
-            )
+            raise OptionError(f"--{name} cannot write to {shown}, which is {taken[place]}. Give it a file of its own.")
         taken[place] = f"taken by --{name}"
         if where != STDOUT:
             files.check_writable(Path(where))
@@ -47,9 +45,7 @@ def to_stdout(data: bytes) -> None:
 def show(lines: Iterable[Line], outputs: Mapping[str, str]) -> None:
     """Print for a person, out of the way of any output that is piped."""
     stream = sys.stderr if STDOUT in outputs.values() else sys.stdout
-    has_colour = (
-        stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
-    )
+    has_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     for text, tone in lines:
         print(f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if tone and has_colour else text, file=stream)
     stream.flush()

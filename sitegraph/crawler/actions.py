@@ -22,9 +22,7 @@ _ACTING_QUERY = re.compile(
 _ACTING_PATH = re.compile(
     rf"(?<![a-z]){_LEAVE}(?![a-z])|/(?:delete|remove|destroy|trash|unsubscribe|deactivate|revoke)(?![a-z])"
 )
-_ACTING_TEXT = re.compile(
-    r"(?i:(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30})|(?:Delete|Remove)(?: \w+){0,2}"
-)
+_ACTING_TEXT = re.compile(r"(?i:(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30})|(?:Delete|Remove)(?: \w+){0,2}")
 
 
 def query_acts(url: str) -> bool:

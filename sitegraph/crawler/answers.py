@@ -19,13 +19,9 @@ _CHALLENGE_TITLE = re.compile(
     rb"|pardon our interruption|client challenge|human verification|making sure you(?:'|&#39;)re not a bot)",
     re.I,
 )
-_CHALLENGE_MARK = re.compile(
-    rb"captcha|challenge|_cf_chl|cloudflare|incapsula|ddos-guard|enable javascript", re.I
-)
+_CHALLENGE_MARK = re.compile(rb"captcha|challenge|_cf_chl|cloudflare|incapsula|ddos-guard|enable javascript", re.I)
 _ERROR_PAGE_SIZE = 64 * 1024  # enough to recognise a challenge by
-_HTML_START = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|!--|div|p|a|h1)[\s>]", re.I
-)
+_HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|!--|div|p|a|h1)[\s>]", re.I)
 
 
 @dataclass(slots=True)
@@ -66,7 +62,8 @@ class Answer:
     def close(self) -> None:
         self.body = b"".join(self._pieces)[: self.limit]
         self._pieces.clear()
-        self.exchange.sink = None
+        # Else the two would hold each other, and the body, until the garbage collector came by.
+        self.exchange.sink, self.exchange.open_body = None, _decline
         if self.exchange.status and not self.has_body:
             self.exchange.failure = None  # the status is the answer, whatever became of the body
 
@@ -96,9 +93,7 @@ class Answer:
         status, failure = self.exchange.status or 0, self.exchange.failure
         if failure:
             # Other hosts' firewalls hang up on robots; a refusal or a dead name is the same for everyone.
-            is_definite = failure in (Failure.NO_HOST, Failure.REFUSED) or (
-                on_site and failure is Failure.RESET
-            )
+            is_definite = failure in (Failure.NO_HOST, Failure.REFUSED) or (on_site and failure is Failure.RESET)
             detail = self.exchange.failure_detail
             return (
                 State.BROKEN if is_definite else State.UNVERIFIED,
@@ -116,3 +111,7 @@ class Answer:
             return State.UNVERIFIED, f"{status} that leads nowhere"
         is_definite = status in (404, 410) or (on_site and status < 600 and status not in _WILL_NOT_SAY)
         return State.BROKEN if is_definite else State.UNVERIFIED, ""
+
+
+def _decline(_exchange: Exchange) -> None:
+    return None

@@ -4,7 +4,7 @@ import heapq
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -48,17 +48,14 @@ class Request:
 class Host:
     origin: str
     throttle: Throttle
-    route: Route | Failure | Future[Route | Failure]
+    route: Route | Failure | Future[Route | Failure] | None  # None until it is looked for
     waiting: deque[Request] = field(default_factory=deque)
 
 
 class Client:
-    def __init__(
-        self, crawl: Crawl, options: Options, fetcher: Fetcher, access: Access, routes: Routes
-    ) -> None:
+    def __init__(self, crawl: Crawl, options: Options, fetcher: Fetcher, access: Access, routes: Routes) -> None:
         self._crawl, self._options, self._fetcher = crawl, options, fetcher
         self._access, self._routes = access, routes
-        self._lookups = ThreadPoolExecutor(16)
         self.hosts: dict[str, Host] = {}
         self._with_work: dict[Host, None] = {}
         self._active: dict[Exchange, tuple[Request, Answer, Host, bool]] = {}
@@ -82,20 +79,16 @@ class Client:
         def on_answer(answer: Answer | None) -> None:
             location = answer and answer.location
             if hops and location and (target := canonical(location, request.url)) and may_follow(target):
-                self.follow(
-                    Request(target, request.wanted, request.limit, request.done), hops - 1, may_follow
-                )
+                self.follow(Request(target, request.wanted, request.limit, request.done), hops - 1, may_follow)
             else:
                 request.done(answer)
 
-        self.send(
-            Request(request.url, request.wanted, request.limit, on_answer, request.headers, request.form)
-        )
+        self.send(Request(request.url, request.wanted, request.limit, on_answer, request.headers, request.form))
 
     def host(self, origin: str) -> Host:
         if origin not in self.hosts:
             throttle = Throttle(self._options.concurrency, 1 / (self._options.rate or float("inf")))
-            route = self._lookups.submit(self._routes.find, origin) if origin != _DISK else Route()
+            route = Route() if origin == _DISK else None
             self.hosts[origin] = Host(origin, throttle, route)
         return self.hosts[origin]
 
@@ -113,7 +106,6 @@ class Client:
             time.sleep(patience)
 
     def close(self) -> None:
-        self._lookups.shutdown(wait=False, cancel_futures=True)
         self._fetcher.close()
 
     def _queue(self, request: Request) -> None:
@@ -128,11 +120,12 @@ class Client:
             self._queue(heapq.heappop(self._retries)[2])
         soonest = self._retries[0][0] - now if self._retries else float("inf")
         for host in list(self._with_work):
-            if isinstance(host.route, Future):
-                if not host.route.done():
-                    soonest = min(soonest, 0.001)
-                    continue
+            host.route = host.route or self._routes.look_up(host.origin)
+            if isinstance(host.route, Future) and host.route.done():
                 host.route = host.route.result()
+            if host.route is None or isinstance(host.route, Future):
+                soonest = min(soonest, 0.001)
+                continue
             throttle = host.throttle
             while host.waiting and throttle.active < throttle.limit and len(self._active) < self._most_active:
                 if throttle.ready_at > now and not throttle.is_hopeless:
@@ -189,20 +182,14 @@ class Client:
             throttle.failed()
         self._finish(request, answer)
 
-    def _tries_allowed(
-        self, request: Request, answer: Answer, throttle: Throttle, asked_wait: float | None
-    ) -> int:
+    def _tries_allowed(self, request: Request, answer: Answer, throttle: Throttle, asked_wait: float | None) -> int:
         exchange, usual = answer.exchange, self._options.retries + 1
         status = exchange.status or 0
         if request.form is not None or (asked_wait or 0) > LONGEST_WAIT:
             return 1
         if exchange.failure:
             # A time-out has already cost its whole wait.
-            return (
-                min(usual, 2)
-                if exchange.failure is Failure.TIMEOUT
-                else usual * (exchange.failure in _MAY_PASS)
-            )
+            return min(usual, 2) if exchange.failure is Failure.TIMEOUT else usual * (exchange.failure in _MAY_PASS)
         if status == 429 or asked_wait is not None:
             is_making_way = usual > 1 and throttle.successes > request.host_successes
             return throttle.is_worth_waiting_for * (max(usual, _MOST_TRIES) if is_making_way else usual)

@@ -25,9 +25,7 @@ def read_config(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
     except OSError as error:
-        raise OptionError(
-            f"Cannot read {path}: {error.strerror}. Check the name given to --config."
-        ) from None
+        raise OptionError(f"Cannot read {path}: {error.strerror}. Check the name given to --config.") from None
     except tomllib.TOMLDecodeError as error:
         raise OptionError(f"{path} is not valid TOML: {error}. Correct it there.") from None
     if "tool" in table or path.name == "pyproject.toml":

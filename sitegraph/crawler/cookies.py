@@ -42,9 +42,7 @@ class Jar:
             if seconds.isdecimal() and 0 < int(seconds) < time.time():
                 continue
             line = f"{name}={''.join(value)}; Path={folder}".encode().decode("latin-1")
-            line += f"; Domain={domain}" * (subdomains.upper() == "TRUE") + "; Secure" * (
-                secure.upper() == "TRUE"
-            )
+            line += f"; Domain={domain}" * (subdomains.upper() == "TRUE") + "; Secure" * (secure.upper() == "TRUE")
             self.keep(f"https://{domain.lstrip('.')}/", line)
 
 

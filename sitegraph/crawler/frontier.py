@@ -17,9 +17,7 @@ from sitegraph.urls import Place, compile_patterns, path_of
 
 LISTED = 128  # beside the Roles: a known URL
 FAR = 1 << 29  # the clicks to what no path of links is known to reach
-_CLICKS_OF_ROLE = [
-    0 if role & Role.FREE else 1 if role & (Role.CLICK | Role.GUESS) else FAR for role in range(256)
-]
+_CLICKS_OF_ROLE = [0 if role & Role.FREE else 1 if role & (Role.CLICK | Role.GUESS) else FAR for role in range(256)]
 _LEADS_TO_PAGE = Role.PAGE | Role.GUESS
 _NUMBER_BITS = 32
 
@@ -89,9 +87,7 @@ class Frontier:
     def why_not(self, url: int, roles: int) -> Skip | None:
         """The reason, robots.txt and limits aside, for never requesting a URL that is linked in these roles."""
         address, options, place = self._crawl.urls[url], self._options, self._place(url)
-        if place is Place.EXTERNAL and not (
-            options.external and roles & ~(Role.GUESS | Role.FOLLOW | LISTED)
-        ):
+        if place is Place.EXTERNAL and not (options.external and roles & ~(Role.GUESS | Role.FOLLOW | LISTED)):
             return Skip.EXTERNAL
         if self._exclude.search(address):
             return Skip.FILTER
@@ -178,9 +174,7 @@ class Frontier:
             self._checks.append(url)
             return
         address = self._crawl.urls[url]
-        rank = next(
-            (n for n, pattern in enumerate(self._prefer) if pattern.search(address)), len(self._prefer)
-        )
+        rank = next((n for n, pattern in enumerate(self._prefer) if pattern.search(address)), len(self._prefer))
         heapq.heappush(self._queue, (rank * 2 * FAR + self._clicks[url]) << _NUMBER_BITS | url)
 
     def _pass_on(self) -> None:
@@ -194,9 +188,7 @@ class Frontier:
                 if hops <= self._options.max_redirects:
                     self._offer(record.redirect, roles, clicks, hops + 1)
             elif record.is_read:
-                self._offer_links(
-                    url, record, clicks if record.is_html else 0
-                )  # a script's guesses are one click
+                self._offer_links(url, record, clicks if record.is_html else 0)  # a script's guesses are one click
             elif record.is_page and (twin := crawl.scope.respell(crawl.urls[url])) != crawl.urls[url]:
                 number = crawl.urls.add(twin)
                 self._grow()

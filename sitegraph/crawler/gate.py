@@ -48,9 +48,7 @@ class Gate:
     def _read(self, origin: str, answer: Answer | None) -> None:
         rules = Robots(answer.body if answer and answer.has_body else b"", self._robot)
         self.robots[origin] = rules
-        if answer and (
-            answer.exchange.failure or (status := answer.exchange.status or 0) == 429 or status // 100 == 5
-        ):
+        if answer and (answer.exchange.failure or (status := answer.exchange.status or 0) == 429 or status // 100 == 5):
             self.unreadable[origin] = answer
         if self._is_binding(origin + "/"):
             self._client.host(origin).throttle.space_out(rules.delay, time.monotonic())

@@ -91,9 +91,7 @@ class XmlSitemaps:
         listing = xml_sitemap.read(answer.body) if answer and answer.has_body else xml_sitemap.Listing([], [])
         self._add(listing.sitemaps, url)
         name = crawl.scope.short(url)
-        pages = [
-            crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))
-        ]
+        pages = [crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))]
         for page in pages:
             if crawl.scope.place(page) is Place.INSIDE:
                 number = crawl.urls.add(page)
@@ -106,9 +104,7 @@ class XmlSitemaps:
 
     def _take_notes(self) -> None:
         crawl, problems = self._crawl, sorted(self._problems.items())
-        crawl.notes += [
-            f"The XML sitemap {crawl.scope.short(url)} {problem}." for url, problem in problems[:2]
-        ]
+        crawl.notes += [f"The XML sitemap {crawl.scope.short(url)} {problem}." for url, problem in problems[:2]]
         if len(problems) > 2:
             crawl.notes.append(f"{count(len(problems) - 2, 'more XML sitemap')} could not be used.")
         if self._pending:

@@ -73,9 +73,7 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     given = {**order.config, **order.controls}
     if saved:
         if place and source_name(place) != saved.source:
-            raise OptionError(
-                f"That is a crawl of {saved.source}, not of {source_name(place)}. Name another file."
-            )
+            raise OptionError(f"That is a crawl of {saved.source}, not of {source_name(place)}. Name another file.")
         place = place or locate(saved.source)
         given = _with_saved_controls(order, saved.controls)
     if place is None:
@@ -86,9 +84,7 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
         options = replace(options, auth=(("*", source.login),))
     access = Access(options, origin_of(source.start))
     if saved and saved.signed_in and not access.is_signed_in:
-        raise OptionError(
-            "That crawl was signed in, and credentials are never saved. Give them again, as with --auth."
-        )
+        raise OptionError("That crawl was signed in, and credentials are never saved. Give them again, as with --auth.")
     began = datetime.now(UTC).isoformat(timespec="seconds")
     scope = scope_of(source, options, [source.start])
     crawl = Crawl(source.name, scope, options.to_save(), began, options.max_redirects, access.is_signed_in)
@@ -101,9 +97,7 @@ def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, An
     # These two were saved without their secrets, so a fuller value from any source is better.
     fresh = {**order.config, **order.controls}
     given["proxy"] = fresh.get("proxy", saved.get("proxy"))
-    given["header"] = list(
-        dict.fromkeys([*saved.get("header", ()), *read_control("header", fresh.get("header"))])
-    )
+    given["header"] = list(dict.fromkeys([*saved.get("header", ()), *read_control("header", fresh.get("header"))]))
     return given
 
 
@@ -118,9 +112,7 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
     if name := _changed_shape(crawl, plan.options):
         raise OptionError(f"{flag_of(name)} differs from the saved crawl's. Drop it, or drop --resume.")
     if plan.crawl.signed_in and not crawl.signed_in:
-        raise OptionError(
-            "That crawl was not signed in, so its pages may differ. Drop the credentials or --resume."
-        )
+        raise OptionError("That crawl was not signed in, so its pages may differ. Drop the credentials or --resume.")
     if (depth := plan.options.depth) is not None and depth < crawl.controls.get("depth", depth + 1):
         raise OptionError(f"That crawl goes deeper than --depth {depth}. Raise it, or drop --resume.")
     was_cut_short = crawl.stopped or Skip.REFUSED in crawl.skipped.values()

@@ -1,21 +1,18 @@
 """Gets documents parsed: here while the site is small, and also in worker processes once they would pay."""
 
-import gc
-import os
-import signal
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
 
+from sitegraph.crawler.workers import spare_cores, start_workers
 from sitegraph.parse.documents import read_all
 from sitegraph.parse.facts import Document, Facts, Rules
 
 _Task = tuple[Document, Callable[[Facts], None]]
 
-_WORTH_WORKERS = 12_000_000  # bytes of HTML still to come
+_WORTH_WORKERS = 4_000_000  # bytes of HTML still to come
 _COST_OF_A_PAGE = 10_000  # what a page costs besides its bytes, as bytes
-_BATCH = 600_000
+_BATCH = 1_000_000
 _BATCHES_A_WORKER = 3  # so that none runs dry while this process is busy
 _MOST_WAITING = 4 * _BATCH
 
@@ -23,10 +20,10 @@ _MOST_WAITING = 4 * _BATCH
 class Readers:
     def __init__(self, rules: Rules, workers: int | None) -> None:
         self._rules = rules
-        self._workers = _spare_cores() if workers is None else workers
+        self._workers = spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
         self._pool: Executor | None = None
-        self._first_task: Future[list[Facts]] | None = None
+        self._first_task: Future[int] | None = None
         self._waiting: deque[_Task] = deque()
         self._waiting_cost = 0
         self._sent: deque[tuple[Future[list[Facts]], list[_Task]]] = deque()
@@ -52,13 +49,7 @@ class Readers:
     def expect(self, pages: float) -> None:
         """Start the workers if this many more pages would keep them busy."""
         if self._workers and not self._pool and pages * self._cost >= self._threshold * max(1, self._pages):
-            from loky import ProcessPoolExecutor  # its workers never import the user's __main__
-
-            with _interrupts_held():
-                self._pool = pool = ProcessPoolExecutor(
-                    self._workers, initializer=_become_worker, initargs=(os.getpid(),)
-                )
-                self._first_task = pool.submit(read_all, [], self._rules)
+            self._pool, self._first_task = start_workers(self._workers)
 
     def work(self, is_idle: bool) -> None:
         """Hand over finished work and give out more. This process parses what the workers have no room for."""
@@ -72,9 +63,7 @@ class Readers:
                 return
             tasks = self._batch(_BATCH)
             try:
-                self._sent.append(
-                    (pool.submit(read_all, [document for document, _ in tasks], self._rules), tasks)
-                )
+                self._sent.append((pool.submit(read_all, [document for document, _ in tasks], self._rules), tasks))
             except RuntimeError:  # the pool is broken
                 pool = self._first_task = None
                 self._deliver(tasks, self._read(tasks))
@@ -104,36 +93,3 @@ class Readers:
 
 def _cost(document: Document) -> int:
     return len(document.body) + _COST_OF_A_PAGE
-
-
-def _spare_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores - 1, 4)  # one process that fetches cannot feed more
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Ctrl-C reaches the whole process group. Workers inherit this mask, and leave it to us."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _become_worker(parent: int) -> None:
-    import threading
-    import time
-
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()  # parsing makes no cycles
-    if os.name == "posix":  # a crawl that is killed outright cannot stop its workers
-        threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,6 +1,8 @@
 """How each origin is reached, and whether it may be: a public site never leads us to a private address."""
 
 import socket
+import threading
+from concurrent.futures import Future
 from functools import cached_property
 from ipaddress import IPv6Address, ip_address
 
@@ -28,9 +30,26 @@ class Routes:
         """With no `start_host` the site is a folder, which is to be published, and so counts as public."""
         self._options = options
         self._start_host = start_host
+        self._lookups = threading.Semaphore(16)
 
-    def find(self, origin: str) -> Route | Failure:
-        """The way to an origin, or why there is none. It may wait for DNS."""
+    def look_up(self, origin: str) -> Future[Route | Failure] | None:
+        """Start to find the way to an origin, or why there is none. None if too many are under way."""
+        if not self._lookups.acquire(blocking=False):
+            return None
+        future: Future[Route | Failure] = Future()
+
+        def wait_for_dns() -> None:
+            try:
+                future.set_result(self._find(origin))
+            except Exception as error:
+                future.set_exception(error)
+            self._lookups.release()
+
+        # A daemon and not a pool's thread: a dead resolver must not hold up Ctrl-C.
+        threading.Thread(target=wait_for_dns, daemon=True).start()
+        return future
+
+    def _find(self, origin: str) -> Route | Failure:
         proxy = self._options.proxy or environment.proxy_for(origin)
         try:
             addresses = resolve(host_of(origin))

@@ -36,9 +36,7 @@ class Progress(NamedTuple):
 
 
 class Crawler:
-    def __init__(
-        self, plan: Plan, observe: Callable[[Progress], None], is_interrupted: Callable[[], bool]
-    ) -> None:
+    def __init__(self, plan: Plan, observe: Callable[[Progress], None], is_interrupted: Callable[[], bool]) -> None:
         crawl, source, options, access, earlier, *_ = plan
         self._crawl, self._source, self._options, self._access = crawl, source, options, access
         # A site may open its other pages only to one who has the cookies of its start page.
@@ -111,20 +109,14 @@ class Crawler:
             hops.append(crawl.urls[target])
             if len(hops) > options.max_redirects + 1:
                 if len(set(hops)) < len(hops):
-                    raise StartError(
-                        f"{hops[0]} redirects in a loop. Check it in a browser; it may need a --cookie."
-                    )
-                raise StartError(
-                    f"{hops[0]} redirects on to {hops[-1]}. Start there, or raise --max-redirects."
-                )
+                    raise StartError(f"{hops[0]} redirects in a loop. Check it in a browser; it may need a --cookie.")
+                raise StartError(f"{hops[0]} redirects on to {hops[-1]}. Start there, or raise --max-redirects.")
 
     def _visit_known_urls(self) -> None:
         crawl, options = self._crawl, self._options
         limit = self._limit_met()
         most = max(options.max_pages, Options.max_pages)
-        known.XmlSitemaps(crawl, self._client, self._gate, self._rules.query, most, options.external).read(
-            self._work
-        )
+        known.XmlSitemaps(crawl, self._client, self._gate, self._rules.query, most, options.external).read(self._work)
         if self._source.folder:
             known.add_files(crawl, self._source.folder)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
@@ -150,15 +142,11 @@ class Crawler:
         met = {
             reason
             for url, reason in crawl.skipped.items()
-            if reason in LIMITS
-            and is_inside(url)
-            and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url]))
+            if reason in LIMITS and is_inside(url) and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url]))
         }
         unread = (url for url, record in crawl.records.items() if record.is_page and not record.is_read)
         if any(
-            self._frontier.is_beyond(url)
-            and is_inside(url)
-            and hash(crawl.identity(url)) not in self._read_pages
+            self._frontier.is_beyond(url) and is_inside(url) and hash(crawl.identity(url)) not in self._read_pages
             for url in unread
         ):
             met.add(Skip.DEPTH)
@@ -205,9 +193,7 @@ class Crawler:
                 changed,
             )
         )
-        self._readers.expect(
-            min(len(frontier), self._options.max_pages - len(self._pages)) * self._share_parsed()
-        )
+        self._readers.expect(min(len(frontier), self._options.max_pages - len(self._pages)) * self._share_parsed())
 
     def _share_parsed(self) -> float:
         """How much of what is fetched needs parsing; little in a refresh."""
@@ -288,18 +274,10 @@ class Crawler:
             return []
         throttle, robots = self._client.host(origin).throttle, self._gate.robots.get(origin)
         if robots and robots.delay and not self._options.ignore_robots:
-            notes.append(
-                f"The site slowed the crawl: robots.txt asks for {robots.delay:g} s between requests."
-            )
+            notes.append(f"The site slowed the crawl: robots.txt asks for {robots.delay:g} s between requests.")
         if throttle.refusals or throttle.lowest < throttle.most:
-            sign = (
-                f"answered 429 or 503 {count(throttle.refusals, 'time')}"
-                if throttle.refusals
-                else "grew slower"
-            )
-            notes.append(
-                f"The site slowed the crawl: it {sign}, so requests fell to {throttle.lowest} at once."
-            )
+            sign = f"answered 429 or 503 {count(throttle.refusals, 'time')}" if throttle.refusals else "grew slower"
+            notes.append(f"The site slowed the crawl: it {sign}, so requests fell to {throttle.lowest} at once.")
         return notes
 
 

@@ -45,19 +45,13 @@ def locate(typed: str | os.PathLike[str]) -> str | Path:
         if text and os.path.exists(path := os.path.expanduser(text)):  # noqa: PTH110, PTH111  (these never raise)
             return Path(path).resolve()
         authority = re.split("[/?#]", text)[0].rpartition("@")[2]
-        if isinstance(typed, os.PathLike) or not re.fullmatch(
-            r"localhost|[\w\[][^\s\\]*[.:][\w:\]]+\.?", authority
-        ):
-            raise StartError(
-                f"{text!r} is neither a folder nor a URL. Give one, such as ./site or example.com."
-            )
+        if isinstance(typed, os.PathLike) or not re.fullmatch(r"localhost|[\w\[][^\s\\]*[.:][\w:\]]+\.?", authority):
+            raise StartError(f"{text!r} is neither a folder nor a URL. Give one, such as ./site or example.com.")
         is_local = re.fullmatch(r"(.+\.)?localhost|[\d.]+|\[.*\]|.*:(?!443$)\d+", authority)
         text = f"{'http' if is_local else 'https'}://{text}"
     if not canonical(text):
         shown = without_secrets(text)
-        raise StartError(
-            f"{shown!r} is not a valid http or https URL. Give one such as https://example.com/."
-        )
+        raise StartError(f"{shown!r} is not a valid http or https URL. Give one such as https://example.com/.")
     return text
 
 
@@ -72,11 +66,7 @@ def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
     if options.base_url:
         raise OptionError("--base-url is for a folder. To limit the crawl of a URL, use --scope-prefix.")
     url, parsed = canonical(place, rule=rules.query) or place, URL(place)
-    login = (
-        f"{unquote(parsed.username)}:{unquote(parsed.password)}"
-        if parsed.username or parsed.password
-        else None
-    )
+    login = f"{unquote(parsed.username)}:{unquote(parsed.password)}" if parsed.username or parsed.password else None
     return Source(source_name(place), url, login=login)
 
 
@@ -113,9 +103,7 @@ def _open_folder(path: Path, options: Options) -> Source:
     if first is None:
         example = next(folder.pages(), None)
         if example is None:
-            raise StartError(
-                f"{path} holds no HTML files. Build the site, then name the folder that it is built into."
-            )
+            raise StartError(f"{path} holds no HTML files. Build the site, then name the folder that it is built into.")
         start = path.joinpath(*example)
         raise StartError(f"{path} has no index.html. Name the page to start from, such as {start}.")
     base = options.base_url or _published_at(folder) or NO_BASE_URL

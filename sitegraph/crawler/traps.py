@@ -104,9 +104,7 @@ class Traps:
             series.looks.add(look)
             series.pages += 1
         barren, is_calendar = series.pages - len(series.looks), "{date}" in pattern
-        is_spent = barren > (_EMPTY_DATES if is_calendar else _EMPTY_NUMBERS) and barren > 2 * len(
-            series.looks
-        )
+        is_spent = barren > (_EMPTY_DATES if is_calendar else _EMPTY_NUMBERS) and barren > 2 * len(series.looks)
         if is_spent and self._is_barren[page]:
             return f"{pattern} ({'an endless calendar' if is_calendar else 'endless numbering'})"
         return None
@@ -126,9 +124,7 @@ class Traps:
         record, urls = self._crawl.records[page], self._crawl.urls
         own = self.series_of(path_of(urls[page]), clicks)
         paths = (path_of(urls[target]) for target in record.target_ids)
-        targets = frozenset(
-            own if self.series_of(p, clicks) == own else self.series_of(p, 0) or p for p in paths
-        )
+        targets = frozenset(own if self.series_of(p, clicks) == own else self.series_of(p, 0) or p for p in paths)
         return hash((_NUMBER.sub("", record.title or ""), record.size // 16, targets))
 
 

@@ -68,9 +68,7 @@ def one_of(*choices: str) -> Reader:
     def read(value: object) -> object:
         if value not in choices:
             hint = did_you_mean(str(value).lower(), choices).rstrip("?")
-            raise ValueError(
-                f"must be one of {', '.join(choices)}, not {value!r}{'.' + hint + '?' if hint else ''}"
-            )
+            raise ValueError(f"must be one of {', '.join(choices)}, not {value!r}{'.' + hint + '?' if hint else ''}")
         return value
 
     return read
@@ -181,9 +179,7 @@ def posts(value: object) -> tuple[tuple[str, str], ...]:
     pairs = list(value.items()) if isinstance(value, Mapping) else value
     if isinstance(pairs, list | tuple) and pairs and isinstance(pairs[0], str):
         pairs = [pairs]
-    if not isinstance(pairs, list | tuple) or not all(
-        isinstance(p, list | tuple) and len(p) == 2 for p in pairs
-    ):
+    if not isinstance(pairs, list | tuple) or not all(isinstance(p, list | tuple) and len(p) == 2 for p in pairs):
         raise ValueError("must be a URL and its form data, such as /login 'user=me&password=${PASSWORD}'")
     return tuple((url_or_path(address), _form(data)) for address, data in pairs)
 
@@ -196,8 +192,6 @@ def _form(data: object) -> str:
 def proxy(value: object) -> str:
     address = secret(value)
     address = address if "://" in address else f"http://{address}"
-    if not re.match(r"(https?|socks4a?|socks5h?)://", address) or not canonical(
-        "http:" + address.partition(":")[2]
-    ):
+    if not re.match(r"(https?|socks4a?|socks5h?)://", address) or not canonical("http:" + address.partition(":")[2]):
         raise ValueError("must look like http://proxy.example:3128")
     return address

@@ -44,9 +44,7 @@ class Visit(NamedTuple):
 
 
 class Visitor:
-    def __init__(
-        self, crawl: Crawl, options: Options, client: Client, readers: Readers, earlier: Crawl | None
-    ) -> None:
+    def __init__(self, crawl: Crawl, options: Options, client: Client, readers: Readers, earlier: Crawl | None) -> None:
         self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
         self._query = parse_rules(options).query
@@ -125,9 +123,7 @@ class Visitor:
         url, headers = self._crawl.urls[visit.url], answer.exchange.headers
         refresh = answer.url_header("refresh") if "refresh" in headers else ""
         robots = headers.get("x-robots-tag", "")
-        return Document(
-            url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read
-        )
+        return Document(url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read)
 
     def _note_redirect(self, record: Record, location: str, base: str) -> None:
         target = canonical(location, base, self._query)

@@ -71,9 +71,7 @@ def _page_card(graph: SiteGraph, colour: str, url: str) -> Card:
     )
 
 
-def _lines(
-    items: Sequence[_Item], card_of: Callable[[_Item], Card], colour: str, width: float
-) -> list[list[Card]]:
+def _lines(items: Sequence[_Item], card_of: Callable[[_Item], Card], colour: str, width: float) -> list[list[Card]]:
     """As many cards as fit, and a count of the rest."""
 
     def rest(number: int) -> Card:

@@ -123,9 +123,7 @@ def _notices(graph: SiteGraph, audit: Audit, index: int | None) -> list[tuple[st
         notices.append(("Incomplete", f"{cause[0].upper()}{cause[1:]}.{beyond}", INK))
     if index is not None:
         path = cut_start(crawl.scope.short(crawl.urls[index]), 300)
-        notices.append(
-            ("By folder", f"{path} links to much of the site, so clicks would hide its sections.", INK)
-        )
+        notices.append(("By folder", f"{path} links to much of the site, so clicks would hide its sections.", INK))
         depths = (f"{head.title}: {head.detail}" for head in _depth_heads(graph))
         notices.append(("Depth", " · ".join(depths), INK))
     return notices
@@ -142,9 +140,7 @@ def _worst_fault(graph: SiteGraph, audit: Audit) -> str:
     return f"{cut_start(short(worst.url), 400)} ({cut_end(worst.detail, 250)}), linked from {sources}."
 
 
-def legend(
-    tree: Tree, audit: Audit, links_not_drawn: int, has_indirect: bool, width: float
-) -> list[dot.Line]:
+def legend(tree: Tree, audit: Audit, links_not_drawn: int, has_indirect: bool, width: float) -> list[dot.Line]:
     shows = "Lines are one shortest path to each page"
     if links_not_drawn:
         shows += f"; {count(links_not_drawn, 'other link')} not drawn"

@@ -58,8 +58,7 @@ def stack(lines: list[Line], width: float) -> str:
     """Lines of given heights, flush left."""
     return _table(
         "".join(
-            f'<tr><td align="left" width="{width:.0f}" height="{height:.0f}">{line}</td></tr>'
-            for line, height in lines
+            f'<tr><td align="left" width="{width:.0f}" height="{height:.0f}">{line}</td></tr>' for line, height in lines
         )
     )
 

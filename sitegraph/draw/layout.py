@@ -35,9 +35,7 @@ def place_rows(root: Box, top: float) -> dict[Box, float]:
         if previous is None:
             middles[leaf] = top
         else:
-            middles[leaf] = (
-                middles[previous] + _ROW + _BETWEEN_FAMILIES * (parents[leaf] != parents[previous])
-            )
+            middles[leaf] = middles[previous] + _ROW + _BETWEEN_FAMILIES * (parents[leaf] != parents[previous])
         previous = leaf
     for box in reversed(list(root.walk())):
         if box.children:

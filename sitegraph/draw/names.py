@@ -45,9 +45,7 @@ def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
             bearers[record.title].append(urls[graph.landing(url)])
     # A listing and its further pages often share a title. It stays with the first.
     owners = {
-        title: min(shared, key=lambda url: (len(url), url))
-        for title, shared in bearers.items()
-        if len(set(shared)) > 2
+        title: min(shared, key=lambda url: (len(url), url)) for title, shared in bearers.items() if len(set(shared)) > 2
     }
     boilerplate = _boilerplate(graph)
     return {

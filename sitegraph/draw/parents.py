@@ -92,9 +92,7 @@ def _nearness(folder: str) -> list[tuple[str, int]]:
     return [*prefixes, ("", 0)]
 
 
-def _likeliest(
-    graph: SiteGraph, child: int, candidates: "array[int]", inlinks: "array[int]", menu_size: float
-) -> int:
+def _likeliest(graph: SiteGraph, child: int, candidates: "array[int]", inlinks: "array[int]", menu_size: float) -> int:
     urls = graph.crawl.urls
     linked = set(graph.successors(child))
     # A link back is a breadcrumb, unless every page has it.

@@ -112,14 +112,10 @@ class Sheet:
     def _keep_in_order(self, names: list[str]) -> None:
         """For plain `dot`. An edge with no position would make neato route them all."""
         nowhere = curve((1, 1), (2, 1))
-        self._statements += (
-            f'{one} -> {next_} [style=invis pos="{nowhere}"]' for one, next_ in pairwise(names)
-        )
+        self._statements += (f'{one} -> {next_} [style=invis pos="{nowhere}"]' for one, next_ in pairwise(names))
 
 
-def _cluster(
-    name: str, span: Column, top: float, bottom: float, label: str, centre: tuple[float, float]
-) -> str:
+def _cluster(name: str, span: Column, top: float, bottom: float, label: str, centre: tuple[float, float]) -> str:
     """The opening of a cluster whose label has the given centre."""
     return (
         f'subgraph cluster_{name} {{ bb="{span.left:.1f},{-bottom:.1f},{span.right:.1f},{-top:.1f}"'

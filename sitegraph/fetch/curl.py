@@ -131,9 +131,7 @@ class _Transfer:
 
     def _begin(self) -> None:
         # A proxy's answer and interim responses (100, 103) come first; the final one is the last block.
-        block = (
-            b"".join(self._lines).decode("latin-1").replace("\r\n", "\n").rstrip("\n").rpartition("\n\n")[2]
-        )
+        block = b"".join(self._lines).decode("latin-1").replace("\r\n", "\n").rstrip("\n").rpartition("\n\n")[2]
         status_line, *lines = block.split("\n")
         status = status_line.partition(" ")[2][:3]
         if status.isdecimal() and int(status) >= 200:

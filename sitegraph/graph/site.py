@@ -83,9 +83,7 @@ class SiteGraph:
         """Each URL that was not requested, in order, with the reason."""
         crawl = self.crawl
         unanswered = range(len(crawl.urls)) if crawl.stopped else crawl.skipped
-        return dict(
-            sorted((crawl.urls[u], crawl.why_skipped(u)) for u in unanswered if u not in crawl.records)
-        )
+        return dict(sorted((crawl.urls[u], crawl.why_skipped(u)) for u in unanswered if u not in crawl.records))
 
     @cached_property
     def depths(self) -> dict[int, int]:

@@ -33,7 +33,7 @@ def _read_text(document: Document, rules: Rules) -> Facts:
     if document.content_type == "text/css":
         links = css.links_in(text)
     else:
-        links = Links.none()
+        links = Links()
         for href in guess.urls_in(text):
             links.add(href, "guess")
     facts = Facts()

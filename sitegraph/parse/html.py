@@ -1,7 +1,7 @@
 """What a page says about itself and where it links, as a browser without scripts reads it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, repeat
 from operator import attrgetter
 
@@ -12,9 +12,9 @@ from turbohtml import Element, Node
 from sitegraph.model import pack
 from sitegraph.parse import guess
 from sitegraph.parse.facts import Document, Facts, Rules
-from sitegraph.parse.links import Links, add_links
+from sitegraph.parse.link_rules import LineOf, links_in
+from sitegraph.parse.links import add_links
 from sitegraph.parse.resolver import Resolver
-from sitegraph.parse.link_rules import links_in
 from sitegraph.parse.robots import directives
 from sitegraph.urls import canonical
 
@@ -38,9 +38,8 @@ def read(document: Document, rules: Rules) -> Facts:
     links = links_in(tree, rules, line_of)
     delay, href = _refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
-        clicks = {resolve(link) for link, kind in zip(links.hrefs, links.kinds, strict=True) if kind == "hyperlink"}
         # With time to follow other links, a visitor is on a page that merely leads on by itself.
-        if delay <= 1 or clicks <= {target}:
+        if delay <= 1 or set(map(resolve, links.clicks())) <= {target}:
             return Facts(redirect=target)
         links.add(href, "refresh")
     if not document.take_links:
@@ -50,8 +49,8 @@ def read(document: Document, rules: Rules) -> Facts:
         facts.title = " ".join(title.text.split())[:_MAX_TITLE] or None
     for href in _guesses(tree) if rules.guess_urls else ():
         links.add(href, "guess")
-    unfollowed = _nofollow_links(links, robots) if rules.obey_nofollow else None
-    add_links(facts, links, resolve, document.url, set(anchors), unfollowed)
+    follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
+    add_links(facts, links, resolve, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
     return facts
 
 
@@ -65,7 +64,7 @@ def hidden_fields(body: bytes, beside: set[str]) -> list[tuple[str, str]]:
     return []
 
 
-def _parse(document: Document, rules: Rules) -> tuple[Node, str, Callable[[Element], int | None]]:
+def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     body = document.body
     if document.content_type == "application/xhtml+xml":
         body = _SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
@@ -73,7 +72,7 @@ def _parse(document: Document, rules: Rules) -> tuple[Node, str, Callable[[Eleme
     parsed = turbohtml.parse(body, encoding=declared, allow_declarative_shadow_roots=False)
     encoding = parsed.encoding or "utf-8"
     tree: Node = parsed
-    line_of: Callable[[Element], int | None] = attrgetter("source_line")
+    line_of: LineOf = attrgetter("source_line")
     if rules.parser == "html5lib":
         from sitegraph.parse import reference
 
@@ -110,11 +109,6 @@ def _refresh(header: str, metas: list[Element]) -> tuple[float, str]:
         if match := _REFRESH.match(content):
             return float(match[1] or 0), (match[2] or match[3] or match[4] or "").strip()
     return 0, ""
-
-
-def _nofollow_links(links: Links, robots: set[str]) -> list[bool]:
-    is_all = not robots.isdisjoint(("nofollow", "none"))
-    return [is_all or "nofollow" in (rel or "").lower().split() for rel in links.rels]
 
 
 def _guesses(tree: Node) -> Iterator[str]:

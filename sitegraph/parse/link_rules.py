@@ -1,5 +1,6 @@
 """Which tags and attributes are links, and of what kind. Both parsers' trees go through this table."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import compress, count, repeat
@@ -7,12 +8,13 @@ from operator import attrgetter, not_
 
 from turbohtml import Element, Node
 
-from sitegraph.parse.css import without_namespaces
+from sitegraph.parse import css
 from sitegraph.parse.facts import Rules
 from sitegraph.parse.links import Links
 
 _BY_REL = "by rel"
-KINDS: dict[tuple[str, str | None], str] = {
+_TEXT = "#text"  # in place of an attribute
+KINDS = {
     ("a", "href"): "hyperlink",
     ("a", "xlink:href"): "hyperlink",
     ("area", "href"): "hyperlink",
@@ -28,7 +30,7 @@ KINDS: dict[tuple[str, str | None], str] = {
     ("use", "href"): "image",
     ("use", "xlink:href"): "image",
     ("link", "imagesrcset"): "image",
-    ("*", "background"): "image",
+    ("body", "background"): "image",
     ("*", "style"): "image",
     ("script", "src"): "script",
     ("audio", "src"): "media",
@@ -37,7 +39,7 @@ KINDS: dict[tuple[str, str | None], str] = {
     ("track", "src"): "media",
     ("embed", "src"): "media",
     ("object", "data"): "media",
-    ("style", None): "resource",
+    ("style", _TEXT): "resource",
     ("link", "href"): _BY_REL,
 }
 # Other relations name hosts (preconnect) or services (pingback), not files that could be missing.
@@ -53,56 +55,70 @@ _KIND_OF_REL = {
 }
 _MAX_TEXT = 200  # an unclosed <a> can hold the rest of the page
 
+LineOf = Callable[[Element], int | None]
 
-def links_in(tree: Node, rules: Rules, line_of: Callable[[Element], int | None]) -> Links:
-    found: list[tuple[Element, str | None, str]] = tree.links()  # type: ignore[assignment]
-    for tag, attribute, kind in rules.link_changes:
-        if kind and not any(a == attribute and tag in ("*", e.tag) for e, a, _ in found):
-            found += _unusual_links(tree, tag, attribute)
-    if not found:
-        return Links.none()
-    elements, attributes, hrefs = zip(*found, strict=True)
-    places = zip(map(attrgetter("tag"), elements), attributes, strict=True)
-    kinds = list(map(_kinds(rules.link_changes).__getitem__, places))
+
+def links_in(tree: Node, rules: Rules, line_of: LineOf) -> Links:
+    kinds = _kinds(rules.link_changes)
+    tags = kinds.keys() - {"*"}
+    links, elements = Links(), []
+    if kinds["a"] == _USUAL_ANCHOR:
+        # Nearly every link is an <a href> with no rel, and these are taken together.
+        links = _plain_hyperlinks(tree.select("a[href]:not([rel])"), line_of)
+        elements, tags = tree.select("a[rel], a:not([href])"), tags - {"a"}
+    elements += tree.iter_elements(tags)
+    places = [(element, kinds[element.tag]) for element in elements]
+    for attribute, kind in kinds["*"].items():
+        places += ((element, {attribute: kind}) for element in tree.select(_selector(attribute)))
+    for element, kind_of_attribute in places:
+        for attribute, kind in kind_of_attribute.items():
+            value = element.text if attribute == _TEXT else element.attr(attribute)
+            if value and (kind := _kind_of_link_element(element) if kind == _BY_REL else kind):
+                text = (kind == "hyperlink" and element.text.strip()) or _label(element)
+                for href in _hrefs_in(attribute, value):
+                    links.add(href, kind, line_of(element), _clip(text), element.attr("rel") or "")
+    return links
+
+
+def _plain_hyperlinks(elements: list[Element], line_of: LineOf) -> Links:
+    hrefs: list[str] = list(map(Element.attr, elements, repeat("href")))  # type: ignore[arg-type]
     texts = list(map(str.strip, map(attrgetter("text"), elements)))
-    for at in compress(count(), map("hyperlink".__ne__, kinds)):
-        if kinds[at] == _BY_REL:
-            kinds[at] = _kind_of_link_element(elements[at])
-        elif attributes[at] is None and "@namespace" in texts[at] and hrefs[at] not in without_namespaces(texts[at]):
-            kinds[at] = ""
-        texts[at] = ""
     for at in compress(count(), map(not_, texts)):
         texts[at] = _label(elements[at])
-    if max(map(len, texts)) > _MAX_TEXT:
-        texts = [" ".join(text.split())[:_MAX_TEXT] if len(text) > _MAX_TEXT else text for text in texts]
-    rels = list(map(Element.attr, elements, repeat("rel")))
-    links = Links(list(hrefs), kinds, texts, rels, list(map(line_of, elements)))
-    return links if all(kinds) else links.where(list(map(bool, kinds)))
-
-
-class _Kinds(dict[tuple[str, str | None], str]):
-    """The kind for any tag and attribute; empty if it is no link."""
-
-    def __missing__(self, place: tuple[str, str | None]) -> str:
-        return self.get(("*", place[1]), "")
+    if max(map(len, texts), default=0) > _MAX_TEXT:
+        texts = list(map(_clip, texts))
+    return Links(hrefs, texts, list(map(line_of, elements)))
 
 
 @cache
-def _kinds(changes: tuple[tuple[str, str, str | None], ...]) -> _Kinds:
-    kinds = _Kinds(KINDS)
+def _kinds(changes: tuple[tuple[str, str, str | None], ...]) -> dict[str, dict[str, str]]:
+    """By tag, then by attribute."""
+    kinds = dict(KINDS)
     for tag, attribute, kind in changes:
-        for place in [(tag, attribute), *(place for place in kinds if tag == "*" and place[1] == attribute)]:
-            kinds[place] = kind or ""
-    return kinds
+        kinds = {(t, a): k for (t, a), k in kinds.items() if a != attribute or tag not in ("*", t)}
+        if kind:
+            kinds[tag, attribute] = kind
+    by_tag: dict[str, dict[str, str]] = defaultdict(dict)
+    for (tag, attribute), kind in kinds.items():
+        by_tag[tag][attribute] = kind
+    return by_tag
 
 
-def _unusual_links(tree: Node, tag: str, attribute: str) -> Iterator[tuple[Element, str, str]]:
-    """Links in an attribute that the user named, and that HTML itself gives no meaning."""
-    for element in tree.iter_elements(None if tag == "*" else tag):
-        if value := (element.attr(attribute) or "").strip():
-            # The parser knows a srcset's grammar only under that name.
-            as_standard = Element("img", {"srcset" if attribute.endswith("srcset") else "src": value})
-            yield from ((element, attribute, link.url) for link in as_standard.links())
+_USUAL_ANCHOR = _kinds(())["a"]
+
+
+def _selector(attribute: str) -> str:
+    escaped = attribute.replace(":", "\\:")
+    return '[style*="url(" i]' if attribute == "style" else f"[{escaped}]"
+
+
+def _hrefs_in(attribute: str, value: str) -> Iterator[str]:
+    if attribute in ("style", _TEXT):
+        yield from css.links_in(value).hrefs
+    elif attribute.endswith("srcset"):
+        yield from (link.url for link in Element("img", {"srcset": value}).links())
+    elif value.strip():
+        yield value
 
 
 def _kind_of_link_element(element: Element) -> str:
@@ -116,3 +132,7 @@ def _label(element: Element) -> str:
     """What stands for a link that has no text."""
     image = element.find("img") if element.tag == "a" else None
     return (image or element).attr("alt") or element.attr("aria-label") or element.attr("hreflang") or ""
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else " ".join(text.split())[:_MAX_TEXT]

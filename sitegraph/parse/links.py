@@ -1,42 +1,43 @@
 """A document's links as columns, resolved and packed.
 
-A large site has millions of links, so whatever is done for each is done by `map` and `zip`, a column
-at a time. Python's own loops are left for each distinct href and for the odd link.
+A large site has millions of links, so whatever is done for each is done by `map`, a column at a time.
+Python's own loops are left for each distinct href and for links other than plain hyperlinks.
 """
 
-from collections.abc import Container, Iterable
-from itertools import compress, repeat
-from operator import ne
-from typing import NamedTuple, Self
+from collections.abc import Container
+from dataclasses import dataclass, field
 
 from sitegraph.model import ROLE_OF_KIND, Role, pack
 from sitegraph.parse.facts import Facts
 from sitegraph.parse.resolver import Resolver
-from sitegraph.urls import fragment_of, without_secrets
+from sitegraph.urls import without_secrets
 
-_NOT_WEB = -1
-_ROLES = {
-    kind: role | Role.FOLLOW if role & (Role.PAGE | Role.GUESS) else role for kind, role in ROLE_OF_KIND.items()
-}
+_FOLLOWED = Role.PAGE | Role.GUESS
 
 
-class Links(NamedTuple):
-    hrefs: list[str]
-    kinds: list[str]
-    texts: list[str]
-    rels: list[str | None]
-    lines: list[int | None]
+@dataclass(slots=True)
+class Links:
+    hrefs: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    lines: list[int | None] = field(default_factory=list)
+    #: The kind and rel of the last so many. Those before them are hyperlinks with no rel.
+    others: list[tuple[str, str]] = field(default_factory=list)
 
-    @classmethod
-    def none(cls) -> Self:
-        return cls([], [], [], [], [])
+    def add(self, href: str, kind: str, line: int | None = None, text: str = "", rel: str = "") -> None:
+        self.hrefs.append(href)
+        self.texts.append(text)
+        self.lines.append(line)
+        self.others.append((kind, rel))
 
-    def add(self, href: str, kind: str, line: int | None = None) -> None:
-        for column, value in zip(self, (href, kind, "", None, line), strict=True):
-            column.append(value)  # type: ignore[attr-defined]
+    @property
+    def plain(self) -> int:
+        """How many plain hyperlinks lead the columns."""
+        return len(self.hrefs) - len(self.others)
 
-    def where(self, wanted: list[bool]) -> "Links":
-        return Links._make(list(compress(column, wanted)) for column in self)  # type: ignore[call-overload]
+    def clicks(self) -> list[str]:
+        """The href of each hyperlink."""
+        others = zip(self.hrefs[self.plain :], self.others, strict=True)
+        return self.hrefs[: self.plain] + [href for href, (kind, _) in others if kind == "hyperlink"]
 
 
 def add_links(
@@ -45,56 +46,49 @@ def add_links(
     resolve: Resolver,
     url: str = "",
     anchors: Container[str] = (),
-    unfollowed: Iterable[bool] | None = None,
+    *,
+    follow: bool = True,
+    obey_rel: bool = False,
 ) -> None:
-    """`anchors` are those of the document at `url`. `unfollowed` marks the links to leave as nofollow."""
-    place_of_target: dict[str, int] = {}
+    """`anchors` are those of the document at `url`. Without `follow`, its hyperlinks are all nofollow."""
+    place_of_target: dict[str | None, int] = {None: -1}  # None stands for what is no web address
     place_of_address: dict[str, int] = {}
-    place_of_href = dict.fromkeys(links.hrefs, _NOT_WEB)
+    place_of_href: dict[str, int] = {}
     fragments: dict[int, list[str]] = {}
-    has_secrets = False
-    for href in place_of_href:
-        address, _, fragment = href.partition("#")
-        at = place_of_address.get(address)
-        if at is None:
-            target = resolve(address + "#" if address[-1:] == " " else address)  # that space is not at the end
-            at = place_of_target.setdefault(target, len(place_of_target)) if target else _NOT_WEB
-            place_of_address[address] = at
-            has_secrets = has_secrets or "@" in address or "=" in address
-        place_of_href[href] = at
-        # Most fragments lead within their own page, and are settled here.
-        if fragment and not (fragment in anchors and at == place_of_target.get(url)) and at != _NOT_WEB:
-            fragments.setdefault(at, []).append(href)
-    if not place_of_target:
+    # Only a hyperlink's fragment names an anchor; an image's may name a part of a sprite.
+    for hrefs, is_click in ((links.clicks(), True), (links.hrefs[links.plain :], False)):
+        for href in dict.fromkeys(hrefs):
+            address, _, fragment = href.partition("#")
+            at = place_of_address.get(address)
+            if at is None:
+                target = resolve(href if address[-1:] == " " else address)  # only a final space is dropped
+                at = place_of_address[address] = place_of_target.setdefault(target, len(place_of_target) - 1)
+            place_of_href[href] = at
+            # Most fragments lead within their own page, and are settled here.
+            if fragment and is_click and not (fragment in anchors and at == place_of_target.get(url)):
+                fragments.setdefault(at, []).append(fragment)
+    fragments.pop(-1, None)
+    facts.targets = tuple(filter(None, place_of_target))
+    if not facts.targets:
         return
 
     places = list(map(place_of_href.__getitem__, links.hrefs))
-    facts.targets = tuple(place_of_target)
-    facts.roles = _roles(len(place_of_target), places, links.kinds, unfollowed)
-    if fragments:
-        facts.fragments = _pack_fragments(fragments, links)
-    if _NOT_WEB in places:
-        wanted = list(map(ne, places, repeat(_NOT_WEB)))
-        places, links = list(compress(places, wanted)), links.where(wanted)
-    if has_secrets:
-        links.hrefs[:] = [without_secrets(href) if "@" in href or "=" in href else href for href in links.hrefs]
-    facts.links = pack((places, *links))
+    roles = bytearray(len(place_of_target))  # the last is where -1 lands
+    plain_role = Role.CLICK | Role.FOLLOW * follow
+    for at in set(places[: links.plain]):
+        roles[at] = plain_role
+    for at, (kind, rel) in zip(places[links.plain :], links.others, strict=True):
+        role = ROLE_OF_KIND[kind]
+        is_nofollow = role == Role.CLICK and (not follow or (obey_rel and "nofollow" in rel.lower().split()))
+        roles[at] |= role | Role.FOLLOW if role & _FOLLOWED and not is_nofollow else role
+    facts.roles = bytes(roles[:-1])
 
-
-def _roles(targets: int, places: list[int], kinds: list[str], unfollowed: Iterable[bool] | None) -> bytes:
-    each: Iterable[int] = map(_ROLES.__getitem__, kinds)
-    if unfollowed is not None:
-        pairs = zip(each, unfollowed, strict=False)
-        each = [Role.CLICK if role & Role.CLICK and is_unfollowed else role for role, is_unfollowed in pairs]
-    roles = bytearray(targets + 1)  # the last is where _NOT_WEB lands
-    for at, role in set(zip(places, each, strict=True)):
-        roles[at] |= role
-    return bytes(roles[:-1])
-
-
-def _pack_fragments(hrefs_by_target: dict[int, list[str]], links: Links) -> bytes:
-    """Only a hyperlink's fragment names an anchor; an image's may name a part of a sprite."""
-    clicked = set(compress(links.hrefs, map("hyperlink".__eq__, links.kinds)))
-    return pack(
-        [(at, [fragment_of(href) for href in hrefs if href in clicked]) for at, hrefs in hrefs_by_target.items()]
-    )
+    # The saved href is as written, less any secret, and less the whole of an inline image or script.
+    changed = {
+        a for a, at in place_of_address.items() if at < 0 or (("@" in a or "=" in a) and without_secrets(a) != a)
+    }
+    if changed:
+        kept = {h: without_secrets(h) * (at >= 0) for h, at in place_of_href.items() if h.partition("#")[0] in changed}
+        links.hrefs = list(map(kept.get, links.hrefs, links.hrefs))
+    facts.links = pack((places, links.hrefs, links.texts, links.lines, links.others))
+    facts.fragments = pack(list(fragments.items())) if fragments else b""

@@ -28,9 +28,7 @@ def line_of(element: Element) -> int | None:
 
 
 def _element(source: Any) -> Element:
-    attributes = {
-        name.replace("{http://www.w3.org/1999/xlink}", "xlink:"): value for name, value in source.items()
-    }
+    attributes = {name.replace("{http://www.w3.org/1999/xlink}", "xlink:"): value for name, value in source.items()}
     # Tag soup yields names that a DOM cannot be given; no link is in one.
     tag = source.tag.rpartition("}")[2]
     return Element(tag if _is_name(tag) else "span", {n: v for n, v in attributes.items() if _is_name(n)})

@@ -141,11 +141,7 @@ class Diff:
 
 
 def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:
-    link, page = (
-        ("removed-link", "broken-page")
-        if effect in ("cut-off", "deeper")
-        else ("added-link", "restored-page")
-    )
+    link, page = ("removed-link", "broken-page") if effect in ("cut-off", "deeper") else ("added-link", "restored-page")
     causes = [
         Cause(page if step.is_dead else link, step.source, step.target, effect, sorted(affected))
         for step, pages in steps.items()
@@ -155,11 +151,7 @@ def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> 
 
 
 def _first(items: list[str], most: int) -> list[str]:
-    return (
-        items
-        if len(items) <= most
-        else [*items[: most - 1], f"and {len(items) - most + 1:,} more (see --json)"]
-    )
+    return items if len(items) <= most else [*items[: most - 1], f"and {len(items) - most + 1:,} more (see --json)"]
 
 
 def _code(text: str) -> str:

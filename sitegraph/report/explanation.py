@@ -40,9 +40,7 @@ class Explanation:
         names = {crawl.urls[name] for name in self._names if name >= 0}
         #: Findings about the URL, and about the links on it.
         self.findings: list[Finding] = [
-            each
-            for each in audit.findings
-            if each.url.partition("#")[0] in names or not names.isdisjoint(each.sources)
+            each for each in audit.findings if each.url.partition("#")[0] in names or not names.isdisjoint(each.sources)
         ]
         #: Why it was never fetched; empty if it was.
         self.not_fetched: str = "" if url in crawl.records else _why_not_fetched(graph, audit, self.url)
@@ -80,9 +78,7 @@ class Explanation:
         for source in self._sources[:most]:
             first, *others = self._links_from(source)
             through = f" through {scope.short(first.target)}" if first.target != self.url else ""
-            yield f"  {where(first, scope)}{through}" + (
-                f" and {count(len(others), 'more link')}" if others else ""
-            )
+            yield f"  {where(first, scope)}{through}" + (f" and {count(len(others), 'more link')}" if others else "")
         yield from _rest(len(self._sources), most)
         if self.findings:
             yield from ("", count(len(self.findings), "finding"))
@@ -130,9 +126,7 @@ def _find(graph: SiteGraph, typed: str) -> str:
     crawl, scope = graph.crawl, graph.crawl.scope
     rule = QueryRule.of(crawl.controls.get("query", "keep"), crawl.controls.get("drop_param", ()))
     readings = [(typed, scope.prefix), (typed, scope.origin), ("./" + typed.lstrip("/"), scope.prefix)]
-    if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(
-        scope.origin + "/"
-    ):
+    if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(scope.origin + "/"):
         readings.insert(0, (with_scheme, ""))
     urls = [url for href, base in readings if (url := canonical(href, base, rule))]
     if not urls:
@@ -153,9 +147,7 @@ def _leads_through(graph: SiteGraph, url: int) -> list[int]:
 def _step(graph: SiteGraph, page: int, target: int) -> Link:
     crawl = graph.crawl
     linked = {url for url in graph.linked(page) if graph.landing(url) == target}
-    links = (
-        link for reading in graph.readings.get(page, (page,)) for link in crawl.links_on(reading, linked)
-    )
+    links = (link for reading in graph.readings.get(page, (page,)) for link in crawl.links_on(reading, linked))
     role = Role.FREE if graph.depths[page] == graph.depths[target] else Role.CLICK
     return next(link for link in links if ROLE_OF_KIND[link.kind] & role)._replace(source=crawl.urls[page])
 

@@ -12,9 +12,7 @@ def check_writable(path: Path) -> None:
         if path.is_dir():
             raise OutputError(f"{path} is a folder. Name a file in it.")
         if not path.parent.is_dir():
-            raise OutputError(
-                f"Cannot write {path}: there is no folder {path.parent}. Create it, or name another."
-            )
+            raise OutputError(f"Cannot write {path}: there is no folder {path.parent}. Create it, or name another.")
         if path.is_file():
             with path.open("r+b") as file:
                 if file.read(16) == b"SQLite format 3\0":

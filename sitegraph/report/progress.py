@@ -13,13 +13,16 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
     from rich.console import Console
 
     columns = (rich.SpinnerColumn(), rich.BarColumn(24), "{task.description}", rich.TimeElapsedColumn())
-    with rich.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    # It is redrawn from the crawl's own loop: with a second thread, workers could not be forked.
+    console = Console(stderr=True)
+    with rich.Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False) as bar:
         task = bar.add_task("opening the start page", total=None)
+        bar.refresh()
 
         def show(now: Progress) -> None:
             text = f"{now.done:,} checked · {now.waiting:,} to go"
             text += f" · [red]{now.broken:,} broken[/]" if now.broken else ""
             text += " · [yellow]slowed by the site[/]" if now.is_slowed else ""
-            bar.update(task, completed=now.done, total=now.done + now.waiting + 1, description=text)
+            bar.update(task, completed=now.done, total=now.done + now.waiting + 1, description=text, refresh=True)
 
         yield show

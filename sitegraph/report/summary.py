@@ -42,9 +42,7 @@ def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> list[Lin
 
 def _coverage(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> Iterator[Line]:
     crawl, stats, limit = graph.crawl, graph.crawl.stats, audit.coverage.limit
-    yield Line(
-        f"{graph.site_name}: {count(len(graph.pages), 'page')}, {count(graph.link_count, 'link')}", "title"
-    )
+    yield Line(f"{graph.site_name}: {count(len(graph.pages), 'page')}, {count(graph.link_count, 'link')}", "title")
     asked = count(len(crawl.records), "URL") if crawl.is_folder else count(stats.requests, "request")
     unchanged = f" ({stats.unchanged:,} unchanged)" if stats.unchanged else ""
     cost = f"{asked}{unchanged}, {byte_size(stats.bytes)}, {stats.seconds:.1f} s"
