@@ -1,0 +1,65 @@
+import pytest
+from sites import links, page, redirect, text, urlset
+
+import sitegraph
+
+SITE = {
+    "/": links("/hub", "/barred", "/gone"),
+    "/hub": links("/old", "/far"),
+    "/far": links("/target", "/target#no"),
+    "/old": redirect("/target"),
+    "/target": links("/gone", title="Target"),
+    "/lost": page(),
+    "/robots.txt": text("User-agent: *\nDisallow: /barred"),
+    "/sitemap.xml": urlset("/lost"),
+}
+
+
+@pytest.fixture
+def explain(serve, cli):
+    url = serve(SITE)
+    cli("crawl", url)
+    return lambda typed: cli("explain", typed.format(url=url, bare=url[len("http://") :])).out.replace(url, "ROOT/")
+
+
+@pytest.mark.parametrize("typed", ["/target", "target", "{url}target#part", "{bare}target?utm_source=x"])
+def test_a_page(explain, typed):
+    assert explain(typed).splitlines() == [
+        "ROOT/target",
+        '  200  ok  "Target"',
+        "",
+        "2 clicks from the start page",
+        '  /:3 "to /hub" -> /hub',
+        '  /hub:3 "to /old" -> /old',
+        "",
+        "Linked from 2 pages",
+        '  /hub:3 "to /old" through /old',
+        '  /far:3 "to /target" and 1 more link',
+        "",
+        "2 findings",
+        '  broken-link  /gone  404  at /target:3 "to /gone"',
+        "  broken-anchor  /target#no  no such id",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("/old", "301 redirect to /target"),
+        ("/gone", "404  broken"),
+        ("/lost", "No path of links from the start page"),
+        ("/barred", "Never fetched: barred by robots.txt."),
+        ("/targte", "no page that was read links to it, and nothing lists it. Did you mean /target"),
+        ("https://other.example/", "outside the site"),
+    ],
+)
+def test_other_urls(explain, typed, said):
+    assert said in explain(typed)
+
+
+def test_in_python_and_below_a_base_url(folder):
+    root = folder({"index.html": links("guide/"), "guide/index.html": page()})
+    explanation = sitegraph.crawl(root, base_url="https://example.com/docs/").explain("guide/index.html")
+    assert (explanation.url, explanation.depth) == ("https://example.com/docs/guide/", 1)
+    assert explanation.path == explanation.links_in
+    assert [link.href for link in explanation.path] == ["guide/"]
