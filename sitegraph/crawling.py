@@ -23,7 +23,7 @@ def crawl(
     *,
     save: _File | bool | None = None,
     overwrite: bool = False,
-    resume: bool = False,
+    resume: _File | bool | None = None,
     refresh: _File | bool | None = None,
     config: _File | None = None,
     progress: bool | None = None,
@@ -33,11 +33,12 @@ def crawl(
 
     Each flag of `sitegraph crawl` is a keyword, as in `depth=3` or `exclude="/tag/*"`; `config` names a
     TOML file of them. `save` writes the crawl to a file as it runs (True: one in `.sitegraph`), `resume`
-    continues that file, and `refresh` reuses what has not changed since a saved crawl (True: the newest).
+    continues a saved crawl, and `refresh` reuses what has not changed since one (True: the newest).
     `progress` shows a bar; by default only on a terminal.
     """
     settings = read_config(Path(config)) if config else {}
-    order = Order(source, controls, settings, _path_or_switch(save), overwrite, resume, _path_or_switch(refresh))
+    save_to, resume_from, earlier = map(_path_or_switch, (save, resume, refresh))
+    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier)
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)
         writer = plan.writer
@@ -48,7 +49,7 @@ def crawl(
         show = cleanup.enter_context(progress_bar()) if has_bar else None
 
         def observe(now: Progress) -> None:
-            if writer:
+            if writer and now.changed is not None:
                 writer.mark(now.changed)
                 writer.commit_if_due()
             if show:

@@ -41,8 +41,13 @@ def newest(source: str | None = None) -> Path:
 
 def newest_with(url: str) -> Path:
     """The newest crawl of the URL's host; failing that, the newest of all."""
-    of_host = (path for path in saved() if "://" in url and path.name.startswith(f"{_label(url)}-"))
-    return next(of_host, None) or newest()
+    host = _label(url if "://" in url else f"http://{url}")
+    return next((path for path in saved() if path.name.startswith(f"{host}-2")), None) or newest()
+
+
+def successor_of(old: Path) -> Path:
+    """The newest other crawl of the same site; failing that, the newest of all."""
+    return next((path for path in saved(read_header(old).source) if not path.samefile(old)), None) or newest()
 
 
 def last_two() -> tuple[Path, Path]:

@@ -31,6 +31,7 @@ class Skip(StrEnum):
     NOFOLLOW = "nofollow"
     ASSET = "no-assets"
     ACTION = "action"
+    POSSIBLE_ACTION = "possible-action"
     CDN = "cdn"
     PRIVATE = "private-address"
     REDIRECTS = "max-redirects"
@@ -44,15 +45,7 @@ class Skip(StrEnum):
 
 
 # A page skipped for one of these reasons makes a crawl incomplete. The weightiest comes first.
-LIMITS = (
-    Skip.INTERRUPTED,
-    Skip.MAX_TIME,
-    Skip.MAX_TRAFFIC,
-    Skip.MAX_PAGES,
-    Skip.REFUSED,
-    Skip.DEPTH,
-    Skip.TRAP,
-)
+LIMITS = (Skip.INTERRUPTED, Skip.MAX_TIME, Skip.MAX_TRAFFIC, Skip.MAX_PAGES, Skip.REFUSED, Skip.DEPTH, Skip.TRAP)
 
 
 class Role:
@@ -120,6 +113,7 @@ class Record(Struct, gc=False):
     links: bytes = b""  # packed columns: place in `targets`, href, text, line; then the kind and rel of the last few
     anchors: bytes = b""  # packed: the names that a fragment can lead to
     fragments: bytes = b""  # packed pairs: a place in `targets`, and the fragments to look for there
+    gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
 
     @property
     def is_page(self) -> bool:
@@ -193,7 +187,8 @@ class Crawl:
     began: str  # ISO 8601, UTC
     max_redirects: int
     signed_in: bool = False
-    uses_cookies: bool = False  # the site set some, and a later run must get them again
+    #: For each cookie of the site, the URL that first set it. A later run must get them again.
+    cookie_sources: dict[str, str] = field(default_factory=dict)
     start: int = 0  # the URL that was asked for first
     stopped: Skip | None = Skip.INTERRUPTED  # what ended it early; a killed crawl never gets to say
     urls: UrlTable = field(default_factory=UrlTable)

@@ -117,10 +117,10 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def summary(self) -> str:
         """One screen: what was covered, what is wrong, and why the crawl stopped."""
-        return "".join(f"{line.text}\n" for line in self._summary_lines())
+        return "".join(f"{line.text}\n" for line in self._summary_lines(120))
 
-    def _summary_lines(self) -> list[Line]:
-        return summarise(self._graph, self.audit(), self.path)
+    def _summary_lines(self, width: int) -> list[Line]:
+        return summarise(self._graph, self.audit(), self.path, width)
 
     def explain(self, url: str) -> "Explanation":
         """How a URL or a path is reached, who links to it, and what is wrong with it."""
@@ -150,6 +150,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     def write(self, path: str | os.PathLike[str], format: str) -> None:
         """Write what `render` gives to a file."""
         files.check_writable(Path(path))
+        if files.was_crawled(Path(path), self._graph):
+            raise OutputError(f"{path} is part of the site that was crawled. Name another file.")
         files.write(Path(path), self._chunks(format))
 
     def draw(self, path: str | os.PathLike[str]) -> None:

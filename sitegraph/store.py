@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -17,7 +18,11 @@ from sitegraph.urls import Scope
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"sGrf")
+_SQLITE = b"SQLite format 3\0"
 _COMMIT_EVERY = 0.4  # seconds
+# POSIX takes away all of a process's locks on a file when it closes any handle on it. So the files that
+# this process is writing are never opened again, even to find that they are locked.
+_being_written: set[Path] = set()
 
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
@@ -28,7 +33,8 @@ CREATE TABLE records (
     id INTEGER PRIMARY KEY REFERENCES urls, state TEXT NOT NULL, status INTEGER, problem TEXT,
     content_type TEXT, size INTEGER, digest INTEGER, is_html INTEGER, is_read INTEGER, is_partial INTEGER,
     title TEXT, noindex INTEGER, redirect INTEGER REFERENCES urls, redirect_fragment TEXT, etag TEXT,
-    modified TEXT, targets BLOB, roles BLOB, links BLOB, anchors BLOB, fragments BLOB, checksum INTEGER
+    modified TEXT, targets BLOB, roles BLOB, links BLOB, anchors BLOB, fragments BLOB, gist BLOB,
+    checksum INTEGER
 );
 CREATE TABLE skipped (id INTEGER PRIMARY KEY REFERENCES urls, reason TEXT NOT NULL);
 CREATE TABLE known (id INTEGER PRIMARY KEY REFERENCES urls, listed_in TEXT NOT NULL);
@@ -52,7 +58,7 @@ class Header(msgspec.Struct):
     began: str
     max_redirects: int
     signed_in: bool
-    uses_cookies: bool
+    cookie_sources: dict[str, str]
     start: int
     stopped: Skip | None
     traps: dict[str, int]
@@ -70,6 +76,9 @@ class Writer:
         self._urls_checksum = _checksum_of_urls(crawl.urls[: self._urls_saved])
         self._changed: list[int] = []
         self._committed = 0.0
+        self._target = path.resolve()
+        if database:
+            _being_written.add(self._target)
 
     @classmethod
     def create(cls, path: Path, crawl: Crawl, overwrite: bool) -> "Writer":
@@ -109,6 +118,7 @@ class Writer:
     def close(self) -> None:
         if self._database:
             self._database.close()
+            _being_written.discard(self._target)
 
     def _commit(self, depths: Mapping[int, int] | None) -> None:
         try:
@@ -124,17 +134,19 @@ class Writer:
 
     def _create(self, depths: Mapping[int, int] | None) -> None:
         # Built aside and then renamed, so that a file under its real name is always a whole crawl.
-        draft = self.path.with_name(f".{self.path.name}.{os.getpid()}")
+        path = self._target
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
             with closing(sqlite3.connect(draft)) as database:
                 database.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {_SCHEMA}")
                 self._write(database, depths)
-            self.path.touch(exist_ok=self._overwrite)
-            Path(f"{self.path}-journal").unlink(missing_ok=True)  # a killed crawl's, which would be replayed
-            draft.replace(self.path)
+            path.touch(exist_ok=self._overwrite)
+            Path(f"{path}-journal").unlink(missing_ok=True)  # a killed crawl's, which would be replayed
+            draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-        self._database = _open(self.path)
+        self._database = _open(path)
+        _being_written.add(path)
         _lock(self._database)
 
     def _write(self, database: sqlite3.Connection, depths: Mapping[int, int] | None) -> None:
@@ -145,17 +157,17 @@ class Writer:
         header |= {"urls_checksum": checksum, "records": len(records)}
         # Until the last commit, a file must read as the interrupted crawl that it would be after a kill.
         header["stopped"] = Skip.INTERRUPTED if depths is None else crawl.stopped
+        skipped, known = ({}, {}) if depths is None else (crawl.skipped, crawl.known)
+        settings = {key: msgspec.json.encode(value, order="deterministic").decode() for key, value in header.items()}
+        settings["checksum"] = str(_checksum([sorted(table.items()) for table in (settings, skipped, known)]))
         changed = sorted(set(self._changed))
         with database:
             database.executemany("INSERT INTO urls VALUES (?, ?)", enumerate(new_urls, self._urls_saved))
             database.executemany("DELETE FROM records WHERE id = ?", [(u,) for u in changed if u not in records])
             database.executemany(_PUT_RECORD, (_row(url, records[url]) for url in changed if url in records))
-            rows = [(key, _to_json(value)) for key, value in header.items()]
-            database.executemany("REPLACE INTO crawl VALUES (?, ?)", rows)
-            if depths is not None:
-                for table, values in (("skipped", crawl.skipped), ("known", crawl.known), ("depths", depths)):
-                    database.execute(f"DELETE FROM {table}")
-                    database.executemany(f"INSERT INTO {table} VALUES (?, ?)", values.items())
+            for table, rows in (("crawl", settings), ("skipped", skipped), ("known", known), ("depths", depths or {})):
+                database.execute(f"DELETE FROM {table}")
+                database.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows.items())
         self._urls_saved, self._urls_checksum, self._changed = len(crawl.urls), checksum, []
 
 
@@ -167,14 +179,28 @@ def load(path: Path) -> Crawl:
 
 def read_header(path: Path) -> Header:
     with _reading(path), closing(_open(path)) as database:
-        return msgspec.convert(_settings(database), Header)
+        return _header(dict(database.execute("SELECT key, value FROM crawl")))
+
+
+def is_database(path: Path) -> bool:
+    return path.resolve() in _being_written or _head_of(path).startswith(_SQLITE)
+
+
+def _head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
+
+
+def _in_use(path: Path) -> StoreError:
+    return StoreError(f"{path} is in use by another crawl. Wait for it to end, or stop it.")
 
 
 def _open(path: Path) -> sqlite3.Connection:
+    if path.resolve() in _being_written:
+        raise _in_use(path)
     # SQLite's own header says whose file it is. Looking there first leaves a stranger's file untouched.
-    with path.open("rb") as file:
-        head = file.read(100)
-    if not head.startswith(b"SQLite format 3\0") or int.from_bytes(head[68:72]) != _APPLICATION_ID:
+    head = _head_of(path)
+    if not head.startswith(_SQLITE) or int.from_bytes(head[68:72]) != _APPLICATION_ID:
         raise StoreError(f"{path} is not a saved crawl. Name another file.")
     if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:
         raise StoreError(f"{path} was saved by a newer sitegraph (format {version}). Upgrade sitegraph to open it.")
@@ -194,48 +220,49 @@ def _reading(path: Path) -> Iterator[None]:
     except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith("SQLITE_BUSY"):
-            raise StoreError(f"{path} is in use by another crawl. Wait for it to end, or stop it.") from None
+            raise _in_use(path) from None
         if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")):
             raise StoreError(f"Cannot use {path}: {error}. Copy it to where it can be written.") from None
-        raise StoreError(f"{path} is damaged. Restore it from a backup, or crawl again.") from None
+        raise StoreError(f"{path} is damaged. Restore it from a backup, or delete it and crawl again.") from None
 
 
-def _settings(database: sqlite3.Connection) -> dict[str, Any]:
-    return {key: msgspec.json.decode(value) for key, value in database.execute("SELECT key, value FROM crawl")}
+def _header(settings: dict[str, str]) -> Header:
+    return msgspec.convert({key: msgspec.json.decode(value) for key, value in settings.items()}, Header)
 
 
 def _read(database: sqlite3.Connection) -> Crawl:
-    settings = _settings(database)
-    crawl = Crawl(**msgspec.structs.asdict(msgspec.convert(settings, Header)))
+    settings, skipped, known = (dict(database.execute(f"SELECT * FROM {t}")) for t in ("crawl", "skipped", "known"))
+    _expect(int(settings.pop("checksum")), _checksum([sorted(table.items()) for table in (settings, skipped, known)]))
+    crawl = Crawl(**msgspec.structs.asdict(_header(settings)), known=known)
+    crawl.skipped = {url: Skip(reason) for url, reason in skipped.items()}
     crawl.urls = UrlTable([url for (url,) in database.execute("SELECT url FROM urls ORDER BY id")])
-    for url, state, *columns, checksum in database.execute(f"SELECT id, {_COLUMNS}, checksum FROM records"):
-        record = crawl.records[url] = Record(State(state), *columns)
-        if checksum != _checksum(url, record):
-            raise ValueError("checksum")
-    crawl.skipped = {url: Skip(reason) for url, reason in database.execute("SELECT id, reason FROM skipped")}
-    crawl.known = dict(database.execute("SELECT id, listed_in FROM known"))
-    is_whole = _checksum_of_urls(crawl.urls) == settings["urls_checksum"] and len(crawl.records) == settings["records"]
-    if not is_whole or max((crawl.start, *crawl.skipped, *crawl.known)) >= len(crawl.urls):
-        raise ValueError("checksum")
+    _expect(int(settings["urls_checksum"]), _checksum_of_urls(crawl.urls))
+    for *row, checksum in database.execute(f"SELECT id, {_COLUMNS}, checksum FROM records"):
+        _expect(checksum, _checksum(row))
+        record = crawl.records[row[0]] = Record(State(row[1]), *row[2:])
+        record.content_type = sys.intern(record.content_type)
+    _expect(int(settings["records"]), len(crawl.records))
     return crawl
 
 
-def _row(url: int, record: Record) -> tuple[object, ...]:
+def _expect(saved: int, found: int) -> None:
+    if saved != found:
+        raise ValueError("not what was saved")
+
+
+def _row(url: int, record: Record) -> list[object]:
+    """With the very values that SQLite will give back, so that their checksum holds."""
     state, *columns = msgspec.structs.astuple(record)
-    return url, state.value, *columns, _checksum(url, record)
+    row = [url, state.value, *[int(value) if type(value) is bool else value for value in columns]]
+    return [*row, _checksum(row)]
 
 
-def _checksum(url: int, record: Record) -> int:
+def _checksum(values: object) -> int:
     """SQLite notices damage to its own structure, but not to values."""
-    facts = f"{url} {record.status} {record.redirect} {record.title}".encode()
-    return crc32(b"".join((facts, record.targets, record.roles, record.links, record.anchors, record.fragments)))
+    return crc32(msgspec.msgpack.encode(values))
 
 
 def _checksum_of_urls(urls: list[str], so_far: int = 0) -> int:
     for url in urls:
         so_far = crc32(url.encode(), so_far)
     return so_far
-
-
-def _to_json(value: object) -> str:
-    return msgspec.json.encode(value, order="deterministic").decode()

@@ -149,9 +149,9 @@ def _expression(pattern: str) -> str:
     if pattern.startswith("re:"):
         flags = re.match(r"\(\?(\w+)\)", pattern[3:])  # global flags are only allowed at the very start
         return f"(?{flags[1]}:{pattern[3 + flags.end() :]})" if flags else pattern[3:]
-    escaped = quote(pattern.removesuffix("$"), safe=bytes(range(33, 127)))
+    escaped = _ESCAPE.sub(_simplest, quote(pattern.removesuffix("$"), safe=bytes(range(33, 127))))
     start = "^https?://[^/]+" if pattern[0] == "/" else "^" if re.match("https?://", pattern) else ""
-    return start + ".*".join(map(re.escape, escaped.strip("*").split("*"))) + "$" * pattern.endswith("$")
+    return start + ".*".join(map(re.escape, escaped.lstrip("*").split("*"))) + "$" * pattern.endswith("$")
 
 
 class Place(Enum):

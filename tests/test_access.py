@@ -54,7 +54,9 @@ def test_credentials_by_url_pattern(serve):
     other = serve({"*": page()})
     url = serve({"/": links("/staff/a", other), "/staff/a": page()})
     sitegraph.crawl(url, external=True, auth={"/staff/*": "me:s3cr3t", other: "a:b", other[:-2]: "no:no"})
-    assert {r.path: r.headers["Authorization"] for r in url.requests if "Authorization" in r.headers} == {"/staff/a": BASIC}
+    assert {r.path: r.headers["Authorization"] for r in url.requests if "Authorization" in r.headers} == {
+        "/staff/a": BASIC
+    }
     assert other.requests[-1].headers["Authorization"] == "Basic YTpi"
 
 
@@ -76,33 +78,40 @@ def test_the_sites_cookies_are_kept_unless_refused(serve, http):
 def login(request):
     form = '<form><input type=hidden name=csrf value=t><input name=user><input type="password" name=pw></form>'
     if parse_qs(request.body.decode()) == {"csrf": ["t"], "user": ["me"], "pw": ["a&b c"]}:
-        return redirect("/", 303, Set_Cookie="id=in")
+        return redirect("/", 303, Set_Cookie="id=in; Path=/")
     return page(form)
 
 
 def test_signing_in_with_a_form(serve, http, monkeypatch):
     monkeypatch.setenv("PW", "a&b c")
-    url = serve({"/login": login, "/": only_with("Cookie", "id=in", page())})
+    url = serve({"/login": redirect("/login/", 308), "/login/": login, "/": only_with("Cookie", "id=in", page())})
     assert len(sitegraph.crawl(url, post=("/login", "user=me&pw=${PW}"), http=http)) == 1
-    assert [request.path for request in url.requests if request.method == "POST"] == ["/login"]
+    assert [request.path for request in url.requests if request.method == "POST"] == ["/login", "/login/"]
     with pytest.raises(sitegraph.SitegraphError, match="failed: it showed the form again"):
         sitegraph.crawl(url, post={url + "login": {"user": "me", "pw": "wrong"}}, http=http)
 
 
 def test_links_whose_query_acts_are_skipped_and_listed(serve):
     acting = ["/?add-to-cart=7", "/p?id=1&action=delete", "/p?_wpnonce=1a", "/confirm?token=9f", "/?do=logout"]
+    acting += ["/?action=deleteItem", "/cart/add?id=1", "/?wc-ajax=add_to_cart"]
     harmless = ["/p?action=view", "/search?q=delete", "/?action=address", "/list?pageToken=2", "/logout", "/delete/1"]
     url = serve({"/": links(*acting, *harmless), "*": lambda _: page()})
     site = sitegraph.crawl(url)
-    assert site.skipped == {url + href[1:]: "action" for href in acting}
+    assert site.skipped == {url + href[1:]: "possible-" * ("token" in href) + "action" for href in acting}
     assert set(harmless) < set(url.paths)
 
 
 def test_a_signed_in_crawl_also_leaves_what_logs_out_or_deletes(serve):
-    acting = ["/logout", "/users/sign_out", "/Account/LogOff", "/posts/1/delete", "/delete-account.php", "/bye"]
+    acting = ["/logout", "/users/sign_out", "/Account/LogOff", "/posts/1/delete", "/user-delete/5", "/bye"]
     extra = '<a href="/bye">Log out</a><a href="/sql-delete.html">DELETE</a>'
     url = serve({"/": links(*acting[:-1], "/deleted-scenes", "/blogout", "/via", extra=extra), "*": lambda _: page()})
     url.routes["/via"] = redirect("/signout")
     site = sitegraph.crawl(url, cookie="id=1")
     assert url.short(site.skipped) == sorted([*acting, "/signout"])
     assert url.short(site) == ["/", "/blogout", "/deleted-scenes", "/sql-delete.html"]
+
+
+def test_odd_cookies_are_kept_as_a_browser_keeps_them(serve):
+    cookie = "id=1; Domain=localhost; Expires=Wed, 01 Foo 2030 01:01:01 GMT"
+    url = serve({"/": Reply(links("/a"), headers={"Set-Cookie": cookie}), "/a": only_with("Cookie", "id=1", page())})
+    assert len(sitegraph.crawl(url.replace("127.0.0.1", "localhost"))) == 2

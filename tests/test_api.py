@@ -50,7 +50,9 @@ def test_the_graph_is_a_real_digraph(serve):
     assert graph.nodes[url] == {"state": "ok", "status": 200, "depth": 0, "title": "Home", "is_page": True}
     assert graph.nodes[url + "gone"]["state"] == "broken"
     nx.write_graphml(graph, "site.graphml")
-    assert set(nx.read_graphml("site.graphml").edges) == set(pickle.loads(pickle.dumps(graph)).edges) == set(plain.edges)
+    assert (
+        set(nx.read_graphml("site.graphml").edges) == set(pickle.loads(pickle.dumps(graph)).edges) == set(plain.edges)
+    )
 
 
 def test_the_graph_is_read_only_and_its_copy_is_not(serve):
@@ -65,7 +67,9 @@ def test_the_graph_is_read_only_and_its_copy_is_not(serve):
     assert (copy.size("weight"), graph.size("weight")) == (6, 5)
 
 
-@pytest.mark.parametrize(("name", "magic"), [("m.dot", b"digraph"), ("m.SVG", b"<svg"), ("m.png", b"PNG"), ("m.pdf", b"PDF")])
+@pytest.mark.parametrize(
+    ("name", "magic"), [("m.dot", b"digraph"), ("m.SVG", b"<svg"), ("m.png", b"PNG"), ("m.pdf", b"PDF")]
+)
 def test_draw_goes_by_the_suffix(serve, name, magic):
     sitegraph.crawl(serve(SITE)).draw(name)
     assert magic in Path(name).read_bytes()[:1000]
@@ -87,3 +91,9 @@ def test_workers_never_run_the_users_script_again(folder, prelude):
     Path("job.py").write_text(f"{prelude}\nimport sitegraph\nprint(len(sitegraph.crawl('{root}', workers=2, rate=30)))")
     run = subprocess.run([sys.executable, "job.py"], capture_output=True, text=True, check=True)
     assert (run.stdout, run.stderr) == ("21\n", "")
+
+
+def test_an_audited_sitemap_can_be_pickled(serve):
+    site = sitegraph.crawl(serve(SITE))
+    links_before = site.audit().findings[0].links
+    assert pickle.loads(pickle.dumps(site)).audit().findings[0].links == links_before

@@ -78,6 +78,7 @@ def test_the_summary_fits_one_screen_and_shows_a_sites_text_as_text(serve, cli):
         ("crawl --svg map.svg", "Name a URL or a folder"),
         ("crawl http://[", "not a valid http or https URL"),
         ("crawl ftp://me:s3cr3t@a.example", "'ftp://a.example' is not a valid"),
+        ("crawl http://me:s3/cr3t@a.example", "'http://a.example' is not a valid"),
         ("crawl ./nowhere", "neither a folder nor a URL"),
         ("crawl empty", "holds no HTML files"),
         ("crawl headless", "has no index.html"),
@@ -91,6 +92,7 @@ def test_the_summary_fits_one_screen_and_shows_a_sites_text_as_text(serve, cli):
         ("crawl {url} --depth three", "--depth must be a whole number"),
         ("crawl {url} --depth", "expected one argument"),
         ("crawl {url} --text --json -", "standard output, which is taken by --text"),
+        ("crawl {url} --svg map.png", "--svg does not write PNG"),
         ("{url}", "type: sitegraph crawl URL"),
         ("reprot", "Did you mean report?"),
     ],
@@ -106,7 +108,7 @@ def test_what_cannot_run_gives_one_line_and_leaves_no_file(serve, dead, cli, fol
 @pytest.mark.parametrize(
     ("output", "message"),
     [
-        ("no/map.svg", "there is no folder no"),
+        ("no/map.json", "there is no folder no"),
         ("site", "is a folder"),
         ("old.db", "is a saved crawl"),
         ("new.db", "which is an input"),
@@ -120,9 +122,20 @@ def test_outputs_are_checked_before_the_crawl(serve, cli, folder, output, messag
     assert url.paths == []
 
 
-def test_a_page_of_the_folder_is_never_overwritten(cli, folder):
-    root = folder({"index.html": page()})
-    assert "part of the site" in cli("crawl", root, "--text", root / "index.html").error
+def test_a_file_of_the_crawled_folder_is_never_overwritten(cli, folder):
+    root = folder({"index.html": page("<img src=logo.svg>"), "logo.svg": "mine"})
+    assert "does not write HTML" in cli("crawl", root, "--text", root / "index.html").error
+    run = cli("crawl", root, "--svg", root / "logo.svg")
+    assert (run.status, (root / "logo.svg").read_text()) == (2, "mine")
+    assert "part of the site" in run.err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_gives_one_line(folder):
+    with Path("/dev/full").open("w") as full:
+        process = start("crawl", folder({"index.html": page()}), stdout=full)
+        assert process.communicate()[1].count("\n") == 1
+    assert process.returncode == 2
 
 
 def test_without_any_graphviz_the_other_outputs_are_still_written(serve, tmp_path):
@@ -156,7 +169,7 @@ def test_a_terminal_gets_a_progress_bar(serve):
     process = start("crawl", url, stderr=theirs, env=os.environ | {"TERM": "xterm"})
     os.close(theirs)
     shown = b""
-    with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
         while piece := terminal.read(4096):
             shown += piece
     process.communicate()

@@ -53,7 +53,7 @@ def test_a_budget_ends_the_crawl_and_says_so(serve, limit):
     site = sitegraph.crawl(url, **limit)
     reason = next(iter(limit)).replace("_", "-")
     assert (site.stopped_by, set(site.skipped.values())) == (reason, {reason})
-    assert f"stopped at --{reason}" in site.summary()
+    assert f"--{reason} was reached" in site.summary()
 
 
 def test_assets_can_be_left_unchecked(serve):
@@ -126,7 +126,10 @@ def test_a_config_file_is_read_and_a_flag_outranks_it(serve, cli, name, content,
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("max_page = 1", "In sitegraph.toml: There is no control named max_page. Did you mean max_pages?"), ("a =", "TOML")],
+    [
+        ("max_page = 1", "In sitegraph.toml: There is no control named max_page. Did you mean max_pages?"),
+        ("a =", "TOML"),
+    ],
 )
 def test_a_bad_config_file_is_named(cli, dead, content, message):
     Path("sitegraph.toml").write_text(content)

@@ -130,3 +130,29 @@ def test_staging_against_production(serve, cli):
     assert f"add --map {staging}={live}" in cli("diff", "staging.db", "live.db").error
     changes = json.loads(cli("diff", "staging.db", "live.db", "--map", f"{staging[:-1]}={live}", "--json").out)
     assert (changes["gone"], changes["added"], changes["fixed_findings"]) == ([live + "1"], [], [])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"/go": redirect("/news")}, "changing where /go leads cut off 3 pages"),
+        ({"/go": None}, "breaking the page /go cut off 3 pages"),
+        ({"/hub": redirect("/")}, "changing where /hub leads cut off 2 pages"),
+        ({"/about": page()}, "removing the link /about -> /go cut off 3 pages"),
+    ],
+)
+def test_causes_name_the_edit_where_a_redirect_is_on_the_way(compare, change, cause):
+    assert compare(change, before={**BEFORE, "/about": links("/go"), "/go": redirect("/hub")})["causes"] == [cause]
+
+
+def test_a_link_to_an_alias_changes_nothing(compare):
+    same = page()
+    before = {"/": links("/d?x=1"), "/d?x=1": same, "/d": same}
+    assert compare({"/": links("/d?x=1", "/d")}, before=before) == {}
+
+
+def test_a_file_deleted_from_a_folder_is_gone(folder):
+    root = folder({"index.html": page(), "old.html": page()})
+    before = sitegraph.crawl(root)
+    (root / "old.html").unlink()
+    assert before.diff(sitegraph.crawl(root)).gone == [before.start + "old.html"]

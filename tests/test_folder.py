@@ -49,7 +49,9 @@ def test_links_outside_the_base_are_not_judged_or_requested(folder, serve):
 
 
 def test_the_sites_other_spellings_are_answered_too(folder):
-    site = sitegraph.crawl(folder({"index.html": links("http://www.example.com/docs/a"), "a.html": page()}), base_url=BASE)
+    site = sitegraph.crawl(
+        folder({"index.html": links("http://www.example.com/docs/a"), "a.html": page()}), base_url=BASE
+    )
     assert (short(site), site.audit().findings) == (["", "a"], [])
 
 
@@ -83,3 +85,9 @@ def test_the_base_url_is_found_in_the_folder(folder, files):
 def test_a_file_can_be_the_start_page(folder):
     root = folder({"home.html": links("a.html"), "a.html": page()})
     assert short(sitegraph.crawl(root / "home.html", base_url=BASE)) == ["a.html", "home.html"]
+
+
+def test_a_page_linked_through_a_symbolic_link_is_no_orphan(folder):
+    root = folder({"index.html": links("latest/"), "v2/index.html": page()})
+    (root / "latest").symlink_to("v2")
+    assert sitegraph.crawl(root).audit().findings == []

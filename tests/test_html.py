@@ -38,8 +38,15 @@ def test_every_kind_of_link(read):
     )
     assert dict(read(page(body, head))[1]) == {
         **dict.fromkeys(["/f.ico", "/i.png", "/w,1.png", "/w2.png", "/p.png"], "image"),
-        **{"/s.css": "style", "/c": "canonical", "/de": "hreflang", "/j.js": "script", "/bg.png": "resource"},
-        **{"/f": "frame", "/v.mp4": "media", "/m": "hyperlink", "/x": "hyperlink"},
+        "/s.css": "style",
+        "/c": "canonical",
+        "/de": "hreflang",
+        "/j.js": "script",
+        "/bg.png": "resource",
+        "/f": "frame",
+        "/v.mp4": "media",
+        "/m": "hyperlink",
+        "/x": "hyperlink",
     }
 
 
@@ -55,7 +62,8 @@ def test_what_only_looks_like_a_link(read):
 
 
 def test_tag_soup(read):
-    soup = "<title> A &amp;\n B </title><ul><li><A HREF=/one>1<li><a href='/two?a&copy=1' href=/no x\"y>2</html><a href=/3>"
+    soup = "<title> A &amp;\n B </title><ul><li><A HREF=/one>1<li>"
+    soup += "<a href='/two?a&copy=1' href=/no x\"y>2</html><a href=/3>"
     start, found = read(soup)
     assert start.title == "A & B"
     assert {path for path, _ in found} == {"/one", "/two?a&copy=1", "/3"}
@@ -127,3 +135,14 @@ def test_a_page_that_the_parser_chokes_on_ends_nothing(serve, monkeypatch):
     site = sitegraph.crawl(url)
     assert site.pages[url + "bad"].problem == "could not be parsed (ZeroDivisionError)"
     assert url.short(site.audit().broken_links) == ["/gone"]
+
+
+def test_a_template_neither_leaks_links_nor_swallows_them(read):
+    body = '<table><template><tr><td><a href="/no"></a></template></table><template><div></template><a href="/yes">'
+    assert read(page(body))[1] == [("/yes", "hyperlink")]
+
+
+def test_a_stylesheet_may_declare_its_encoding(serve):
+    sheet = Reply('@charset "windows-1251"; p { background: url(/я.png) }'.encode("cp1251"), type="text/css")
+    url = serve({"/": page(head="<link rel=stylesheet href=a.css>"), "/a.css": sheet, "/%D1%8F.png": text("")})
+    assert sitegraph.crawl(url).audit().findings == []

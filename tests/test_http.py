@@ -34,7 +34,9 @@ def tls(tmp_path):
     return context
 
 
-@pytest.mark.parametrize(("coding", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", brotli.compress)])
+@pytest.mark.parametrize(
+    ("coding", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", brotli.compress)]
+)
 def test_compression(serve, http, coding, pack):
     url = serve({"/": Reply(pack(page(title="Packed").encode()), headers={"Content-Encoding": coding})})
     assert sitegraph.crawl(url, http=http).pages[url].title == "Packed"
@@ -115,7 +117,9 @@ def test_https_with_a_ca_file_the_environments_or_none(serve, tls, http, monkeyp
 
 def test_a_link_with_a_bad_certificate_is_named_as_such(serve, tls, http):
     other = serve({"/": page()}, tls=tls("another.example"))
-    (finding,) = sitegraph.crawl(serve({"/": links(other)}), external=True, ca_file="ca.pem", http=http).audit().findings
+    (finding,) = (
+        sitegraph.crawl(serve({"/": links(other)}), external=True, ca_file="ca.pem", http=http).audit().findings
+    )
     assert (finding.check, finding.detail.partition(":")[0]) == ("unverified-link", "bad certificate")
 
 
@@ -176,3 +180,14 @@ def test_libraries_parsers_and_workers_agree(serve):
         assert other == first
         assert other.audit().findings == first.audit().findings
         assert [page.links for page in other.pages.values()] == [page.links for page in first.pages.values()]
+
+
+def test_a_server_that_gets_compression_wrong_is_asked_without_it(serve, http):
+    def sloppy(request):
+        if request.headers["Accept-Encoding"] == "identity":
+            return page()
+        return Reply(gzip.compress(page().encode())[:20] + b"<!-- cached -->", headers={"Content-Encoding": "gzip"})
+
+    url = serve({"/": Reply(links("/a"), headers={"Content-Encoding": "UTF-8"}), "/a": sloppy})
+    site = sitegraph.crawl(url, http=http)
+    assert (len(site), site.audit().findings) == (2, [])

@@ -50,6 +50,7 @@ def test_another_hosts_links_are_checked_once_and_only_on_request(serve, dead, h
         Reply(status=404, headers={"cf-mitigated": "challenge"}),
         Reply(status=202, headers={"x-amzn-waf-action": "challenge"}),
         Reply("<title>Just a moment...</title><script>_cf_chl_opt = {}</script>", 503),
+        Reply('<script src="/_Incapsula_Resource?a=1"></script>'),
         Reply("<title>Pardon Our Interruption</title>Please enable JavaScript"),
     ],
 )
@@ -77,7 +78,9 @@ def test_a_redirect_to_nothing_is_reported_as_linked(serve, http):
 
 def test_loops_and_over_long_chains(serve):
     hops = {f"/{name}{n}": redirect(f"/{name}{n + 1}") for name, last in (("ok", 3), ("long", 4)) for n in range(last)}
-    url = serve({"/": links("/a", "/ok0", "/long0"), "/a": redirect("/b"), "/b": redirect("/a"), "/ok3": page(), **hops})
+    url = serve(
+        {"/": links("/a", "/ok0", "/long0"), "/a": redirect("/b"), "/b": redirect("/a"), "/ok3": page(), **hops}
+    )
     assert findings(url, max_redirects=3) == {"/a": "redirect-loop", "/long0": "redirect-loop"}
     assert "/long4" not in url.paths
 

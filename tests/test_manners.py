@@ -120,3 +120,20 @@ def test_the_limit_follows_latency_but_not_one_slow_page():
     for _ in range(300):  # slow is now normal
         throttle.answered(1.0, now=3)
     assert throttle.limit == 8
+
+
+@pytest.mark.parametrize(("agent", "pages"), [("SiteGraph/0.1 # us", 1), ("*#all", 1), ("site", 2), ("sitegraphx", 2)])
+def test_only_the_whole_product_token_names_us(serve, agent, pages):
+    url = serve({"/robots.txt": text(f"User-agent: {agent}\rDisallow: /a"), "/": links("/a"), "/a": page()})
+    assert len(sitegraph.crawl(url)) == pages
+
+
+def test_a_crawl_delay_of_a_day_is_a_refusal_and_not_a_hang(serve):
+    with pytest.raises(sitegraph.SitegraphError, match="asks for 86400 s"):
+        sitegraph.crawl(serve({"/robots.txt": text("User-agent: *\nCrawl-delay: 86400"), "/": page()}))
+
+
+def test_one_dead_section_does_not_end_the_crawl(serve):
+    url = serve({"/": links(*(f"/{n}" for n in range(150)), "/last"), "/last": page(), "*": Reply(status=503)})
+    site = sitegraph.crawl(url, retries=0)
+    assert (site.complete, len(site), len(site.audit().broken_links)) == (True, 2, 150)

@@ -69,6 +69,7 @@ def test_a_limit_leaves_known_pages_not_reached_and_unfetched(serve):
         ({"/hub": Reply(status=500)}, {"retries": 0}),
         ({"/hub": page("x" * 3000)}, {"max_size": 2000}),
         ({}, {"exclude": "/hub"}),
+        ({"/hub": redirect("/hub?token=1")}, {}),
     ],
 )
 def test_a_blind_spot_makes_an_orphan_only_possible(serve, routes, controls):
@@ -111,6 +112,7 @@ URLSET = '<urlset xmlns="s" xmlns:i="i"><url><i:image><i:loc>no</i:loc></i:image
         URLSET.format(LISTED).encode(),
         URLSET.format(f"\n <![CDATA[{LISTED}]]> ").encode("utf-16"),
         b'\xef\xbb\xbf\n\n<?xml version="1.0"?>' + URLSET.format(LISTED).encode()[:-9],
+        b"<br><b>Warning</b>: oops<br>" + URLSET.format(LISTED).encode(),
         gzip.compress(URLSET.format(LISTED).encode()),
         f"# mine\r\n{LISTED} \r\n\r\n".encode(),
         f"<rss><channel><link>no</link><item><link>{LISTED}</link></item></channel></rss>".encode(),

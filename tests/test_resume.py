@@ -97,7 +97,7 @@ def test_a_finished_crawl_only_writes_its_outputs(serve, cli):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("--depth 1", "goes deeper than --depth 1"),
+        ("--depth 1", "has a higher --depth"),
         ("--query drop", "--query differs"),
         ("--auth a:b", "was not signed in"),
         ("--refresh", "Drop one of them"),
@@ -146,4 +146,46 @@ def test_a_refresh_reuses_what_has_not_changed(serve, http, headers):
 def test_a_refresh_under_other_controls_is_still_right(serve, controls):
     url = serve(conditional({"/": links("/1?x"), "/1?x": links("/2"), "/1": page(), "/2": links("/3"), "/3": page()}))
     sitegraph.crawl(url, depth=1, save="old.db")
-    assert result(sitegraph.crawl(refresh="old.db", **controls)) == result(sitegraph.crawl(url, **{"depth": 1} | controls))
+    assert result(sitegraph.crawl(refresh="old.db", **controls)) == result(
+        sitegraph.crawl(url, **{"depth": 1} | controls)
+    )
+
+
+def test_cookies_that_any_page_set_are_fetched_again(serve):
+    def members(request):
+        return links("/more") if request.headers["Cookie"] else Reply(status=403)
+
+    url = serve({"/": links("/enter"), "/enter": Reply(links("/in"), headers={"Set-Cookie": "a=1"}), "*": members})
+    sitegraph.crawl(url, depth=1, save="a.db")
+    assert len(sitegraph.crawl(resume="a.db", depth=None)) == 4
+
+
+def test_a_wrong_password_does_not_spoil_the_saved_crawl(serve, cli):
+    def staff(request):
+        return links(request.path + "x") if request.headers["Authorization"] == "Basic YTpi" else redirect("/", 302)
+
+    url = serve({"/": links("/staff"), "*": staff})
+    cli("crawl", url, "--depth", "1", "--auth", "a:b", "--save", "a.db")
+    before = Path("a.db").read_bytes()
+    assert "these credentials do not open" in cli("crawl", "--resume", "a.db", "--depth", "3", "--auth", "a:c").error
+    assert Path("a.db").read_bytes() == before
+
+
+def test_a_resume_keeps_its_own_limits_over_the_config_files(serve, cli):
+    url = serve(tangled(9))
+    Path("sitegraph.toml").write_text("depth = 1")
+    cli("crawl", url, "--depth", "none")
+    assert "Complete" in cli("crawl", "--resume", url).out
+
+
+def test_a_raised_max_size_reads_the_pages_that_were_cut(serve):
+    url = serve({"/": links("/big"), "/big": page(" " * 3000 + '<a href="/end">'), "/end": page()})
+    sitegraph.crawl(url, max_size=2000, save="a.db")
+    assert len(sitegraph.crawl(resume="a.db", max_size="1MB")) == 3
+
+
+def test_a_refresh_contacts_no_other_host_unasked(serve):
+    other = serve({"/": page()})
+    sitegraph.crawl(serve({"/": links(other)}), external=True, save="a.db")
+    other.requests.clear()
+    assert (sitegraph.crawl(refresh="a.db").skipped, other.requests) == ({other: "external"}, [])

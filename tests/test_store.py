@@ -94,6 +94,8 @@ def run_sql(statement):
         (lambda path: os.truncate(path, 9000), "is damaged"),
         (run_sql("UPDATE records SET links = x'00'"), "is damaged"),
         (run_sql("DELETE FROM records WHERE status = 404"), "is damaged"),
+        (run_sql("UPDATE records SET is_read = 0"), "is damaged"),
+        (run_sql("DELETE FROM known"), "is damaged"),
         (run_sql("UPDATE urls SET url = 'x' WHERE id = 1"), "is damaged"),
     ],
 )

@@ -1,15 +1,17 @@
 """Sites without end are cut and named; big honest sites stay whole."""
 
+import random
 import re
 from datetime import date, timedelta
 from itertools import product
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from sites import links, page
 
 import sitegraph
 from sitegraph.crawler.traps import Traps
+from sitegraph.model import Crawl, Record, State
 
 FILTERS = [f"{name}-{n}" for name in ("colour", "size", "brand") for n in range(7)]
 
@@ -39,6 +41,26 @@ def path_filters(request):
     return links(*("/t/" + "".join(f"{f}/" for f in sorted(chosen ^ {name})) for name in FILTERS))
 
 
+def joined_filters(request):
+    chosen = set(filter(None, request.path[3:].split("+")))
+    return links(*("/t/" + "+".join(sorted(chosen ^ {name})) for name in FILTERS))
+
+
+def months_with_noise(request):
+    """With a sign-in link that echoes the URL, and a sidebar of random posts."""
+    if not request.path.startswith("/t/"):
+        return page()
+    posts = random.Random(request.path).sample(range(40), 3)
+    noise = [f"/login?next={quote(request.path, safe='')}", *(f"/post/{n}" for n in posts)]
+    return months(request) + "".join(f'<a href="{href}">x</a>' for href in noise)
+
+
+def diary(request):
+    day = date.fromisoformat(request.path[3:])
+    prose = "".join(random.Random(request.path).choices("abcdefg ", k=200))
+    return links(f"/t/{min(day + timedelta(1), date(2003, 9, 27))}", extra=f"<p>{prose}")
+
+
 @pytest.mark.parametrize(
     ("first", "route", "named"),
     [
@@ -49,6 +71,9 @@ def path_filters(request):
         ("/t?", query_filters, "/t?*&*&* (filters in ever new combinations)"),
         ("/t/", path_filters, "/t/*/*/... (the same folders"),
         ("/t?page=1", lambda r: links(f"?page={number(r) + 1}"), "/t?page={n} (endless numbering)"),
+        ("/t/", joined_filters, "/t/*&*&* (filters"),
+        ("/t/2020/01/", months_with_noise, "/t/{date}/ (an endless calendar)"),
+        ("/t", lambda r: links(*(f"/{to}?next={quote(r.path, safe='')}" for to in "xy")), "URLs nested in queries"),
         ("/t?a=1", lambda r: links(r.path + "&a=1"), "/t?*&*&*"),
     ],
 )
@@ -64,11 +89,12 @@ def test_a_trap_is_ended_and_named_and_starves_nothing(serve, first, route, name
     ("first", "route", "pages"),
     [
         ("/t/page/1", lambda r: links(f"/t/page/{min(number(r) + 1, 2000)}"), 2000),
+        ("/t/2001-01-01", diary, 1000),
         (
             "/t/2001-01-01",
             lambda r: links(
                 f"/t/{min(date.fromisoformat(r.path[3:]) + timedelta(1), date(2003, 9, 27))}",
-                extra=f'<img src="https://pictures.example/{hash(r.path):x}.png">',
+                extra=f'<img src="https://pictures.example/{r.path[3:]}.png">',
             ),
             1000,
         ),
@@ -92,12 +118,24 @@ def test_a_long_archive_is_whole(serve, first, route, pages):
             for part in ("ref", "howto", "topics/db", "topics/http")
             for topic in ("db", "http", "models", "forms", "ref", *(f"t{n}" for n in range(30)))
         ),
+        (
+            f"{lang}/docs{version}/s{section}/p{n}/"
+            for lang, version in product(["", "/de", "/fr", "/ja"], ["", "/v1", "/v2", "/v3"])
+            for section, n in product(range(20), range(20))
+        ),
+        (f"/topic?f={t % 5}&t={t}&start={n}" for t in range(300) for n in range(20)),
         iter(["/api/api/", "/1/1/1/1/1/1/"]),
     ],
 )
 def test_the_urls_of_big_honest_sites_are_no_trap(paths):
-    traps = Traps(None)
-    assert [path for path in paths if traps.in_url("https://site.example" + path)] == []
+    crawl = Crawl("", None, {}, "", 10)
+    traps = Traps(crawl)
+    for path in paths:  # the hardest case: every page looks like every other
+        url = crawl.urls.add("https://site.example" + path)
+        traps.found(url)
+        assert traps.bars(url) is None, path
+        crawl.records[url] = Record(State.OK)
+        traps.read(url, 3, [])
 
 
 def test_the_guards_can_be_turned_off(serve):

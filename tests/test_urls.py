@@ -74,6 +74,8 @@ def test_the_resolvers_short_cuts_change_no_answer(href, base):
         ("/tag/*", "/tag/a", "/blog/tag/a"),
         ("/tag", "/tags", "/a/tag"),
         ("*.pdf$", "/a/b.pdf", "/a/b.pdf.html"),
+        ("/docs/*$", "/docs/a", "/doc"),
+        ("/%7eu%c3%a9", "/~u%C3%A9", "/~ue"),
         ("sort=", "/l?sort=up", "/sorted"),
         ("/café", "/caf%C3%A9/menu", "/cafe"),
         ("https://site.example/a", "/ab", "/b/https://site.example/a"),

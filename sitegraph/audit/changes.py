@@ -9,6 +9,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.findings import Finding
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Record, Skip, State
+from sitegraph.urls import stem_of
 
 
 class Change(NamedTuple):
@@ -23,6 +24,7 @@ class Side:
     def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
         self.graph, self.audit, self.crawl = graph, audit, graph.crawl
         self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
+        self._prefix = self.renamed(self.crawl.scope.prefix)
         self.urls: list[str] = self.crawl.urls
         self.ids = self.crawl.urls.ids
         if renames:
@@ -42,6 +44,11 @@ class Side:
     def depth(self, url: str) -> int | None:
         return self.graph.depths.get(self.landing(url))
 
+    def name_for(self, page: int, other: "Side") -> str:
+        """Of a page's aliases, one that the other crawl answered, if it answered any."""
+        names = [self.urls[url] for url in self.graph.readings.get(page, (page,))]
+        return next((name for name in names if other.record(name)), names[0])
+
     def has_page(self, url: str) -> bool:
         """Whether the URL itself was a live page, read or only checked."""
         record = self.record(url)
@@ -50,6 +57,12 @@ class Side:
     def is_broken(self, url: str) -> bool:
         record = self.crawl.records.get(self.landing(url))
         return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
+
+    def lacks_file(self, url: str) -> bool:
+        """A folder's listing is certain: a page that a complete crawl never came to is not there."""
+        is_certain = self.crawl.is_folder and self.audit.coverage.complete and url.startswith(self._prefix)
+        stem = stem_of(url).removesuffix(".html")
+        return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
 
     def has_no_path_to(self, url: str, other_depth: int | None) -> bool:
         """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
@@ -73,25 +86,26 @@ class PageChanges:
 def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> PageChanges:
     """`lost` and `gained` are the pages whose paths from the start page went, or came."""
     changes = PageChanges([], [], [], [], [], [], [])
-    for url in (old.urls[page] for page in old.graph.pages):
-        record = new.record(url)
-        if new.is_broken(url):
+    for url in (old.name_for(page, new) for page in old.graph.pages):
+        record, depths = new.record(url), (old.depth(url), new.depth(url))
+        if new.is_broken(url) or new.lacks_file(url):
             changes.gone.append(url)
         elif record and record.redirect is not None:
             changes.moved.append(Change(url, url, new.urls[new.landing(url)]))
         elif url in lost:
             changes.cut_off.append(url)
-        elif not new.has_page(url):
+        elif record is None:
             changes.not_compared.append(url)
-        elif None not in (depths := (old.depth(url), new.depth(url))) and depths[0] != depths[1]:
+        elif None not in depths and depths[0] != depths[1]:
             changes.depth.append(Change(url, *depths))
+    could_list = old.audit.can_detect_orphans and old.audit.coverage.complete
     for page in new.graph.pages:
-        url = new.urls[page]
-        if not any(old.has_page(new.urls[name]) for name in new.graph.readings.get(page, (page,))):
-            record = old.record(url)
-            is_newly_listed = page not in new.graph.depths and old.audit.coverage.complete and url not in old.ids
-            was_no_page = record is not None and record.state is not State.UNVERIFIED
-            (changes.added if url in gained or was_no_page or is_newly_listed else changes.not_compared).append(url)
+        url = new.name_for(page, old)
+        if (record := old.record(url)) and (record.is_page or record.state is State.UNVERIFIED):
+            continue
+        is_newly_listed = could_list and page not in new.graph.depths and url not in old.ids
+        is_added = record or url in gained or is_newly_listed or page == new.graph.start
+        (changes.added if is_added else changes.not_compared).append(url)
     _pair_renamed_pages(old, new, changes)
     for number, record in new.crawl.records.items():
         if (before := old.record(url := new.urls[number])) and before.status != record.status:
@@ -115,17 +129,20 @@ def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
         listed[:] = [url for url in listed if url not in moved]
 
 
-def only_in(one: Side, other: Side) -> list[Finding]:
-    """The findings of one crawl that the other was in a position to make, and did not."""
+def only_in(one: Side, other: Side, lost: set[str]) -> list[Finding]:
+    """The findings of one crawl that the other was in a position to make, and did not.
+
+    `lost` holds the pages that the other has no path to.
+    """
     theirs = {(finding.check, other.renamed(finding.url)) for finding in other.audit.findings}
     return [
         finding
         for finding in one.audit.findings
-        if (finding.check, one.renamed(finding.url)) not in theirs and _is_ruled_out(finding, one, other)
+        if (finding.check, one.renamed(finding.url)) not in theirs and _is_ruled_out(finding, one, other, lost)
     ]
 
 
-def _is_ruled_out(finding: Finding, one: Side, other: Side) -> bool:
+def _is_ruled_out(finding: Finding, one: Side, other: Side, lost: set[str]) -> bool:
     url = one.renamed(finding.url.partition("#")[0])
     landing = other.landing(url)
     record = other.crawl.records.get(landing)
@@ -139,7 +156,7 @@ def _is_ruled_out(finding: Finding, one: Side, other: Side) -> bool:
         page = other.landing(name)
         if other.graph.is_page(page):
             return is_verified or all(other.urls[target] != url for target in other.graph.linked(page, 255))
-        return other.is_broken(name) or other.has_no_path_to(name, one.depth(name))
+        return other.is_broken(name) or other.lacks_file(name) or name in lost
 
     is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
     return (is_verified and "#" not in finding.url) or all(map(is_settled, finding.sources))

@@ -34,7 +34,7 @@ class Finding:
     detail: str  # what is wrong, such as "404"
     sources: tuple[str, ...] = ()  # every page that links to it
     # Unpacking a link that every page holds is slow, and most outputs show only the first.
-    find_links: Callable[[], Iterator[Link]] = field(default=lambda: iter(()), repr=False, compare=False)
+    find_links: Callable[[], Iterator[Link]] = field(default=().__iter__, repr=False, compare=False)
 
     @property
     def severity(self) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
+from operator import attrgetter
 from urllib.parse import unquote
 
 from sitegraph.audit.findings import Finding
@@ -35,10 +36,14 @@ def failed_targets(graph: SiteGraph) -> Iterator[Finding]:
                 for bit, own_check in _CHECKS_OF_ROLE.items():
                     if role & bit and check != "unverified-link":
                         sources[own_check, target, bit].append(source)
-    locator = _Locator(graph, failed, lambda link: (link.target, ROLE_OF_KIND[link.kind] & ~_VISITED))
+    locator = _Locator(graph, failed, _target_and_role)
     for (check, target, role), pages in sources.items():
         url = crawl.urls[target]
         yield locator.finding(check, url, failures[target][1], pages, (url, role))
+
+
+def _target_and_role(link: Link) -> tuple[str, int]:
+    return link.target, ROLE_OF_KIND[link.kind] & ~_VISITED
 
 
 def _failure(graph: SiteGraph, url: int) -> tuple[str, str] | None:
@@ -76,7 +81,7 @@ def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
             for at, fragments in unpack(record.fragments):
                 for fragment in missing[targets[at]].intersection(fragments) if targets[at] in lacking else ():
                     sources[targets[at], fragment].append(source)
-    locator = _Locator(graph, lacking, lambda link: (link.target, link.fragment, link.kind))
+    locator = _Locator(graph, lacking, attrgetter("target", "fragment", "kind"))
     for (target, fragment), pages in sources.items():
         url = crawl.urls[target]
         yield locator.finding("broken-anchor", f"{url}#{fragment}", "no such id", pages, (url, fragment, "hyperlink"))

@@ -15,11 +15,6 @@ _MEANT_TO_BE_UNLINKED = re.compile(
     r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline)(?:\.html?|/)"
     r"|(?:google[0-9a-f]{16}|yandex_[0-9a-f]+|baidu_verify_[\w-]+|pinterest-\w{5}|naver[0-9a-f]{32})\.html)$"
 )
-_CAUSES = {
-    Skip.TRAP: "a trap guard cut some links",
-    Skip.INTERRUPTED: "the crawl was interrupted",
-    Skip.REFUSED: "the site refused further requests",
-}
 
 
 class Unreached(NamedTuple):
@@ -62,7 +57,7 @@ def _doubt(graph: SiteGraph, coverage: Coverage) -> str:
     if coverage.limit is Skip.DEPTH:
         return f"no link seen within {count(graph.crawl.controls['depth'], 'click')}"
     if coverage.limit:
-        return f"no link seen before {_CAUSES.get(coverage.limit, f'--{coverage.limit} was reached')}"
+        return f"no link seen before {coverage.cause}"
     if coverage.blind_spots:
         return f"possible orphan: {count(len(coverage.blind_spots), 'page')} could not be read"
     return ""

@@ -30,14 +30,10 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     """The program."""
     gc.disable()  # a crawl makes millions of objects and next to no cycles
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115  (it may have been closed)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack a title's characters
-    try:
-        status = main(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:  # as in `sitegraph explain / | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    gc.freeze()
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares the exit a last look at them all
     sys.exit(status)

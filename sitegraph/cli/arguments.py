@@ -73,7 +73,13 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
     add("--save", metavar="FILE", help="save the crawl here (default: a new file in .sitegraph)")
     add("--no-save", action="store_true", help="do not save the crawl")
     add("--overwrite", action="store_true", help="replace the crawl that the --save file holds")
-    add("--resume", action="store_true", help="continue the --save file, else this site's newest crawl")
+    add(
+        "--resume",
+        nargs="?",
+        const=True,
+        metavar="CRAWL",
+        help="continue a crawl (default: the --save file, else this site's newest)",
+    )
     add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
     groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in CONTROLS.values())}
     for name, control in CONTROLS.items():
@@ -117,11 +123,7 @@ def _diff(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", nargs="?", metavar="OLD", help="a saved crawl (default: the one before NEW)")
     parser.add_argument("new", nargs="?", metavar="NEW", help=_CRAWL_HELP)
     parser.add_argument(
-        "--map",
-        action="append",
-        default=[],
-        metavar="OLD=NEW",
-        help="rename a URL prefix of OLD, such as staging's",
+        "--map", action="append", default=[], metavar="OLD=NEW", help="rename a URL prefix of OLD, such as staging's"
     )
     _add_outputs(parser, DIFF_OUTPUTS)
 

@@ -1,8 +1,9 @@
 """What each command does. Each returns the exit status."""
 
 import re
+import shutil
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 import sitegraph
@@ -20,7 +21,11 @@ _FILE_ENDING = re.compile(r"\.(?:svg|png|dot|gv|json|txt|text|out|log|db|sqlite3
 
 
 def crawl(args: Namespace) -> int:
-    args.source = args.source or _taken_by_flag(args, {**_defaults(OUTPUTS), "refresh": True}, _is_source)
+    args.source = args.source or _taken_by_flag(
+        args, {**_defaults(OUTPUTS), "refresh": True, "resume": True}, _is_source
+    )
+    if args.save == STDOUT:
+        raise OptionError("A crawl cannot be saved to standard output. Name a file, or use --json -.")
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
     controls = {name: value for name, value in vars(args).items() if name in CONTROLS}
@@ -28,14 +33,13 @@ def crawl(args: Namespace) -> int:
     inputs = (
         args.source,
         args.save,
+        args.resume,
         args.refresh,
         config,
         controls.get("cookie_file"),
         controls.get("ca_file"),
     )
     outputs = plan_outputs({name: getattr(args, name) for name in OUTPUTS}, inputs)
-    if args.source:
-        _protect_pages(Path(args.source), outputs.values())
     site = sitegraph.crawl(
         args.source,
         save=args.save or not args.no_save,
@@ -59,14 +63,14 @@ def report(args: Namespace) -> int:
 
 def explain(args: Namespace) -> int:
     explanation = sitegraph.load(args.crawl or history.newest_with(args.url)).explain(args.url)
-    print(explanation.to_text(None) if args.all else explanation, end="")
+    show([Line((explanation.to_text(None) if args.all else str(explanation)).rstrip())], {})
     return 0
 
 
 def diff(args: Namespace) -> int:
     if not args.new and (first := _taken_by_flag(args, _defaults(DIFF_OUTPUTS), _is_saved_crawl)):
         args.old, args.new = first, args.old
-    old, new = (args.old, args.new or history.newest()) if args.old else history.last_two()
+    old, new = (args.old, args.new or history.successor_of(Path(args.old))) if args.old else history.last_two()
     outputs = plan_outputs({name: getattr(args, name) for name in DIFF_OUTPUTS}, [old, new])
     if not all(pair.count("=") == 1 for pair in args.map):
         raise OptionError("--map takes OLD=NEW, as in --map https://staging.example.com=https://example.com")
@@ -78,7 +82,7 @@ def diff(args: Namespace) -> int:
         else:
             files.write(Path(where), [data])
     if STDOUT not in outputs.values():
-        print(changes, end="")
+        show([Line(str(changes).rstrip())], outputs)
     return 0
 
 
@@ -98,7 +102,8 @@ def _deliver(site: sitegraph.Sitemap, outputs: dict[str, str], closing: str) -> 
         except OutputError as failure:
             failures.append(failure)
     closing = f"Wrote {', '.join(written)}. {closing}".strip() if written else closing
-    show([*site._summary_lines(), *([Line(closing, "quiet")] if closing else [])], outputs)
+    summary = site._summary_lines(shutil.get_terminal_size((120, 24)).columns)
+    show([*summary, *([Line(closing, "quiet")] if closing else [])], outputs)
     if failures:
         raise failures[0]
 
@@ -124,11 +129,3 @@ def _is_source(value: str) -> bool:
 
 def _is_saved_crawl(value: str) -> bool:
     return value.endswith((".db", ".sqlite")) and Path(value).is_file()
-
-
-def _protect_pages(source: Path, destinations: Iterable[str]) -> None:
-    """The pages of a folder that is crawled are inputs too."""
-    for path in map(Path, destinations):
-        is_input = path.suffix.lower() in (".html", ".htm", ".xml") or path.name == "robots.txt"
-        if is_input and path.is_file() and path.resolve().is_relative_to(source.resolve()):
-            raise OptionError(f"{path} is part of the site that is crawled. Name another file.")

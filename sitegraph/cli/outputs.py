@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from sitegraph.errors import OptionError
+from sitegraph.errors import OptionError, OutputError
 from sitegraph.report import files
 from sitegraph.report.summary import Line
 
@@ -26,6 +27,10 @@ def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> d
             shown = "standard output" if where == STDOUT else where
             raise OptionError(f"--{name} cannot write to {shown}, which is {taken[place]}. Give it a file of its own.")
         taken[place] = f"taken by --{name}"
+        if (suffix := Path(where).suffix.lower()[1:]) != name and suffix in ("svg", "png", "pdf", "html"):
+            raise OptionError(f"--{name} does not write {suffix.upper()}. Give its file another ending.")
+        if where == STDOUT and name == "png" and sys.stdout.isatty():
+            raise OptionError("A PNG would garble the terminal. Give --png a file name, or pipe it.")
         if where != STDOUT:
             files.check_writable(Path(where))
     if "dot" in outputs and ("svg" in outputs or "png" in outputs):
@@ -34,18 +39,25 @@ def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> d
 
 
 def to_stdout(data: bytes) -> None:
-    try:
-        sys.stdout.flush()
+    with _standard_output():
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:  # the reader has seen enough; the other outputs are still wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show(lines: Iterable[Line], outputs: Mapping[str, str]) -> None:
     """Print for a person, out of the way of any output that is piped."""
     stream = sys.stderr if STDOUT in outputs.values() else sys.stdout
     has_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
-    for text, tone in lines:
-        print(f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if tone and has_colour else text, file=stream)
-    stream.flush()
+    painted = (f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if tone and has_colour else text for text, tone in lines)
+    with _standard_output():
+        print("\n".join(painted), file=stream, flush=True)
+
+
+@contextmanager
+def _standard_output() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        if not isinstance(error, BrokenPipeError):  # then the reader has merely seen enough
+            raise OutputError(f"Cannot write to standard output: {error.strerror}. Name a file instead.") from None

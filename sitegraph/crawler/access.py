@@ -27,11 +27,7 @@ class Access:
         if not logins and "Authorization" not in self._private and (login := environment.netrc_login(origin)):
             logins = (("*", ":".join(login)),)
         self._logins = [
-            (
-                _origin_named_by(where),
-                compile_patterns([where]),
-                "Basic " + b64encode(login.encode()).decode(),
-            )
+            (_origin_named_by(where), compile_patterns([where]), "Basic " + b64encode(login.encode()).decode())
             for where, login in sorted(logins, key=lambda pair: -len(pair[0]))  # the most exact first
         ]
         self.is_signed_in = options.has_credentials or bool(logins)

@@ -2,42 +2,40 @@
 
 import re
 
+from sitegraph.model import Skip
 from sitegraph.urls import path_of
 
 _LEAVE = r"(?:log|sign)[-_]?(?:out|off)"
-_VERBS = (
-    rf"{_LEAVE}|del|delete|remove|destroy|trash|purge|clear|empty|reset|cancel|revoke|unsubscribe|add|buy|vote"
-    r"|approve|unapprove|spam|activate|deactivate|confirm|watch|unwatch|rollback|revert"
+_ERASE = r"(?:delete|remove|destroy|trash|unsubscribe|deactivate|revoke)"
+_SHOP = r"(?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wishlist|compare)|(?:empty|clear)[-_]?cart"
+_VERB = rf"{_LEAVE}|{_ERASE}|{_SHOP}|del|purge|cancel|add|buy|vote|(?:un)?(?:approve|watch)|activate|rollback|revert"
+_ACTS = re.compile(
+    rf"[?&](?:{_SHOP}|(?:remove|undo)[-_]item|{_LEAVE}|{_ERASE}|\w*nonce|sesskey)(?:=|&|$)"
+    rf"|[?&](?:action|act|do|op|cmd|task|_method|wc-ajax)=(?:\w+[._-])?(?:{_VERB})(?![a-z])"
+    r"|(?:cart|basket)/(?:add|change|update|remove|clear)(?:\.js)?[?&]"
 )
-_ACTING_QUERY = re.compile(
-    r"[?&](?:"
-    r"(?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wishlist|compare)|(?:remove|undo)[-_]item"
-    rf"|(?:empty|clear)[-_]cart|{_LEAVE}|delete|remove|unsubscribe"
-    r"|\w*nonce|_?[cx]srf\w*|(?:_|authenticity_|auth_?|login_|reset_\w*|confirm\w*|one_?time_)?token|otp|sesskey"
-    r")(?:=|&|$)"
-    rf"|[?&](?:action|act|do|op|cmd|task|mode|_method)=(?:\w+[._-])?(?:{_VERBS})(?![a-z])",
-    re.I,
+_HAS_TOKEN = re.compile(
+    r"[?&](?:_?[cx]srf[\w-]*|(?:_|(?:authenticity|auth|login|reset\w*|confirm\w*|one.?time)[-_]?)?token|otp)="
 )
-# A whole segment or its start, so that a manual's "sql-delete.html" is an ordinary page.
-_ACTING_PATH = re.compile(
-    rf"(?<![a-z]){_LEAVE}(?![a-z])|/(?:delete|remove|destroy|trash|unsubscribe|deactivate|revoke)(?![a-z])"
-)
-_ACTING_TEXT = re.compile(r"(?i:(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30})|(?:Delete|Remove)(?: \w+){0,2}")
+_LOGS_OUT = re.compile(rf"(?<![a-z]){_LEAVE}(?![a-z])")
+# At the start of a segment, or at its end with something to act on: "sql-delete" is a manual's page.
+_ERASES = re.compile(rf"/{_ERASE}(?![a-z])|[-_]{_ERASE}(?:\.(?:php|aspx?|jsp|do)|/?\?|/\d)")
+_TEXT = re.compile(r"(?i:(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30})|(?:[Dd]elete|[Rr]emove)(?: \w+){0,2}")
 
 
-def query_acts(url: str) -> bool:
-    """
-    >>> query_acts("https://shop.example/?add-to-cart=7"), query_acts("https://shop.example/?action=view")
-    (True, False)
-    """
-    return "?" in url and bool(_ACTING_QUERY.search(url))
-
-
-def path_acts(url: str) -> bool:
-    """Whether the URL looks as if it logs out or deletes, for one who is signed in."""
-    return bool(_ACTING_PATH.search(re.sub("(?<=[a-z])(?=[A-Z])", "-", path_of(url)).lower()))
+def reason_to_leave(url: str, signed_in: bool, text_acts: bool) -> Skip | None:
+    """ACTION if the URL surely does something; POSSIBLE_ACTION if it may also be an ordinary page."""
+    if "?" not in url and not signed_in:
+        return None
+    path = re.sub("(?<=[a-z])(?=[A-Z][a-z])", "-", path_of(url)).lower()  # deleteItem is two words
+    if _ACTS.search(path) or (signed_in and _LOGS_OUT.search(path)):
+        return Skip.ACTION
+    is_static = path.endswith((".html", ".htm"))
+    if _HAS_TOKEN.search(path) or (signed_in and not is_static and (text_acts or _ERASES.search(path))):
+        return Skip.POSSIBLE_ACTION
+    return None
 
 
 def text_acts(text: str) -> bool:
-    """Whether a link's text says so. In capitals, DELETE is a manual's keyword."""
-    return bool(_ACTING_TEXT.fullmatch(text))
+    """Whether a link's text says that it logs out or deletes. In capitals, DELETE is a manual's keyword."""
+    return bool(_TEXT.fullmatch(text))

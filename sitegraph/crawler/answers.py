@@ -1,6 +1,7 @@
 """What a response means: ok, a redirect, broken or unverified."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -21,7 +22,8 @@ _CHALLENGE_TITLE = re.compile(
 )
 _CHALLENGE_MARK = re.compile(rb"captcha|challenge|_cf_chl|cloudflare|incapsula|ddos-guard|enable javascript", re.I)
 _ERROR_PAGE_SIZE = 64 * 1024  # enough to recognise a challenge by
-_HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|!--|div|p|a|h1)[\s>]", re.I)
+_CHALLENGE_SCRIPT = re.compile(rb"_Incapsula_Resource|captcha-delivery\.com|\.awswaf\.com|_cf_chl_opt|px-captcha")
+_HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*(?=<!doctype html|<html))?<(?!svg)[!a-z]", re.I)
 
 
 @dataclass(slots=True)
@@ -40,7 +42,7 @@ class Answer:
 
     def open_body(self, exchange: Exchange) -> Sink | None:
         media_type, _, parameters = exchange.header("content-type").lower().partition(";")
-        self.content_type = media_type.partition(",")[0].strip()
+        self.content_type = sys.intern(media_type.partition(",")[0].strip())
         self.charset = parameters.partition("charset=")[2].partition(";")[0].strip("\"' ")
         status = exchange.status or 0
         if status >= 400 and self.content_type == "text/html":
@@ -82,6 +84,8 @@ class Answer:
         """Whether a bot check answered in the page's place."""
         if not _CHALLENGE_HEADERS.isdisjoint(self.exchange.headers):
             return True
+        if len(self.body) < 4096 and b"<a " not in self.body and _CHALLENGE_SCRIPT.search(self.body):
+            return self.content_type == "text/html"
         if not _CHALLENGE_TITLE.search(self.body, 0, 2048):
             return False
         # An article may have such a title too, but it has links.

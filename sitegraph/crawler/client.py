@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import count
+from zlib import crc32
 
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.answers import Answer
@@ -17,16 +18,10 @@ from sitegraph.fetch import Exchange, Failure, Fetcher, Route
 from sitegraph.model import Crawl
 from sitegraph.urls import Place, canonical, origin_of
 
-_MAY_PASS = (
-    Failure.TIMEOUT,
-    Failure.REFUSED,
-    Failure.UNREACHABLE,
-    Failure.RESET,
-    Failure.TLS,
-    Failure.DAMAGED,
-)
+_MAY_PASS = (Failure.TIMEOUT, Failure.REFUSED, Failure.UNREACHABLE, Failure.RESET, Failure.TLS, Failure.DAMAGED)
 _DISK = ""  # in place of an origin, for what a folder answers
 _FIRST_BACKOFF = 0.5  # seconds; doubled for each further try
+_MOST_COOKIES = 30  # whose sources are noted
 _MOST_TRIES = 8  # of a URL that a working rate limiter keeps turning away
 
 
@@ -50,6 +45,7 @@ class Host:
     throttle: Throttle
     route: Route | Failure | Future[Route | Failure] | None  # None until it is looked for
     waiting: deque[Request] = field(default_factory=deque)
+    last_good: str = ""  # a URL that it has answered
 
 
 class Client:
@@ -79,7 +75,10 @@ class Client:
         def on_answer(answer: Answer | None) -> None:
             location = answer and answer.location
             if hops and location and (target := canonical(location, request.url)) and may_follow(target):
-                self.follow(Request(target, request.wanted, request.limit, request.done), hops - 1, may_follow)
+                onward = Request(target, request.wanted, request.limit, request.done)
+                if answer and answer.exchange.status in (307, 308):  # RFC 9110 §15.4: these keep the method
+                    onward.headers, onward.form = request.headers, request.form
+                self.follow(onward, hops - 1, may_follow)
             else:
                 request.done(answer)
 
@@ -148,10 +147,7 @@ class Client:
             return
         on_site = self._crawl.scope.place(request.url) is not Place.EXTERNAL
         headers = self._access.headers_for(request.url, host.origin, on_site)
-        exchange.route, exchange.sent_headers = (
-            route,
-            headers | request.headers if request.headers else headers,
-        )
+        exchange.route, exchange.sent_headers = (route, headers | request.headers if request.headers else headers)
         request.tries, request.started = request.tries + 1, now
         host.throttle.start(now)
         self._crawl.stats.requests += 1
@@ -165,7 +161,8 @@ class Client:
         throttle.active -= 1
         self._crawl.stats.bytes += exchange.received
         self._access.keep_cookies(exchange, on_site)
-        self._crawl.uses_cookies |= on_site and "set-cookie" in exchange.headers
+        if on_site and "set-cookie" in exchange.headers and request.form is None:
+            self._note_cookie_source(exchange)
         asked_wait = None
         if status in (429, 503) and not answer.is_challenge:
             asked_wait = retry_after(exchange.header("retry-after"))
@@ -175,12 +172,29 @@ class Client:
 
         if request.tries < self._tries_allowed(request, answer, throttle, asked_wait):
             request.host_successes = throttle.successes
+            if exchange.failure is Failure.DAMAGED:  # most often it is the compression that a server gets wrong
+                request.headers = {**(request.headers or {}), "Accept-Encoding": "identity"}
             wait = max(asked_wait or 0, min(_FIRST_BACKOFF * 2 ** (request.tries - 1), 8))
             heapq.heappush(self._retries, (now + wait, next(self._order), request))
             return
         if status in (None, 429, 503):
             throttle.failed()
+            if (
+                throttle.is_in_doubt and host.last_good and status != 429
+            ):  # is it the host that fails, or only these URLs?
+                self.open += 1
+                host.waiting.appendleft(Request(host.last_good, lambda _: False, 0, lambda _: None))
+                self._with_work[host] = None
+        elif status == 200 and request.form is None:
+            host.last_good = request.url
         self._finish(request, answer)
+
+    def _note_cookie_source(self, exchange: Exchange) -> None:
+        sources = self._crawl.cookie_sources
+        for line in exchange.headers["set-cookie"].split("\n")[: _MOST_COOKIES - len(sources)]:
+            # Some sites put the session in a cookie's name, so even that is not kept.
+            name = f"{crc32(line.partition('=')[0].encode()):08x}"
+            sources.setdefault(name, canonical(exchange.url) or exchange.url)
 
     def _tries_allowed(self, request: Request, answer: Answer, throttle: Throttle, asked_wait: float | None) -> int:
         exchange, usual = answer.exchange, self._options.retries + 1

@@ -1,5 +1,6 @@
 """One cookie jar for every fetcher."""
 
+import re
 import time
 from email.message import Message
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -19,7 +20,10 @@ class Jar:
         self._cookies = CookieJar(policy)
 
     def keep(self, url: str, set_cookie_lines: str) -> None:
-        response: Any = _Response(set_cookie_lines)
+        # Browsers take Domain=localhost, and ignore a date that they cannot read. This jar does neither.
+        lines = re.sub(r"(?im); *domain=[^.;\n]*(?=;|$)", "", set_cookie_lines)
+        lines = re.sub(r"(?i); *expires=(?![^;\n]*(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))[^;\n]*", "", lines)
+        response: Any = _Response(lines)
         self._cookies.extract_cookies(response, Request(url))
 
     def header_for(self, url: str) -> str:

@@ -7,7 +7,7 @@ again. So timing decides the order of requests, but not what is read in the end.
 
 import heapq
 from array import array
-from collections import deque
+from collections import Counter, deque
 
 from sitegraph.crawler import actions
 from sitegraph.crawler.options import Options
@@ -34,7 +34,6 @@ class Frontier:
         self._clicks = array("i")
         self._hops: dict[int, int] = {}  # for URLs that only redirects have led to
         self._trapped: dict[int, str] = {}
-        self._cut: dict[int, str] = {}  # the next steps of endless series
         self._acting: set[int] = set()
         self._improved: deque[int] = deque()
         self._queue: list[int] = []  # a heap of priorities, each with its URL's number in the low bits
@@ -61,13 +60,23 @@ class Frontier:
 
     def peek(self, may_check: bool) -> int | None:
         """The URL to request next. With `may_check`, also one whose links are not wanted."""
-        while self._queue and self._queue[0] % (1 << _NUMBER_BITS) not in self._queued:
+        while self._queue and not self._is_due(self._queue[0] % (1 << _NUMBER_BITS)):
             heapq.heappop(self._queue)
         if self._queue:
             return self._queue[0] % (1 << _NUMBER_BITS)
-        while self._checks and self._checks[0] not in self._queued:
+        while self._checks and not self._is_due(self._checks[0]):
             self._checks.popleft()
         return self._checks[0] if self._checks and may_check else None
+
+    def _is_due(self, url: int) -> bool:
+        """Traps are judged as late as can be, when most is known."""
+        if url not in self._queued:
+            return False
+        if self._traps and not self._roles[url] & LISTED and (pattern := self._traps.bars(url)):
+            self._queued.discard(url)
+            self._trapped[url], self._crawl.skipped[url] = pattern, Skip.TRAP
+            return False
+        return True
 
     def take(self, url: int) -> None:
         self._queued.discard(url)
@@ -80,6 +89,9 @@ class Frontier:
 
     def is_asset(self, url: int) -> bool:
         return bool(self._roles[url] & Role.ASSET)
+
+    def is_suspect(self, url: int) -> bool:
+        return self._traps is not None and self._traps.is_suspect(url, self._clicks[url] % FAR)
 
     def is_beyond(self, url: int) -> bool:
         return self._depth < self._clicks[url] < FAR and not self._roles[url] & LISTED
@@ -99,22 +111,16 @@ class Frontier:
             return Skip.ASSET
         if place is not Place.EXTERNAL and not self._include.search(address):
             return Skip.FILTER
-        if actions.query_acts(address) or (
-            self._crawl.signed_in
-            and place is not Place.EXTERNAL
-            and (url in self._acting or actions.path_acts(address))
-        ):
-            return Skip.ACTION
+        signed_in = self._crawl.signed_in and place is not Place.EXTERNAL
+        if reason := actions.reason_to_leave(address, signed_in, url in self._acting):
+            return reason
         if roles & Role.PAGE and not roles & (Role.FOLLOW | LISTED):
             return Skip.NOFOLLOW
         return None
 
     def trap_counts(self) -> dict[str, int]:
-        counts: dict[str, int] = {}
-        for url, pattern in (self._cut | self._trapped).items():
-            if self._crawl.skipped.get(url) is Skip.TRAP:
-                counts[pattern] = counts.get(pattern, 0) + 1
-        return counts
+        skipped = self._crawl.skipped
+        return Counter(pattern for url, pattern in self._trapped.items() if skipped.get(url) is Skip.TRAP)
 
     def _place(self, url: int) -> Place:
         return self._crawl.scope.place(self._crawl.urls[url])
@@ -135,10 +141,9 @@ class Frontier:
             self._hops.pop(url, None)
             if hops:
                 self._hops[url] = hops
-        if self._traps and not had and self._place(url) is not Place.EXTERNAL:
-            is_page = roles & _LEADS_TO_PAGE or self._crawl.urls[url].endswith(".css")
-            if is_page and (pattern := self._traps.in_url(self._crawl.urls[url])):
-                self._trapped[url] = pattern
+        may_lead_on = not had and (roles & _LEADS_TO_PAGE or self._crawl.urls[url].endswith(".css"))
+        if may_lead_on and self._traps and self._place(url) is not Place.EXTERNAL:
+            self._traps.found(url)
         self._consider(url)
 
     def _consider(self, url: int) -> None:
@@ -162,8 +167,6 @@ class Frontier:
             return reason
         if self._hops.get(url, 0) > self._options.max_redirects:
             return Skip.REDIRECTS
-        if url in self._trapped and not self._roles[url] & LISTED:
-            return Skip.TRAP
         if not self._options.check_beyond and self.is_beyond(url) and not self.is_asset(url):
             return Skip.DEPTH
         return None
@@ -199,14 +202,14 @@ class Frontier:
         if crawl.signed_in:
             links = crawl.links_on(page)
             self._acting.update(crawl.urls.ids[link.target] for link in links if actions.text_acts(link.text))
-        endless = self._traps and record.is_html and self._traps.in_series(page, clicks % FAR)
+        first_linked = []
         # This runs for every link of the site, so the common "nothing new" is decided in line.
         for target, role in record.edges():
             further = clicks + _CLICKS_OF_ROLE[role]
             if further < clicks_to[target] or role & ~roles_of[target] or target in hops:
-                address = crawl.urls[target]
-                if endless and not roles_of[target] and Traps.series_of(path_of(address), clicks % FAR):
-                    # Not offered, so a link from a page with something on it can still bring it in.
-                    self._cut[target], crawl.skipped[target] = endless, Skip.TRAP
-                else:
-                    self._offer(target, role, min(further, FAR))
+                if not roles_of[target]:
+                    first_linked.append(target)
+                self._offer(target, role, min(further, FAR))
+        for cleared in self._traps.read(page, clicks % FAR, first_linked) if self._traps and record.is_html else ():
+            if self._trapped.pop(cleared, None):
+                self._consider(cleared)

@@ -10,6 +10,7 @@ from sitegraph.parse import robots
 from sitegraph.parse.robots import Robots
 from sitegraph.urls import origin_of
 
+LONGEST_DELAY = 600  # seconds; a Crawl-delay beyond it is a way of saying no
 _HOPS = 5  # RFC 9309 §2.3.1.2
 
 
@@ -43,14 +44,15 @@ class Gate:
 
     def _allows(self, url: str, origin: str) -> bool:
         # RFC 9309 §2.3.1.4: an unreachable robots.txt forbids everything.
-        return origin not in self.unreadable and self.robots[origin].allows(url)
+        rules = self.robots[origin]
+        return origin not in self.unreadable and rules.delay <= LONGEST_DELAY and rules.allows(url)
 
     def _read(self, origin: str, answer: Answer | None) -> None:
         rules = Robots(answer.body if answer and answer.has_body else b"", self._robot)
         self.robots[origin] = rules
         if answer and (answer.exchange.failure or (status := answer.exchange.status or 0) == 429 or status // 100 == 5):
             self.unreadable[origin] = answer
-        if self._is_binding(origin + "/"):
+        if self._is_binding(origin + "/") and rules.delay <= LONGEST_DELAY:
             self._client.host(origin).throttle.space_out(rules.delay, time.monotonic())
         for then in self._waiting.pop(origin):
             then()

@@ -1,15 +1,15 @@
 """Known URLs: the evidence, apart from links, that pages exist."""
 
-from collections.abc import Callable
 from functools import partial
 
 from sitegraph.crawler.answers import Answer
-from sitegraph.crawler.client import Client, Request
-from sitegraph.crawler.gate import Gate
+from sitegraph.crawler.client import Request
+from sitegraph.crawler.loop import Loop
 from sitegraph.fetch.folder import Folder
 from sitegraph.model import Crawl
 from sitegraph.parse import xml_sitemap
-from sitegraph.urls import Place, QueryRule, canonical, origin_of
+from sitegraph.parse.robots import Robots
+from sitegraph.urls import Place, canonical, origin_of
 from sitegraph.words import count
 
 _MOST_FILES = 5000
@@ -21,7 +21,7 @@ def add_files(crawl: Crawl, folder: Folder) -> None:
     """Each HTML file becomes known: under a URL that it has already answered, if there is one."""
     base = crawl.scope.prefix
     answered = {
-        folder.find(crawl.urls[url][len(base) :]): url
+        folder.original(folder.find(crawl.urls[url][len(base) :]) or ()): url
         for url in sorted(crawl.records, key=crawl.urls.__getitem__, reverse=True)
         if crawl.records[url].status == 200 and crawl.urls[url].startswith(base)
     }
@@ -33,24 +33,22 @@ def add_files(crawl: Crawl, folder: Folder) -> None:
 class XmlSitemaps:
     """Reads those that robots.txt names, those at the usual places, and all that these lead to."""
 
-    def __init__(
-        self, crawl: Crawl, client: Client, gate: Gate, rule: QueryRule, most_urls: int, external: bool
-    ) -> None:
-        self._crawl, self._client, self._gate, self._rule = crawl, client, gate, rule
+    def __init__(self, crawl: Crawl, loop: Loop, most_urls: int, external: bool) -> None:
+        self._crawl, self._client, self._gate, self._rule = crawl, loop.client, loop.gate, loop.rules.query
+        self._wait = loop.wait
         self._most_urls, self._external = most_urls, external
         self._files: dict[str, bool] = {}  # whether the site named it, rather than we guessed it
         self._pending: list[str] = []
         self._problems: dict[str, str] = {}
 
-    def read(self, wait: Callable[[], bool]) -> None:
-        """`wait` returns when every request is done, or False if the crawl is to stop."""
+    def read(self) -> None:
         scope = self._crawl.scope
         root = scope.prefix if self._crawl.is_folder else scope.origin + "/"
         if self._crawl.is_folder:
             self._client.follow(Request(root + "robots.txt", _anything, 1 << 20, self._read_own_robots), 0)
         else:
             self._gate.load(scope.origin, lambda: self._add(self._gate.robots[scope.origin].sitemaps, root))
-        if not wait():
+        if not self._wait():
             return
         for folder in (root, scope.prefix):
             self._add(["sitemap.xml"], folder, is_named=False)
@@ -58,13 +56,11 @@ class XmlSitemaps:
             batch, self._pending = self._pending[:_AT_ONCE], self._pending[_AT_ONCE:]
             for url in batch:
                 self._gate.ask(url, partial(self._fetch, url))
-            if not wait():
+            if not self._wait():
                 return
         self._take_notes()
 
     def _read_own_robots(self, answer: Answer | None) -> None:
-        from sitegraph.parse.robots import Robots
-
         if answer and answer.has_body:
             self._add(Robots(answer.body, "*").sitemaps, answer.exchange.url)
 

@@ -1,5 +1,6 @@
 """From what a user asks for to a crawl that is ready to run: new, resumed or refreshed."""
 
+import math
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -17,8 +18,11 @@ from sitegraph.errors import OptionError
 from sitegraph.model import Crawl, Record, Skip
 from sitegraph.urls import origin_of
 
-# Changing one of these gives a finished crawl more to do.
-_WIDENERS = ("depth", "check_beyond", "max_pages", "external", "assets", "ignore_robots", "trap_guards")
+# Raising a limit, or changing a switch, gives a finished crawl more to do.
+_LIMITS = ("depth", "max_pages", "max_size")
+_SWITCHES = ("check_beyond", "external", "assets", "ignore_robots", "trap_guards")
+# Leave to do these is asked for anew by each new crawl.
+_PERMISSIONS = ("external", "ignore_robots", "insecure")
 
 Typed = str | os.PathLike[str]
 
@@ -29,7 +33,7 @@ class Order(NamedTuple):
     config: Mapping[str, Any]
     save: Path | bool  # True: under a name of our choosing
     overwrite: bool
-    resume: bool
+    resume: Path | bool  # True: the file to save to, else the newest
     refresh: Path | bool  # True: the newest
 
 
@@ -46,6 +50,8 @@ class Plan(NamedTuple):
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
     """Everything that can be wrong before the first request is raised here."""
     place = None if order.source is None else locate(order.source)
+    if isinstance(order.resume, Path) and isinstance(order.save, Path) and order.resume != order.save:
+        raise OptionError("A resumed crawl goes on in its own file. Drop --save.")
     if order.resume and (order.refresh or order.overwrite):
         other = "--refresh" if order.refresh else "--overwrite"
         raise OptionError(f"--resume continues a crawl, and {other} starts a new one. Drop one of them.")
@@ -54,7 +60,7 @@ def make_plan(order: Order, cleanup: ExitStack) -> Plan:
         return file if isinstance(file, Path) else history.newest(source_name(place) if place else None)
 
     if order.resume:
-        writer = store.Writer.reopen(chosen(order.save))
+        writer = store.Writer.reopen(chosen(order.resume if isinstance(order.resume, Path) else order.save))
         cleanup.callback(writer.close)
         return _resume(_plan(order, place, writer.crawl), writer)
 
@@ -93,7 +99,11 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
 
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
     """What is typed now outranks what was saved, which outranks the config file."""
-    given = {**order.config, **saved, **order.controls}
+    if order.resume:
+        config = {name: value for name, value in order.config.items() if CONTROLS[name].group in ("Access", "Engine")}
+        given = {**config, **saved, **order.controls}
+    else:
+        given = {**order.config, **{n: v for n, v in saved.items() if n not in _PERMISSIONS}, **order.controls}
     # These two were saved without their secrets, so a fuller value from any source is better.
     fresh = {**order.config, **order.controls}
     given["proxy"] = fresh.get("proxy", saved.get("proxy"))
@@ -113,14 +123,20 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
         raise OptionError(f"{flag_of(name)} differs from the saved crawl's. Drop it, or drop --resume.")
     if plan.crawl.signed_in and not crawl.signed_in:
         raise OptionError("That crawl was not signed in, so its pages may differ. Drop the credentials or --resume.")
-    if (depth := plan.options.depth) is not None and depth < crawl.controls.get("depth", depth + 1):
-        raise OptionError(f"That crawl goes deeper than --depth {depth}. Raise it, or drop --resume.")
-    was_cut_short = crawl.stopped or Skip.REFUSED in crawl.skipped.values()
-    if not was_cut_short and all(controls.get(name) == crawl.controls.get(name) for name in _WIDENERS):
+    before = Options.read(crawl.controls | {"ca_file": None})
+    limits = {name: [_or_endless(getattr(each, name)) for each in (before, plan.options)] for name in _LIMITS}
+    if name := next((name for name, (old, new) in limits.items() if new < old), None):
+        raise OptionError(
+            f"That crawl has a higher {flag_of(name)}, and cannot be cut back. Drop it, or drop --resume."
+        )
+    is_wider = any(new > old for old, new in limits.values())
+    is_wider |= any(getattr(before, name) != getattr(plan.options, name) for name in _SWITCHES)
+    if not (is_wider or crawl.stopped or Skip.REFUSED in crawl.skipped.values()):
         return plan._replace(crawl=crawl, writer=writer, is_finished=True)
 
     # The frontier is not saved: it is rebuilt by walking the records again.
-    doubtful = [url for url, record in crawl.records.items() if was_cut_short and _may_have_passed(record)]
+    may_read_more = plan.options.max_size > before.max_size
+    doubtful = [u for u, record in crawl.records.items() if _may_pass(record) or (may_read_more and record.is_partial)]
     for url in doubtful:
         del crawl.records[url]
     crawl.controls, crawl.skipped, crawl.known, crawl.traps, crawl.notes = controls, {}, {}, {}, []
@@ -128,6 +144,10 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
     return plan._replace(crawl=crawl, writer=writer)
 
 
-def _may_have_passed(record: Record) -> bool:
+def _or_endless(limit: int | None) -> float:
+    return math.inf if limit is None else limit
+
+
+def _may_pass(record: Record) -> bool:
     """Whether it shows an outage, which may be what ended the crawl, rather than a fact about the page."""
     return record.status in (None, 429, 502, 503, 504)

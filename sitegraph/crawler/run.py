@@ -1,28 +1,20 @@
 """The crawl itself: from the start page through its links, then the known URLs that no link led to."""
 
-import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
 from sitegraph.crawler import known, start
-from sitegraph.crawler.client import Client
 from sitegraph.crawler.frontier import FAR, LISTED, Frontier
-from sitegraph.crawler.gate import Gate
+from sitegraph.crawler.loop import Driver, Loop
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.plan import Plan
-from sitegraph.crawler.readers import Readers
-from sitegraph.crawler.routes import Routes
-from sitegraph.crawler.source import Source, scope_of
-from sitegraph.crawler.visitor import Visit, Visitor, parse_rules
-from sitegraph.errors import StartError
-from sitegraph.fetch import Failure, Fetcher, Timeouts
-from sitegraph.fetch.folder import FolderFetcher
-from sitegraph.model import LIMITS, Crawl, Role, Skip, State
-from sitegraph.urls import Place, canonical, could_be_page, host_of, origin_of
+from sitegraph.crawler.visitor import Visit
+from sitegraph.model import LIMITS, Role, Skip, State
+from sitegraph.urls import Place, could_be_page, origin_of
 from sitegraph.words import count
 
-_TICK = 0.1  # seconds between looks at the clock, the observer and Ctrl-C
 _MOST_OPEN_CHECKS = 2000  # other hosts' links queue by host, so many must be open to keep them all busy
 
 
@@ -31,24 +23,15 @@ class Progress(NamedTuple):
     waiting: int
     broken: int
     is_slowed: bool
-    #: URLs whose records are new since the last report.
-    changed: list[int]
+    #: URLs whose records are new since the last report. None until the start page has been read.
+    changed: list[int] | None
 
 
 class Crawler:
     def __init__(self, plan: Plan, observe: Callable[[Progress], None], is_interrupted: Callable[[], bool]) -> None:
-        crawl, source, options, access, earlier, *_ = plan
-        self._crawl, self._source, self._options, self._access = crawl, source, options, access
-        # A site may open its other pages only to one who has the cookies of its start page.
-        self._needs_cookies = (earlier or crawl).uses_cookies
-        self._observe, self._is_interrupted = observe, is_interrupted
-        self._rules = parse_rules(options)
-        routes = Routes(options, None if source.folder else host_of(source.start))
-        self._client = Client(crawl, options, _fetcher(crawl, source, options), access, routes)
-        self._gate = Gate(self._client, self._rules.robot, self._obeys_robots)
-        self._readers = Readers(self._rules, options.workers)
-        self._visitor = Visitor(crawl, options, self._client, self._readers, earlier)
-        self._frontier = Frontier(crawl, options)
+        self._plan, self._crawl, self._options, self._observe = plan, plan.crawl, plan.options, observe
+        self._loop = Loop(plan, Driver(self._issue, self._report, is_interrupted))
+        self._frontier = Frontier(plan.crawl, plan.options)
         self._pages: set[int] = set()  # hashes of identities, so that an alias does not count
         self._read_pages: set[int] = set()
         self._may_be_pages: set[int] = set()  # open requests that count against --max-pages
@@ -57,76 +40,35 @@ class Crawler:
         self._bounced: set[int] = set()
         self._changed: list[int] = []
         self._broken = 0
-        self._began = self._ticked = time.monotonic()
-        self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds
-        self._has_started = False
-        self._stop: Skip | None = None
+        self._has_begun = False
 
     def run(self) -> None:
         crawl = self._crawl
-        try:
-            self._open_start_page()
-            self._has_started = True
+        with closing(self._loop) as loop:
+            start.begin(loop, self._plan, self._changed.append)
+            self._has_begun = True
             for url in crawl.records:
                 self._count(url)
             self._frontier.add(crawl.start, Role.CLICK | Role.FOLLOW, 0)
-            if self._work():
+            if loop.wait():
                 self._visit_known_urls()
-            while self._readers.is_busy:  # what has arrived is kept, however the crawl ends
-                self._readers.work(is_idle=True)
-                time.sleep(0.001)
-        finally:
-            self._readers.close()
-            self._client.close()
-        crawl.stopped, crawl.traps = self._stop, self._frontier.trap_counts()
+            loop.finish()
+        crawl.stopped, crawl.traps = loop.stop, self._frontier.trap_counts()
         crawl.notes += self._notes_on_pace()
-        self._report()
-
-    def _open_start_page(self) -> None:
-        """Follow the start URL to its page, moving the scope along."""
-        crawl, options = self._crawl, self._options
-        hops = [self._source.start]
-        crawl.start = crawl.urls.add(hops[0])
-        for address, data in options.post:
-            start.sign_in(self._client, canonical(address, hops[0]) or address, data, self._work)
-        while True:
-            url, verdicts = crawl.urls.add(hops[-1]), list[bool]()
-            crawl.scope = scope_of(self._source, options, hops)
-            self._access.follow_root(origin_of(hops[-1]))
-            self._gate.ask(hops[-1], verdicts.append)
-            self._work()
-            if not verdicts[0]:
-                raise start.explain_robots(hops[-1], self._gate.unreadable.get(origin_of(hops[-1])))
-            if self._needs_cookies or url not in crawl.records or hops.count(hops[-1]) > 1:
-                again = self._needs_cookies or url in crawl.records
-                self._visitor.visit(Visit(url, True, False, self._changed.append), again=again)
-                self._work()
-            if url in crawl.skipped:
-                raise start.explain_failure(hops[-1], Failure.PRIVATE)
-            if (target := crawl.records[url].redirect) is None:
-                start.check_start_page(hops[-1], crawl.records[url])
-                return
-            hops.append(crawl.urls[target])
-            if len(hops) > options.max_redirects + 1:
-                if len(set(hops)) < len(hops):
-                    raise StartError(f"{hops[0]} redirects in a loop. Check it in a browser; it may need a --cookie.")
-                raise StartError(f"{hops[0]} redirects on to {hops[-1]}. Start there, or raise --max-redirects.")
 
     def _visit_known_urls(self) -> None:
-        crawl, options = self._crawl, self._options
-        limit = self._limit_met()
-        most = max(options.max_pages, Options.max_pages)
-        known.XmlSitemaps(crawl, self._client, self._gate, self._rules.query, most, options.external).read(self._work)
-        if self._source.folder:
-            known.add_files(crawl, self._source.folder)
+        crawl, loop, limit = self._crawl, self._loop, self._limit_met()
+        known.XmlSitemaps(crawl, loop, max(self._options.max_pages, Options.max_pages), self._options.external).read()
+        if folder := self._plan.source.folder:
+            known.add_files(crawl, folder)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
             if not limit:
                 self._frontier.add(url, LISTED, FAR)
             elif url not in crawl.records and url not in crawl.skipped:
                 # They would be read in place of nearer pages, and could settle nothing.
                 crawl.skipped[url] = self._frontier.why_not(url, LISTED) or limit
-                self._gate.ask(crawl.urls[url], partial(self._bar_unless, url))
-        self._work()
+                loop.gate.ask(crawl.urls[url], partial(self._bar_unless, url))
+        loop.wait()
 
     def _bar_unless(self, url: int, is_allowed: bool) -> None:
         if not is_allowed:
@@ -145,65 +87,25 @@ class Crawler:
             if reason in LIMITS and is_inside(url) and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url]))
         }
         unread = (url for url, record in crawl.records.items() if record.is_page and not record.is_read)
-        if any(
-            self._frontier.is_beyond(url) and is_inside(url) and hash(crawl.identity(url)) not in self._read_pages
-            for url in unread
-        ):
+        beyond = (url for url in unread if self._frontier.is_beyond(url) and is_inside(url))
+        if any(hash(crawl.identity(url)) not in self._read_pages for url in beyond):
             met.add(Skip.DEPTH)
         return next((limit for limit in LIMITS if limit in met), None)
 
-    def _work(self) -> bool:
-        """Go on until nothing is left to do. False if the crawl is to stop instead."""
-        client, readers = self._client, self._readers
-        while not self._stop:
-            self._issue()
-            if not client.open and not readers.is_busy:
-                return True
-            client.work(0 if readers.has_work_here else 0.002 if readers.is_busy else _TICK)
-            readers.work(is_idle=not client.open)
-            self._stop = self._reason_to_stop()
-            if self._has_started and time.monotonic() > self._ticked + _TICK / 2:
-                self._report()
-        return False
-
-    def _reason_to_stop(self) -> Skip | None:
-        options = self._options
-        if self._is_interrupted():
-            if not self._has_started:
-                raise KeyboardInterrupt
-            return Skip.INTERRUPTED
-        if not self._has_started or not (self._frontier or self._client.open):
-            return None
-        if options.max_time and time.monotonic() - self._began > options.max_time:
-            return Skip.MAX_TIME
-        if options.max_traffic and self._crawl.stats.bytes - self._bytes_before > options.max_traffic:
-            return Skip.MAX_TRAFFIC
-        return None
-
     def _report(self) -> None:
-        self._ticked, frontier = time.monotonic(), self._frontier
-        self._crawl.stats.seconds = self._seconds_before + self._ticked - self._began
-        changed, self._changed = self._changed, []
-        self._observe(
-            Progress(
-                len(self._crawl.records),
-                len(frontier) + len(frontier.busy),
-                self._broken,
-                bool(self._notes_on_pace()),
-                changed,
-            )
-        )
-        self._readers.expect(min(len(frontier), self._options.max_pages - len(self._pages)) * self._share_parsed())
-
-    def _share_parsed(self) -> float:
-        """How much of what is fetched needs parsing; little in a refresh."""
-        return 1 - self._crawl.stats.unchanged / max(1, len(self._pages))
+        crawl, frontier, changed = self._crawl, self._frontier, None
+        if self._has_begun:
+            changed, self._changed = self._changed, []
+        waiting = len(frontier) + len(frontier.busy)
+        self._observe(Progress(len(crawl.records), waiting, self._broken, bool(self._notes_on_pace()), changed))
+        share_parsed = 1 - crawl.stats.unchanged / max(1, len(self._pages))  # little, in a refresh
+        self._loop.readers.expect(min(waiting, self._options.max_pages - len(self._pages)) * share_parsed)
 
     def _issue(self) -> None:
         """Hand the client its next few URLs; the rest stay in the frontier, where their order may yet change."""
-        crawl, frontier, client = self._crawl, self._frontier, self._client
+        crawl, frontier, loop = self._crawl, self._frontier, self._loop
         room = 3 * self._options.concurrency if self._options.concurrency > 1 else 1
-        while client.pressing - len(self._open_external) < room and not self._readers.is_behind:
+        while loop.client.pressing - len(self._open_external) < room and not loop.readers.is_behind:
             url = frontier.peek(may_check=not self._open_reads)
             if url is None or len(self._open_external) > _MOST_OPEN_CHECKS:
                 return
@@ -221,14 +123,15 @@ class Crawler:
                 self._open_external.add(url)
             elif frontier.reads_page(url):
                 self._open_reads.add(url)
-            self._gate.ask(crawl.urls[url], partial(self._visit, url))
+            loop.gate.ask(crawl.urls[url], partial(self._visit, url))
 
     def _visit(self, url: int, is_allowed: bool, *, again: bool = False) -> None:
+        frontier, loop = self._frontier, self._loop
+        visit = Visit(url, frontier.reads_page(url), frontier.is_asset(url), frontier.is_suspect(url), self._visited)
         if is_allowed:
-            visit = Visit(url, self._frontier.reads_page(url), self._frontier.is_asset(url), self._visited)
-            self._visitor.visit(visit, again=again)
-        elif unreadable := self._gate.unreadable.get(origin_of(self._crawl.urls[url])):
-            self._visitor.judge_by(unreadable, Visit(url, False, False, self._visited))
+            loop.visitor.visit(visit, again=again)
+        elif unreadable := loop.gate.unreadable.get(origin_of(self._crawl.urls[url])):
+            loop.visitor.judge_by(unreadable, visit)
         else:
             self._skip(url, Skip.ROBOTS)
 
@@ -239,11 +142,12 @@ class Crawler:
     def _visited(self, url: int) -> None:
         for still_open in (self._may_be_pages, self._open_reads, self._open_external):
             still_open.discard(url)
-        if url in self._crawl.records:
+        self._frontier.visited(url)
+        if record := self._crawl.records.get(url):
             self._changed.append(url)
             self._count(url)
-        self._frontier.visited(url)
-        self._retry_if_bounced(url)
+            if record.redirect is not None:
+                self._retry_if_bounced(url, record.redirect)
 
     def _count(self, url: int) -> None:
         record = self._crawl.records[url]
@@ -254,45 +158,19 @@ class Crawler:
             if record.is_read and self._options.depth is not None:
                 self._read_pages.add(identity)
 
-    def _retry_if_bounced(self, url: int) -> None:
+    def _retry_if_bounced(self, url: int, target: int) -> None:
         """Sites send a visitor away and back to set a cookie or a session id. Only a second round is a loop."""
-        record = self._crawl.records.get(url)
-        target = record.redirect if record else None
-        if target is None or target in self._bounced or target in self._frontier.busy:
-            return
-        if url in self._crawl.chain(target):
+        if target not in self._bounced and target not in self._frontier.busy and url in self._crawl.chain(target):
             self._bounced.add(target)
             self._frontier.take(target)
             self._visit(target, True, again=True)
 
-    def _obeys_robots(self, url: str) -> bool:
-        return not self._options.ignore_robots and not self._crawl.is_on_disk(url)
-
     def _notes_on_pace(self) -> list[str]:
         origin, notes = self._crawl.scope.origin, []
-        if self._crawl.is_folder:
-            return []
-        throttle, robots = self._client.host(origin).throttle, self._gate.robots.get(origin)
+        host, robots = self._loop.client.hosts.get(origin), self._loop.gate.robots.get(origin)
         if robots and robots.delay and not self._options.ignore_robots:
             notes.append(f"The site slowed the crawl: robots.txt asks for {robots.delay:g} s between requests.")
-        if throttle.refusals or throttle.lowest < throttle.most:
+        if host and ((throttle := host.throttle).refusals or throttle.lowest < throttle.most):
             sign = f"answered 429 or 503 {count(throttle.refusals, 'time')}" if throttle.refusals else "grew slower"
             notes.append(f"The site slowed the crawl: it {sign}, so requests fell to {throttle.lowest} at once.")
         return notes
-
-
-def _fetcher(crawl: Crawl, source: Source, options: Options) -> Fetcher:
-    if source.folder:
-        return FolderFetcher(source.folder, crawl.scope, _network(options) if options.external else None)
-    return _network(options)
-
-
-def _network(options: Options) -> Fetcher:
-    timeouts = Timeouts(options.connect_timeout, options.idle_timeout, options.timeout)
-    if options.http == "requests":
-        from sitegraph.fetch.session import SessionFetcher
-
-        return SessionFetcher(timeouts)
-    from sitegraph.fetch.curl import CurlFetcher
-
-    return CurlFetcher(timeouts)

@@ -17,17 +17,7 @@ from sitegraph.fetch.folder import Folder, Names
 from sitegraph.model import Role
 from sitegraph.parse import documents, xml_sitemap
 from sitegraph.parse.facts import Document, Rules
-from sitegraph.urls import (
-    NO_BASE_URL,
-    Scope,
-    canonical,
-    folder_of,
-    host_of,
-    origin_of,
-    path_of,
-    spellings_of,
-    without_secrets,
-)
+from sitegraph.urls import NO_BASE_URL, Scope, canonical, folder_of, host_of, origin_of, path_of, spellings_of
 
 
 class Source(NamedTuple):
@@ -46,13 +36,18 @@ def locate(typed: str | os.PathLike[str]) -> str | Path:
             return Path(path).resolve()
         authority = re.split("[/?#]", text)[0].rpartition("@")[2]
         if isinstance(typed, os.PathLike) or not re.fullmatch(r"localhost|[\w\[][^\s\\]*[.:][\w:\]]+\.?", authority):
-            raise StartError(f"{text!r} is neither a folder nor a URL. Give one, such as ./site or example.com.")
+            raise StartError(f"{_shown(text)} is neither a folder nor a URL. Give one, such as ./site or example.com.")
         is_local = re.fullmatch(r"(.+\.)?localhost|[\d.]+|\[.*\]|.*:(?!443$)\d+", authority)
         text = f"{'http' if is_local else 'https'}://{text}"
-    if not canonical(text):
-        shown = without_secrets(text)
-        raise StartError(f"{shown!r} is not a valid http or https URL. Give one such as https://example.com/.")
+    # A "/", "?" or "#" in a password would make a host of the user name, and a path of the rest.
+    if not canonical(text) or re.match(r"\w+://[^/?#@]*:(?!\d+[/?#])[^/?#@\]]*[/?#].*@", text):
+        raise StartError(f"{_shown(text)} is not a valid http or https URL. Give one such as https://example.com/.")
     return text
+
+
+def _shown(text: str) -> str:
+    """What was typed, less anything that may be a password."""
+    return repr(re.sub(r"^(\w+://)?.*@", r"\1", text, flags=re.S))
 
 
 def source_name(place: str | Path) -> str:
@@ -142,6 +137,6 @@ def _bases(folder: Folder, url: str) -> Iterator[tuple[str, Names]]:
 
 def _read(folder: Folder, file: Names) -> bytes:
     try:
-        return b"" if folder.leaves_root(file) else folder.root.joinpath(*file).read_bytes()
+        return folder.root.joinpath(*file).read_bytes() if folder.original(file) else b""
     except OSError:
         return b""

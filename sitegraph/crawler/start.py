@@ -1,15 +1,20 @@
-"""Signing in, and the messages for a crawl that cannot begin."""
+"""Getting to the start page: signing in, following its redirects, and saying why if that fails."""
 
 from collections.abc import Callable
 from urllib.parse import parse_qsl, urlencode
 
 from sitegraph.crawler.answers import Answer
-from sitegraph.crawler.client import Client, Request
+from sitegraph.crawler.client import Request
+from sitegraph.crawler.gate import LONGEST_DELAY
+from sitegraph.crawler.loop import Loop
+from sitegraph.crawler.plan import Plan
+from sitegraph.crawler.source import scope_of
+from sitegraph.crawler.visitor import Visit
 from sitegraph.errors import StartError
 from sitegraph.fetch import Failure
-from sitegraph.model import Record, State
-from sitegraph.parse.html import hidden_fields
-from sitegraph.urls import origin_of
+from sitegraph.model import Record, Skip, State
+from sitegraph.parse.forms import hidden_fields
+from sitegraph.urls import canonical, origin_of, path_of
 
 _REMEDIES = {
     Failure.NO_HOST: "Check the spelling of the host.",
@@ -20,6 +25,7 @@ _REMEDIES = {
     Failure.TLS: "If the site has no https, start from http://.",
     Failure.PROXY: "Check --proxy and the proxy variables.",
     Failure.PRIVATE: "If you mean to crawl that address, start from it.",
+    Failure.UNREADABLE: "Check its permissions, or copy the site with its links resolved.",
     "bot challenge": "Have the site's firewall let you in, or pass your browser's --cookie.",
     "401": "Give or correct the credentials with --auth USER:PASSWORD.",
     "403": "Sign in with --auth, --cookie or --post, or try another --user-agent.",
@@ -29,63 +35,119 @@ _REMEDIES = {
 }
 
 
-def explain_failure(what: str, problem: str) -> StartError:
-    remedy = next((text for cause, text in _REMEDIES.items() if problem.startswith(cause)), "Check the URL.")
-    answered = "it answered " if problem[:1].isdigit() else ""
-    return StartError(f"Cannot read {what}: {answered}{problem}. {remedy}")
+def begin(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
+    """Leave the crawl with its scope, its cookies and a record of its start page."""
+    for address, data in plan.options.post:
+        _sign_in(loop, canonical(address, plan.source.start) or address, data)
+    is_resumed = bool(plan.crawl.records)
+    _open_start_page(loop, plan, on_record)
+    # Cookies are never saved, so the pages that set them are asked again, and not conditionally.
+    if is_resumed or plan.earlier:
+        for url in dict.fromkeys((plan.earlier or plan.crawl).cookie_sources.values()):
+            _ask(loop, url, hops=0)
+    if is_resumed and plan.crawl.signed_in:
+        _check_credentials(loop, plan)
 
 
-def check_start_page(url: str, record: Record) -> None:
+def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
+    crawl, options, hops = plan.crawl, plan.options, [plan.source.start]
+    crawl.start = crawl.urls.add(hops[0])
+    while True:
+        address, url = hops[-1], crawl.urls.add(hops[-1])
+        crawl.scope = scope_of(plan.source, options, hops)
+        if crawl.is_folder and not crawl.is_on_disk(address):
+            raise StartError(f"The start page redirects out of the folder, to {address}. Check --base-url.")
+        plan.access.follow_root(origin_of(address))
+        _check_robots(loop, address)
+        if url not in crawl.records or hops.count(address) > 1:
+            loop.visitor.visit(Visit(url, True, False, False, on_record), again=url in crawl.records)
+            _wait(loop)
+        if url not in crawl.records:
+            raise _cannot_read(address, Failure.PRIVATE)
+        if (target := crawl.records[url].redirect) is None:
+            _check_page(address, crawl.records[url])
+            return
+        hops.append(crawl.urls[target])
+        if len(hops) > options.max_redirects + 1:
+            if len(set(hops)) < len(hops):
+                raise StartError(f"{hops[0]} redirects in a loop. Check it in a browser; it may need a --cookie.")
+            raise StartError(f"{hops[0]} redirects on to {hops[-1]}. Start there, or raise --max-redirects.")
+
+
+def _wait(loop: Loop) -> None:
+    if loop.wait():
+        return
+    if loop.stop is Skip.INTERRUPTED:
+        raise KeyboardInterrupt  # there is nothing yet to return
+    raise StartError(f"--{loop.stop} was reached before the start page came. Raise it.")
+
+
+def _ask(loop: Loop, url: str, hops: int, form: bytes | None = None) -> Answer:
+    """One request outside the crawl proper. It follows no redirect to another origin."""
+    answers: list[Answer | None] = []
+    request = Request(url, lambda kind: kind == "text/html", 1 << 22, answers.append, form=form)
+    if form is not None:
+        request.headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": url}
+    loop.client.follow(request, hops, lambda hop: origin_of(hop) == origin_of(url))
+    _wait(loop)
+    if answers[0] is None or answers[0].exchange.status is None:
+        problem = answers[0].verdict(on_site=True)[1] if answers[0] else Failure.REFUSED
+        raise _cannot_read(url.partition("?")[0], problem)
+    return answers[0]
+
+
+def _check_robots(loop: Loop, url: str) -> None:
+    verdicts: list[bool] = []
+    loop.gate.ask(url, verdicts.append)
+    _wait(loop)
+    if verdicts[0]:
+        return
+    origin, remedy = origin_of(url), "If the site is yours, add --ignore-robots."
+    site, unreadable = origin.partition("//")[2], loop.gate.unreadable.get(origin)
+    if unreadable and (problem := unreadable.verdict(on_site=True)[1]):
+        raise _cannot_read(url, problem)
+    if unreadable:
+        raise StartError(f"{origin}/robots.txt answers {unreadable.exchange.status}, which forbids the site. {remedy}")
+    if (delay := loop.gate.robots[origin].delay) > LONGEST_DELAY:
+        raise StartError(f"robots.txt at {site} asks for {delay:g} s between requests. {remedy}")
+    raise StartError(f"robots.txt at {site} forbids {path_of(url)}. {remedy}")
+
+
+def _check_page(url: str, record: Record) -> None:
     if record.state in (State.BROKEN, State.UNVERIFIED):
-        raise explain_failure(url, record.problem or str(record.status))
+        raise _cannot_read(url, record.problem or str(record.status))
     if not record.is_html:
-        kind = record.content_type or "empty"
-        raise StartError(f"{url} is {kind}, not a web page. Start from a page of the site.")
+        raise StartError(f"{url} is {record.content_type or 'empty'}, not a web page. Start from a page of the site.")
     if not record.is_read:
         raise StartError(f"{url} is {record.content_type}. Add that to --search-types and --download-types.")
 
 
-def explain_robots(url: str, unreadable: Answer | None) -> StartError:
-    origin = origin_of(url)
-    if unreadable is None:
-        site, path = origin.partition("//")[2], url[len(origin) :]
-        return StartError(f"robots.txt at {site} forbids {path}. If the site is yours, add --ignore-robots.")
-    problem = unreadable.verdict(on_site=True)[1]
-    if problem:
-        return explain_failure(url, problem)
-    return StartError(
-        f"{origin}/robots.txt answers {unreadable.exchange.status}, which forbids the whole site. "
-        "Try again later or, if the site is yours, add --ignore-robots."
-    )
+def _cannot_read(url: str, problem: str) -> StartError:
+    remedy = next((text for cause, text in _REMEDIES.items() if problem.startswith(cause)), "Check the URL.")
+    return StartError(f"Cannot read {url}: {'it answered ' * problem[:1].isdigit()}{problem}. {remedy}")
 
 
-def sign_in(client: Client, url: str, data: str, wait: Callable[[], object]) -> None:
+def _sign_in(loop: Loop, url: str, data: str) -> None:
     """Send a form as its page would, with the hidden fields that guard most sign-ins."""
-
-    def ask(form: bytes | None) -> Answer | None:
-        answers: list[Answer | None] = []
-        request = Request(url, lambda kind: kind == "text/html", 1 << 22, answers.append)
-        if form is not None:
-            request.form = form
-            request.headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": url}
-        client.follow(request, 10, lambda hop: origin_of(hop) == origin_of(url))
-        wait()
-        return answers[0]
-
     given = parse_qsl(data, keep_blank_values=True)
     names = {name for name, _ in given}
-    page = ask(None)
-    hidden = [field for field in hidden_fields(page.body, names) if field[0] not in names] if page else []
-    answer = ask(urlencode(hidden + given).encode())
-    shown = url.partition("?")[0]
-    if answer is None or answer.exchange.status is None:
-        raise explain_failure(shown, answer.verdict(on_site=True)[1] if answer else Failure.REFUSED)
-    # A page that asks for the password again has not taken it.
-    asks_again = page is not None and _asks_for_password(page) and _asks_for_password(answer)
-    if answer.exchange.status >= 400 or (asks_again and answer.exchange.url.partition("?")[0] == shown):
-        why = "it showed the form again" if asks_again else f"it answered {answer.exchange.status}"
+    hidden = hidden_fields(_ask(loop, url, hops=10).body, names) or []
+    answer = _ask(loop, url, 10, urlencode([field for field in hidden if field[0] not in names] + given).encode())
+    status, shown = answer.exchange.status or 0, url.partition("?")[0]
+    # A page that asks for the same password again has not taken it.
+    if status >= 400 or hidden_fields(answer.body, names, with_password=True) is not None:
+        why = f"it answered {status}" if status >= 400 else "it showed the form again"
         raise StartError(f"Signing in at {shown} failed: {why}. Check the fields and values given to --post.")
 
 
-def _asks_for_password(answer: Answer) -> bool:
-    return b"type=password" in answer.body.lower().replace(b'"', b"").replace(b"'", b"")
+def _check_credentials(loop: Loop, plan: Plan) -> None:
+    """With a wrong or expired password, the rest of a saved crawl would be filled with sign-in pages."""
+    crawl = plan.crawl
+    pages = [url for url, record in crawl.records.items() if record.is_page and record.is_read]
+    for url in dict.fromkeys(crawl.urls[page] for page in (*pages[:3], *pages[-3:])):
+        answer = _ask(loop, url, hops=0)
+        if answer.exchange.status in (401, 403) or answer.location:
+            raise StartError(
+                f"{url} now answers {answer.exchange.status}, so these credentials do not open what the saved"
+                " crawl's did. Correct or renew them."
+            )

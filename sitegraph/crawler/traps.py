@@ -1,133 +1,156 @@
-"""Guards against sites without end. Each looks for URLs that multiply while nothing new turns up.
+"""Guards against sites without end.
 
-Size alone is never a trap: every product of a shop has an id of its own, and every page of an archive
-has its own posts.
+Size is never a trap, and neither is the form of a URL. Pages with a suspect form are read until a good
+many have brought nothing new: no new prose, and no link to anything that their kind had not linked to.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from sitegraph.crawler import url_shapes as shapes
 from sitegraph.model import Crawl
-from sitegraph.urls import path_of
+from sitegraph.urls import could_be_page, path_of
 
-_LONGEST_URL = 2048
-_MOST_SEGMENTS = 40
-_REPEATED_RUN = re.compile(r"((?:/[^/]*){1,6}?)\1{4}/")
-_RECOMBINATIONS = 1000  # allowed before a site's own size earns it more
-_EMPTY_DATES = 400
-_EMPTY_NUMBERS = 2500
+# How many pages with nothing new are read before a guard acts.
+_COMBINATIONS = 1000
+_DATES = 500
+_PAGE_NUMBERS = 2500
+_FAIR_TRIAL = 20  # of one family, however many its siblings have used up
 _ENDLESS_CLICKS = 500  # at this depth, any number in a URL may be a counter
 
-_YEAR = r"(?:1[5-9]|2\d)\d\d"
-_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"(?<!\d){_YEAR}(?:[-/_.]W?[01]?\d(?:[-/_.][0-3]?\d)?|[-/]W\d\d|[-/]{_MONTH})(?![\da-z])"
-    rf"|(?<!\d)[0-3]?\d[-.][0-3]?\d[-.]{_YEAR}(?!\d)"
-    r"|(?<=[?&])(?:[ymdw]|yr|mo|ym|ts|\w*(?:year|month|week|day|date|time|cal)\w*)=[^&]*"
-    r"|(?:(?<=calendar/)|(?<=events/)|(?<=agenda/))-?\d+(?=/|$)",
-    re.I,
-)
-_PAGE_NUMBER = re.compile(r"(?:(?<=[?&])(?:\w*page\w*|pg|offset|start|skip)=|(?<=/)page[/-]?)-?\d+", re.I)
-_NUMBER = re.compile(r"-?\d+")
 
+@dataclass(eq=False, slots=True)
+class _Family:
+    """Suspect URLs of one form."""
 
-@dataclass
-class _Series:
-    """Pages whose URLs differ only by a date or a number."""
-
-    pages: int = 0
-    looks: set[int] = field(default_factory=set)
+    pattern: str
+    allowance: int
+    read: int = 0
+    stale: int = 0  # pages with nothing new
+    blank: int = 0  # stale pages that are also just like an earlier one
+    filters: set[str] = field(default_factory=set)  # of a listing
+    constant: set[str] = field(default_factory=set)  # those that every one of its URLs has
 
 
 class Traps:
     def __init__(self, crawl: Crawl) -> None:
         self._crawl = crawl
-        self._filters: dict[str, set[str]] = defaultdict(set)
-        self._recombined: Counter[str] = Counter()
-        self._places: dict[str, int] = defaultdict(int)  # folder name -> a bit for each level it was seen at
+        self._runaways: dict[int, str] = {}
+        self._listings: dict[str, _Family] = {}
+        self._series: dict[str, _Family] = {}
+        self._combinations: dict[int, _Family] = {}  # URLs made only of filters that were seen before
+        self._next_steps: dict[int, _Family] = {}  # URLs that only stale pages of a series link to
+        self._inner_names: set[str] = set()  # of folders that hold folders
         self._ordinary = 0
-        self._series: dict[str, _Series] = defaultdict(_Series)
-        self._is_barren: dict[int, bool] = {}
+        self._judged: set[int] = set()
+        self._seen: set[int] = set()  # hashes of all that suspect pages have held
+        # Families share these, so that ten endless pagers cost little more than one.
+        self._stale_combinations = 0
+        self._blanks: Counter[int] = Counter()  # by allowance
 
-    def in_url(self, url: str) -> str | None:
-        """The pattern of the trap that a newly found URL belongs to, if any. Asked once a URL."""
-        path, _, query = path_of(url).partition("?")
-        if len(url) > _LONGEST_URL or path.count("/") > _MOST_SEGMENTS:
-            return f"{path[:40]}... (ever longer URLs)"
-        if path.count("/") > 3 and (pattern := self._growing_path(path)):
-            return pattern
-        if query and (pattern := self._combined_filters(url.partition("?")[0], query)):
-            return pattern
-        self._ordinary += 1
-        return None
+    def found(self, url: int) -> None:
+        """Look at a URL that has been linked for the first time."""
+        address = self._crawl.urls[url]
+        if pattern := shapes.runaway(address):
+            self._runaways[url] = pattern
+        elif family := self._recombines(address):
+            self._combinations[url] = family
+        else:
+            self._ordinary += 1
 
-    def _growing_path(self, path: str) -> str | None:
-        if (repeat := _REPEATED_RUN.search(path)) and not repeat[1][1:].isdecimal():
-            return f"{path[: repeat.start()]}{repeat[1] * 2}/... (a path that repeats itself)"
-        # In a real tree a folder keeps its level. Filters and stray relative links turn up at any.
-        folders = path.split("/")[1:-1]
-        places = self._places
-        for level, name in enumerate(folders):
-            places[name] |= 1 << level
-        if all(places[name].bit_count() > 1 and not name.isdecimal() for name in folders[-2:]) and (
-            places[folders[-1]].bit_count() > 2
-        ):
-            self._recombined["/"] += 1
-            self._ordinary -= 1
-            if self._recombined["/"] > _RECOMBINATIONS + self._ordinary:
-                self._ordinary += 1
-                return f"/{folders[0]}/*/*/... (the same folders in ever new combinations)"
-        return None
-
-    def _combined_filters(self, address: str, query: str) -> str | None:
-        filters, seen = re.split(r"[&,|]|%2C|%7C", query), self._filters[address]
-        is_repeating = len(filters) > 20 and len(set(filters)) * 2 < len(filters)
-        if not is_repeating and (len(filters) < 3 or not seen.issuperset(filters)):
-            seen.update(filters)
+    def _recombines(self, url: str) -> _Family | None:
+        if url.count("/") > 4:
+            self._inner_names.update(url.partition("?")[0].rstrip("/").split("/")[4:-1])
+            if shapes.is_shuffled_path(url, self._crawl.urls.ids, self._inner_names):
+                return self._listing(f"/{url.split('/')[3]}/*/*/... (the same folders in ever new combinations)")
+        address, filters = shapes.filters_of(url)
+        if len(filters) < 2:
             return None
-        self._recombined[address] += 1
-        if is_repeating or self._recombined[address] > _RECOMBINATIONS + 10 * len(seen):
-            return f"{path_of(address)}?*&*&* (filters in ever new combinations)"
-        return None
+        family = self._listing(f"{path_of(address)}{'?' * ('?' in url)}*&*&* (filters in ever new combinations)")
+        family.constant = family.constant.intersection(filters) if family.filters else set(filters)
+        is_combination = len(filters) - len(family.constant) > 2 and family.filters.issuperset(filters)
+        family.filters.update(filters)
+        return family if is_combination else None
 
-    def in_series(self, page: int, clicks: int) -> str | None:
-        """The pattern of the series that this page shows to be endless, if it does."""
-        url = path_of(self._crawl.urls[page])
-        pattern = self.series_of(url, clicks)
-        if pattern is None:
+    def _listing(self, pattern: str) -> _Family:
+        return self._listings.get(pattern) or self._listings.setdefault(pattern, _Family(pattern, _COMBINATIONS))
+
+    def is_suspect(self, url: int, clicks: int) -> bool:
+        return url in self._combinations or self._series_of(url, clicks) is not None
+
+    def _series_of(self, url: int, clicks: int) -> str | None:
+        return shapes.series_of(self._crawl.urls[url], any_number=clicks > _ENDLESS_CLICKS)
+
+    def read(self, page: int, clicks: int, first_linked: list[int]) -> list[int]:
+        """Weigh a page that has been read. Returns the URLs that it clears of doubt."""
+        record = self._crawl.records[page]
+        if page in self._judged:
+            return []
+        if family := self._combinations.get(page):
+            self._judged.add(page)
+            is_stale = not self._is_new([*memoryview(record.gist).cast("I"), *self._marks(record.target_ids)])
+            family.read, family.stale = family.read + 1, family.stale + is_stale
+            self._stale_combinations += is_stale
+        if (pattern := self._series_of(page, clicks)) and (family := self._stale_series(page, clicks, pattern)):
+            self._next_steps.update((url, family) for url in first_linked if self._series_of(url, clicks))
+            return []
+        cleared = list(self._next_steps.keys() & record.target_ids) if self._next_steps else []
+        for url in cleared:
+            del self._next_steps[url]
+        return cleared
+
+    def _stale_series(self, page: int, clicks: int, pattern: str) -> _Family | None:
+        """The page's family, if the page adds nothing to it."""
+        self._judged.add(page)
+        record = self._crawl.records[page]
+        marks = self._marks(record.target_ids, pattern if clicks > _ENDLESS_CLICKS else None)
+        content = {re.sub(r"\d+", "", record.title or ""), *memoryview(record.gist).cast("I"), *marks}
+        is_new, is_blank = self._is_new(content), not self._is_new([(pattern, frozenset(content))])
+        if is_new:
             return None
-        series = self._series[pattern]
-        if page not in self._is_barren:
-            look = self._look(page, clicks)
-            self._is_barren[page] = look in series.looks
-            series.looks.add(look)
-            series.pages += 1
-        barren, is_calendar = series.pages - len(series.looks), "{date}" in pattern
-        is_spent = barren > (_EMPTY_DATES if is_calendar else _EMPTY_NUMBERS) and barren > 2 * len(series.looks)
-        if is_spent and self._is_barren[page]:
-            return f"{pattern} ({'an endless calendar' if is_calendar else 'endless numbering'})"
-        return None
+        if pattern not in self._series:
+            is_calendar = shapes.DATE in pattern
+            name = f"{pattern} ({'an endless calendar' if is_calendar else 'endless numbering'})"
+            self._series[pattern] = _Family(name, _DATES if is_calendar else _PAGE_NUMBERS)
+        family = self._series[pattern]
+        family.stale += 1
+        family.blank += is_blank
+        self._blanks[family.allowance] += is_blank
+        return family
 
-    @staticmethod
-    def series_of(url: str, clicks: int) -> str | None:
-        """The URL with its dates and page numbers masked; None if it has none."""
-        if not _NUMBER.search(url):
-            return None
-        masked = _masked(_PAGE_NUMBER, "{n}", _masked(_DATE, "{date}", url))
-        if clicks > _ENDLESS_CLICKS and masked == url:
-            masked = _NUMBER.sub("{n}", url)
-        return masked if masked != url else None
+    def _marks(self, targets: Iterable[int], counter: str | None = None) -> Iterable[str]:
+        """What a page links to, with the endless variations of suspect URLs taken out."""
+        for target in targets:
+            url = self._crawl.urls[target]
+            if target in self._combinations or target in self._runaways:
+                continue
+            if not could_be_page(url) and ".ics" not in url:  # each day's picture is new; its export is not
+                yield url
+            elif series := shapes.series_of(url):
+                yield series
+            elif counter and shapes.series_of(url, any_number=True) == counter:
+                yield counter
+            else:
+                address, filters = shapes.filters_of(url)
+                yield from (address, *filters)
 
-    def _look(self, page: int, clicks: int) -> int:
-        """What is left of a page without its dates and numbers. Empty months all look alike."""
-        record, urls = self._crawl.records[page], self._crawl.urls
-        own = self.series_of(path_of(urls[page]), clicks)
-        paths = (path_of(urls[target]) for target in record.target_ids)
-        targets = frozenset(own if self.series_of(p, clicks) == own else self.series_of(p, 0) or p for p in paths)
-        return hash((_NUMBER.sub("", record.title or ""), record.size // 16, targets))
+    def _is_new(self, marks: Iterable[object]) -> bool:
+        before = len(self._seen)
+        self._seen.update(map(hash, marks))
+        return len(self._seen) > before
 
-
-def _masked(pattern: re.Pattern[str], placeholder: str, url: str) -> str:
-    """The URL with each match replaced, apart from the name that leads it."""
-    return pattern.sub(lambda match: re.sub(r"(?<==).*|-?\d[^=]*$", placeholder, match[0], count=1), url)
+    def bars(self, url: int) -> str | None:
+        """The pattern of the trap that a URL is in, by all that is known now."""
+        if family := self._combinations.get(url):
+            # A shop's ids, or a big tree's pages, earn more combinations than a few filters do.
+            allowance = family.allowance + (10 * len(family.filters) or self._ordinary)
+            is_barren = family.stale > max(_FAIR_TRIAL, 0.9 * family.read) and self._stale_combinations > allowance
+            if is_barren or family.read > 20 * allowance:
+                return family.pattern
+        if family := self._next_steps.get(url):
+            are_blanks_spent = family.blank > _FAIR_TRIAL and self._blanks[family.allowance] > family.allowance
+            if are_blanks_spent or family.stale > family.allowance:
+                return family.pattern
+        return self._runaways.get(url)

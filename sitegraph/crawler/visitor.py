@@ -40,6 +40,7 @@ class Visit(NamedTuple):
     url: int
     reads_page: bool  # take its links if it is HTML
     reads_asset: bool  # take its links if it is something else that is searched
+    wants_gist: bool
     done: Callable[[int], None]
 
 
@@ -123,7 +124,9 @@ class Visitor:
         url, headers = self._crawl.urls[visit.url], answer.exchange.headers
         refresh = answer.url_header("refresh") if "refresh" in headers else ""
         robots = headers.get("x-robots-tag", "")
-        return Document(url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read)
+        return Document(
+            url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read, visit.wants_gist
+        )
 
     def _note_redirect(self, record: Record, location: str, base: str) -> None:
         target = canonical(location, base, self._query)
@@ -147,7 +150,7 @@ class Visitor:
             record.digest = 0 if record.is_partial else facts.digest
             record.title, record.noindex, record.anchors = facts.title, facts.noindex, facts.anchors
             record.targets, record.roles = urls.add_all(facts.targets), facts.roles
-            record.links, record.fragments = facts.links, facts.fragments
+            record.links, record.fragments, record.gist = facts.links, facts.fragments, facts.gist
         self._finish(visit, record)
 
     def _renumbered(self, old: Record, visit: Visit) -> Record:

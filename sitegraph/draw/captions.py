@@ -13,11 +13,6 @@ from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.words import count
 
-_CAUSES = {
-    Skip.INTERRUPTED: "the crawl was interrupted",
-    Skip.REFUSED: "the site refused further requests",
-    Skip.TRAP: "a trap guard cut some links",
-}
 _LEGEND_SIZE = 9.5
 
 
@@ -115,7 +110,7 @@ def _notices(graph: SiteGraph, audit: Audit, index: int | None) -> list[tuple[st
     if audit.broken_links:
         notices.append(("Fix first", _worst_fault(graph, audit), RED))
     if limit := audit.coverage.limit:
-        cause = _CAUSES.get(limit, f"--{limit} was reached")
+        cause = audit.coverage.cause
         if limit is Skip.DEPTH:
             cause = f"the crawl stopped at --depth {crawl.controls['depth']}"
         unread = audit.coverage.unread.total()

@@ -52,7 +52,7 @@ def width_of(text: str, size: float = 11, bold: bool = False) -> float:
 def cut_end(text: str, width: float, size: float = 11, bold: bool = False) -> str:
     """
     >>> cut_end("Frequently asked questions", 100)
-    'Frequently aske…'
+    'Frequently ask…'
     """
     text = text[:300]  # marks have no width, so width alone does not bound the length
     if width_of(text, size, bold) <= width:

@@ -10,6 +10,7 @@ import pycurl
 
 from sitegraph.fetch import Exchange, Failure, Route, Timeouts
 
+_CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 _FAILURES = {
     pycurl.E_OPERATION_TIMEDOUT: Failure.TIMEOUT,
     pycurl.E_COULDNT_RESOLVE_HOST: Failure.NO_HOST,
@@ -72,10 +73,9 @@ class _Transfer:
         self._lines: list[bytes] = []
         self._route: Route | None = None
         self._sent_headers: dict[str, str] = {}
-        self._declined = False
+        self._declined = self._decodes = False
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
-        curl.setopt(pycurl.ACCEPT_ENCODING, "")  # all that it can decode
         curl.setopt(pycurl.PATH_AS_IS, True)
         curl.setopt(pycurl.NOPROXY, "")  # the route has already weighed the environment
         curl.setopt(pycurl.BUFFERSIZE, 256 * 1024)
@@ -98,6 +98,9 @@ class _Transfer:
             self._sent_headers = exchange.sent_headers
             lines = [f"{name}: {value}".encode("latin-1") for name, value in self._sent_headers.items()]
             self.curl.setopt(pycurl.HTTPHEADER, lines)
+            # "" offers all that curl can decode. But then it refuses a coding such as "UTF-8", which browsers ignore.
+            self._decodes = self._sent_headers.get("Accept-Encoding") != "identity"
+            self.curl.setopt(pycurl.ACCEPT_ENCODING, "" if self._decodes else None)
         if exchange.route is not self._route:
             self._take(exchange.route)
 
@@ -126,6 +129,9 @@ class _Transfer:
     def _write(self, piece: bytes) -> int | None:
         if self.exchange.status is None:
             self._begin()
+            if not self._decodes and self.exchange.header("content-encoding").lower() in _CODINGS:
+                self.exchange.fail(Failure.DAMAGED)
+                return 0
         self._declined = not self.exchange.feed(piece)
         return 0 if self._declined else None
 

@@ -50,12 +50,13 @@ class Folder:
         files = ((*filter(None, folder), candidate) for candidate in candidates)
         return next((file for file in files if self.is_file(file)), None)
 
-    def leaves_root(self, file: Names) -> bool:
-        """Whether a symbolic link on the way leads out of the folder."""
+    def original(self, file: Names) -> Names | None:
+        """The file that symbolic links on the way lead to; None if they lead out of the folder."""
         steps = (self.entry(file[: end + 1]) for end in range(len(file)))
         if not any(step and step.is_symlink() for step in steps):
-            return False
-        return not self.root.joinpath(*file).resolve().is_relative_to(self.root)
+            return file
+        target = self.root.joinpath(*file).resolve()
+        return target.relative_to(self.root).parts if target.is_relative_to(self.root) else None
 
     def pages(self) -> Iterator[Names]:
         """Every HTML file, shallowest first, apart from hidden ones and those behind symbolic links."""
@@ -114,7 +115,7 @@ class FolderFetcher:
     def _send(self, file: Names, exchange: Exchange) -> None:
         ending = os.path.splitext(file[-1])[1].lower()  # noqa: PTH122  (pathlib is slow for every file)
         content_type = _TYPES.get(ending, "application/octet-stream") if ending else ""
-        if self._folder.leaves_root(file):
+        if not self._folder.original(file):
             # It is there, so links to it are sound; but what it holds is not the site's to show.
             if ending in _PAGE_ENDINGS:
                 exchange.fail(Failure.UNREADABLE, "a symbolic link out of the folder")

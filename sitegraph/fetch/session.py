@@ -94,6 +94,9 @@ class SessionFetcher:
         ) as response:
             if exchange not in self._deadlines:
                 return
+            if response.status_code < 200:  # such as 103: Python's HTTP client takes it for the answer
+                exchange.fail(Failure.OTHER, f"requests cannot read past a {response.status_code}")
+                return
             exchange.latency = response.elapsed.total_seconds()
             exchange.begin(response.status_code, list(response.raw.headers.items()))
             while piece := response.raw.read1(1 << 16, decode_content=True):

@@ -9,6 +9,11 @@ from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
 _NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET)
+_CAUSES = {
+    Skip.INTERRUPTED: "the crawl was interrupted",
+    Skip.REFUSED: "the site stopped answering",
+    Skip.TRAP: "a trap guard cut some links",
+}
 
 
 class Coverage(NamedTuple):
@@ -19,6 +24,11 @@ class Coverage(NamedTuple):
     @property
     def complete(self) -> bool:
         return self.limit is None
+
+    @property
+    def cause(self) -> str:
+        """The limit, as a clause."""
+        return _CAUSES.get(self.limit, f"--{self.limit} was reached") if self.limit else ""
 
 
 def coverage(graph: SiteGraph) -> Coverage:

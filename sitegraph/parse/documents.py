@@ -1,5 +1,7 @@
 """The task that workers run: a batch of bodies in, their facts out."""
 
+import re
+
 import webencodings
 from xxhash import xxh3_64_intdigest
 
@@ -29,7 +31,9 @@ def is_html(content_type: str) -> bool:
 
 
 def _read_text(document: Document, rules: Rules) -> Facts:
-    text, encoding = webencodings.decode(document.body, webencodings.lookup(document.charset) or "utf-8")
+    declared = re.match(rb'@charset "([\w-]+)"', document.body)  # CSS Syntax §3.2
+    label = document.charset or (declared[1].decode() if declared else "")
+    text, encoding = webencodings.decode(document.body, webencodings.lookup(label) or "utf-8")
     if document.content_type == "text/css":
         links = css.links_in(text)
     else:

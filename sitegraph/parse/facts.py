@@ -26,6 +26,7 @@ class Document(Struct, gc=False):
     refresh: str = ""  # the Refresh header
     robots: str = ""  # the X-Robots-Tag headers, one a line
     take_links: bool = True
+    take_gist: bool = False
 
 
 class Facts(Struct, gc=False):
@@ -41,3 +42,4 @@ class Facts(Struct, gc=False):
     links: bytes = b""
     anchors: bytes = b""
     fragments: bytes = b""
+    gist: bytes = b""

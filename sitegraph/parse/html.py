@@ -1,9 +1,12 @@
 """What a page says about itself and where it links, as a browser without scripts reads it."""
 
 import re
+from array import array
 from collections.abc import Iterator
 from itertools import chain, repeat
 from operator import attrgetter
+from urllib.parse import unquote
+from zlib import crc32
 
 import turbohtml
 import webencodings
@@ -24,6 +27,8 @@ _REFRESH = re.compile(
 )
 _SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _MAX_TITLE = 500
+_WORD = re.compile(r"[^\W\d_]+")
+_PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
 
 def read(document: Document, rules: Rules) -> Facts:
@@ -51,17 +56,8 @@ def read(document: Document, rules: Rules) -> Facts:
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
     add_links(facts, links, resolve, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
+    facts.gist = _gist(tree, document.url) if document.take_gist else b""
     return facts
-
-
-def hidden_fields(body: bytes, beside: set[str]) -> list[tuple[str, str]]:
-    """The hidden inputs, such as CSRF tokens, of the form that has a field with one of these names."""
-    for form in turbohtml.parse(body).select("form"):
-        fields = form.select("input[name]")
-        if any(field.attr("name") in beside for field in fields):
-            hidden = (field for field in fields if (field.attr("type") or "").lower() == "hidden")
-            return [(field.attr("name") or "", field.attr("value") or "") for field in hidden]
-    return []
 
 
 def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
@@ -114,3 +110,11 @@ def _refresh(header: str, metas: list[Element]) -> tuple[float, str]:
 def _guesses(tree: Node) -> Iterator[str]:
     handlers = (element.attr("onclick") or "" for element in tree.select("[onclick]"))
     return guess.urls_in("\n".join([*tree.strings, *handlers]))
+
+
+def _gist(tree: Node, url: str) -> bytes:
+    """Hashes of the longest passages of prose, without numbers and the words of the URL. It prunes the tree."""
+    echoed = set(_WORD.findall(unquote(url).lower()))
+    texts = sorted(tree.remove("a, script, style, title, select").stripped_strings, key=len)[-_PASSAGES:]
+    passages = (" ".join(word for word in _WORD.findall(text.lower()) if word not in echoed) for text in texts)
+    return array("I", (crc32(passage.encode()) for passage in passages if len(passage) > _SHORTEST_PASSAGE)).tobytes()

@@ -1,8 +1,11 @@
 """html5lib's reading of a page, as the same kind of tree that the fast parser builds."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import html5lib
+from html5lib._tokenizer import HTMLTokenizer
+from html5lib.constants import tokenTypes
 from turbohtml import Element, Text
 
 _LINE = "data-sitegraph-line"
@@ -54,3 +57,19 @@ class _LineNotingParser(html5lib.HTMLParser):
             return going_on
 
         tokenizer.tagOpenState = open_tag_and_note_line
+        tokenizer.__class__ = _TemplateSkippingTokenizer
+
+
+class _TemplateSkippingTokenizer(HTMLTokenizer):
+    """html5lib predates <template>, and would let its content into the document."""
+
+    def __iter__(self) -> Iterator[Any]:
+        depth = 0
+        for token in super().__iter__():
+            is_template = token.get("name") == "template"
+            if is_template and token["type"] == tokenTypes["StartTag"]:
+                depth += depth > 0 or "shadowrootmode" not in token["data"]
+            if not depth:
+                yield token
+            elif is_template and token["type"] == tokenTypes["EndTag"]:
+                depth -= 1

@@ -3,25 +3,32 @@
 import re
 
 MAX_SIZE = 1 << 20  # RFC 9309 §2.5 asks for at least 500 KiB
+_AGENT_LINE = re.compile(r"(?i)(?:^|(?<=[\r\n]))[ \t]*user[- ]?agent[ \t:]+(\*(?![^\s#])|[\w-]*)[^\r\n]*")
+_US = "us"
 
 
 class Robots:
     """The rules of one robots.txt for one robot."""
 
     def __init__(self, body: bytes, robot: str) -> None:
-        self._robot = robot
         self._rules = None
         self.sitemaps: list[str] = []
         self.delay = 0.0
         if body:
             from protego import Protego
 
-            self._rules = Protego.parse(body.decode("utf-8-sig", "replace"))
+            self._rules = Protego.parse(_addressed_to(robot, body.decode("utf-8-sig", "replace")))
             self.sitemaps = list(self._rules.sitemaps)
-            self.delay = self._rules.crawl_delay(robot) or 0.0
+            self.delay = self._rules.crawl_delay(_US) or 0.0
 
     def allows(self, url: str) -> bool:
-        return self._rules is None or self._rules.can_fetch(url, self._robot)
+        return self._rules is None or self._rules.can_fetch(url, _US)
+
+
+def _addressed_to(robot: str, text: str) -> str:
+    """Protego would take "site" to name sitegraph, and "sitegraph/1.0" not to. Only the whole token counts."""
+    names = {"*": "*", robot: _US}
+    return _AGENT_LINE.sub(lambda line: f"User-agent: {names.get(line[1].lower(), 'another')}", text)
 
 
 def product_token(user_agent: str) -> str:

@@ -22,9 +22,13 @@ def read(body: bytes) -> Listing:
     if body.startswith(b"\x1f\x8b"):
         with suppress(zlib.error):
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_SIZE)
-    text = webencodings.decode(body, "utf-8")[0].lstrip()
+    declared = re.match(rb"\s*<\?xml[^>]*encoding=.((?!utf)[\w-]+)", body, re.I)
+    text = webencodings.decode(body, (declared and webencodings.lookup(declared[1].decode())) or "utf-8")[0]
+    # Blank lines or a server's warnings may come first.
+    if root := re.search(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)\b", text[:100_000]):
+        return _read_xml(text[root.start() :])
     if "<" in text[:1000]:
-        return _read_xml(text[text.index("<") :])
+        return Listing([], [])
     lines = (line.strip() for line in text.splitlines())
     return Listing([line for line in lines if line.lower().startswith(("http://", "https://"))], [])
 

@@ -15,7 +15,7 @@ from sitegraph.words import count, printable
 class Cause(NamedTuple):
     """One edit, and the pages that it affected."""
 
-    edit: str  # "removed-link", "added-link", "broken-page" or "restored-page"
+    edit: str  # "removed-link", "added-link", "changed-redirect", "broken-page" or "restored-page"
     source: str
     target: str
     effect: str  # "cut-off", "deeper", "reached" or "nearer"
@@ -25,6 +25,7 @@ class Cause(NamedTuple):
 _EDITS = {
     "removed-link": "removing the link {source} -> {target}",
     "added-link": "adding the link {source} -> {target}",
+    "changed-redirect": "changing where {source} leads",
     "broken-page": "breaking the page {target}",
     "restored-page": "restoring the page {target}",
 }
@@ -53,8 +54,8 @@ class Diff:
         self.not_compared: list[str] = pages.not_compared
         self.status_changes: list[Change] = pages.status
         self.depth_changes: list[Change] = pages.depth
-        self.new_findings: list[Finding] = only_in(new, old)
-        self.fixed_findings: list[Finding] = only_in(old, new)
+        self.new_findings: list[Finding] = only_in(new, old, better.lost)
+        self.fixed_findings: list[Finding] = only_in(old, new, worse.lost)
         renamed = {str(url) for change in self.moved for url in change[1:]}
         self.causes: list[Cause] = [
             *_causes(worse.unreached, "cut-off", renamed),
@@ -120,7 +121,8 @@ class Diff:
             return quote(self._new.crawl.scope.short(str(url)))
 
         def change(each: Change) -> str:
-            return f"{name(each.url)}  {'none' if each.old is None else each.old} -> {'none' if each.new is None else each.new}"
+            old, new = ("no answer" if value is None else value for value in each[1:])
+            return f"{name(each.url)}  {old} -> {new}"
 
         def findings(listed: list[Finding], side: Side) -> list[str]:
             return [f"{each.check}  {name(side.renamed(each.url))}  {quote(each.detail)}" for each in listed]
@@ -141,9 +143,11 @@ class Diff:
 
 
 def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:
-    link, page = ("removed-link", "broken-page") if effect in ("cut-off", "deeper") else ("added-link", "restored-page")
+    is_worse = effect in ("cut-off", "deeper")
+    link, page = ("removed-link", "broken-page") if is_worse else ("added-link", "restored-page")
+    edits = {"link": link, "page": page, "redirect": "changed-redirect"}
     causes = [
-        Cause(page if step.is_dead else link, step.source, step.target, effect, sorted(affected))
+        Cause(edits[step.kind], step.source, step.target, effect, sorted(affected))
         for step, pages in steps.items()
         if (affected := set(pages) - renamed)
     ]

@@ -66,10 +66,7 @@ class Explanation:
         yield self.url
         yield from (f"  {fact}" for fact in self._facts())
         if self.depth is not None:
-            yield from (
-                "",
-                f"{count(self.depth, 'click')} from the start page" if self.path else "The start page",
-            )
+            yield from ("", f"{count(self.depth, 'click')} from the start page" if self.path else "The start page")
             yield from (f"  {where(link, scope)} -> {scope.short(link.target)}" for link in self.path)
         elif (record := crawl.records.get(self._id)) and record.is_page:
             yield from ("", "No path of links from the start page was found.")
@@ -101,12 +98,7 @@ class Explanation:
                 yield f"{record.status} {kind} to {crawl.scope.short(crawl.urls[record.redirect])}"
             else:
                 title = graph.title(graph.landing(hop))
-                parts = (
-                    record.status,
-                    record.state,
-                    record.problem,
-                    record.is_page and title and f'"{title}"',
-                )
+                parts = (record.status, record.state, record.problem, record.is_page and title and f'"{title}"')
                 yield "  ".join(str(part) for part in parts if part)
                 if hop in graph.alias_of:
                     yield f"The same page as {crawl.scope.short(crawl.urls[graph.alias_of[hop]])}."

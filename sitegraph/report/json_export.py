@@ -38,13 +38,7 @@ def finding_as_dict(finding: Finding) -> dict[str, object]:
         "detail": finding.detail,
         "sources": finding.sources,
         "links": [
-            {
-                "source": link.source,
-                "line": link.line,
-                "kind": link.kind,
-                "href": link.href,
-                "text": link.text,
-            }
+            {"source": link.source, "line": link.line, "kind": link.kind, "href": link.href, "text": link.text}
             for link in finding.links
         ],
     }

@@ -10,6 +10,7 @@ WHY_SKIPPED = {
     Skip.NOFOLLOW: "marked nofollow",
     Skip.ASSET: "left out by --no-assets",
     Skip.ACTION: "would perform an action",
+    Skip.POSSIBLE_ACTION: "might perform an action",
     Skip.CDN: "served by Cloudflare's scripts",
     Skip.PRIVATE: "at a private address",
     Skip.REDIRECTS: "past --max-redirects",

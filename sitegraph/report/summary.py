@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,16 +15,8 @@ from sitegraph.report.phrases import WHY_SKIPPED, clip, where
 from sitegraph.urls import NO_BASE_URL
 from sitegraph.words import byte_size, count, printable
 
-_SCREEN = 22  # lines; the command line adds two of its own
+_SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
-_STOPS = {
-    Skip.INTERRUPTED: "the crawl was interrupted",
-    Skip.MAX_TIME: "stopped at --max-time",
-    Skip.MAX_TRAFFIC: "stopped at --max-traffic",
-    Skip.MAX_PAGES: "stopped at --max-pages",
-    Skip.REFUSED: "the site stopped answering",
-    Skip.TRAP: "trap guards cut the crawl short",
-}
 
 
 class Line(NamedTuple):
@@ -32,12 +24,18 @@ class Line(NamedTuple):
     tone: str = ""  # title, good, error, warning, info or quiet
 
 
-def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> list[Line]:
+def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int) -> list[Line]:
+    """As many findings as fit, given that lines wrap at `width`."""
     top = [*_coverage(graph, audit, saved_as), Line("")]
-    bottom = [Line(""), *(Line(note, "quiet") for note in _notes(graph, audit))]
-    bottom = bottom if len(bottom) > 1 else []
-    findings = _findings(graph, audit.findings, _SCREEN - len(top) - len(bottom))
-    return [Line(printable(text), tone) for text, tone in (*top, *findings, *bottom)]
+    notes = [Line(note, "quiet") for note in _notes(graph, audit)]
+    bottom = [Line(""), *notes] if notes else []
+    room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))
+    lines = (*top, *_findings(graph, audit.findings, room, width), *bottom)
+    return [Line(printable(text), tone) for text, tone in lines]
+
+
+def _rows(text: str, width: int) -> int:
+    return max(1, -(-len(text) // width))
 
 
 def _coverage(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> Iterator[Line]:
@@ -56,7 +54,7 @@ def _coverage(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> Iterator
             deeper = f"{count(unread[limit], 'page')} at {count(depth + 1, 'click')} {checked}"
             why = f"stopped at --depth {depth}; {deeper}, and more may lie behind"
         else:
-            why = _STOPS[limit] + (f"; {count(unread.total(), 'linked page')} not read" if unread else "")
+            why = audit.coverage.cause + (f"; {count(unread.total(), 'linked page')} not read" if unread else "")
         yield Line(f"Incomplete: {why}. {cost}.", "warning")
         yield Line(f"  To go on: {_command_to_go_on(graph, limit, saved_as)}")
     yield Line(f"Pages by clicks from the start:  {_depths(graph)}")
@@ -71,7 +69,7 @@ def _command_to_go_on(graph: SiteGraph, limit: Skip, saved_as: Path | None) -> s
         Skip.MAX_TRAFFIC: ["--max-traffic", "none"],
         Skip.TRAP: ["--no-trap-guards"],
     }.get(limit, [])
-    which = ["--resume", "--save", str(saved_as)] if saved_as else [crawl.source]
+    which = ["--resume", str(saved_as)] if saved_as else [crawl.source]
     return shlex.join(["sitegraph", "crawl", *which, *lifted]) + " (and the credentials)" * crawl.signed_in
 
 
@@ -85,20 +83,23 @@ def _depths(graph: SiteGraph) -> str:
     return "   ".join([*parts, f"no path: {pathless:,}"] if pathless else parts)
 
 
-def _findings(graph: SiteGraph, findings: list[Finding], room: int) -> Iterator[Line]:
+def _findings(graph: SiteGraph, findings: list[Finding], room: int, width: int) -> Iterator[Line]:
     groups = {check: list(group) for check, group in groupby(findings, lambda finding: finding.check)}
     if "broken-link" not in groups:
         room -= 1
         yield Line("No broken links found.", "good")
-    shown = dict.fromkeys(groups, 0)
     room -= len(groups)
-    while room > 0 and (hungry := [check for check in groups if shown[check] < len(groups[check])]):
-        for check in hungry[:room]:
-            shown[check], room = shown[check] + 1, room - 1
+    shown: dict[str, list[Line]] = {check: [] for check in groups}
+    # Each check in turn shows its next finding.
+    for finding in filter(None, chain.from_iterable(zip_longest(*groups.values()))):
+        text = f"  {_describe(graph, finding)}"
+        if (room := room - _rows(text, width)) < 0:
+            break
+        shown[finding.check].append(Line(text))
     for check, group in groups.items():
-        more = f" (first {shown[check]}; --json lists all)" if shown[check] < len(group) else ""
+        more = " (--json lists all)" if len(shown[check]) < len(group) else ""
         yield Line(count(len(group), CHECKS[check].noun) + more, CHECKS[check].severity)
-        yield from (Line(f"  {_describe(graph, finding)}") for finding in group[: shown[check]])
+        yield from shown[check]
 
 
 def _describe(graph: SiteGraph, finding: Finding) -> str:

@@ -1,0 +1,103 @@
+"""The loop that drives requests and parsing, and decides when a crawl must stop."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sitegraph.crawler.client import Client
+from sitegraph.crawler.gate import Gate
+from sitegraph.crawler.options import Options
+from sitegraph.crawler.plan import Plan
+from sitegraph.crawler.readers import Readers
+from sitegraph.crawler.routes import Routes
+from sitegraph.crawler.visitor import Visitor, parse_rules
+from sitegraph.fetch import Fetcher, Timeouts
+from sitegraph.fetch.folder import FolderFetcher
+from sitegraph.model import Skip
+from sitegraph.urls import host_of
+
+_TICK = 0.05  # seconds between reports, and the longest wait before a look at Ctrl-C
+
+
+class Driver(NamedTuple):
+    """Who feeds the loop, and hears from it."""
+
+    issue: Callable[[], None]  # send what there is to send
+    tick: Callable[[], None]
+    is_interrupted: Callable[[], bool]
+
+
+class Loop:
+    def __init__(self, plan: Plan, driver: Driver) -> None:
+        crawl, source, options = plan.crawl, plan.source, plan.options
+        self._stats, self._options, self._driver = crawl.stats, options, driver
+        self.rules = parse_rules(options)
+        routes = Routes(options, None if source.folder else host_of(source.start))
+        self.client = Client(crawl, options, _fetcher(plan), plan.access, routes)
+        self.gate = Gate(
+            self.client, self.rules.robot, lambda url: not (options.ignore_robots or crawl.is_on_disk(url))
+        )
+        self.readers = Readers(self.rules, options.workers)
+        self.visitor = Visitor(crawl, options, self.client, self.readers, plan.earlier)
+        self._began = self._ticked = time.monotonic()
+        self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds
+        self.stop: Skip | None = None
+
+    def wait(self) -> bool:
+        """Go on until nothing is left to do. False if the crawl is to stop instead."""
+        client, readers = self.client, self.readers
+        while not self.stop:
+            self._driver.issue()
+            if not client.open and not readers.is_busy:
+                return True
+            if client.open and (reason := self._reason_to_stop()):
+                self.stop = reason
+                break
+            client.work(0 if readers.has_work_here else 0.002 if readers.is_busy else _TICK)
+            readers.work(is_idle=not client.open)
+            if time.monotonic() > self._ticked + _TICK:
+                self._tick()
+        return False
+
+    def finish(self) -> None:
+        """What has arrived is kept, however the crawl ends."""
+        while self.readers.is_busy:
+            self.readers.work(is_idle=True)
+            time.sleep(0.001)
+        self._tick()
+
+    def close(self) -> None:
+        self.readers.close()
+        self.client.close()
+
+    def _tick(self) -> None:
+        self._ticked = time.monotonic()
+        self._stats.seconds = self._seconds_before + self._ticked - self._began
+        self._driver.tick()
+
+    def _reason_to_stop(self) -> Skip | None:
+        options = self._options
+        if self._driver.is_interrupted():
+            return Skip.INTERRUPTED
+        if options.max_time and time.monotonic() - self._began > options.max_time:
+            return Skip.MAX_TIME
+        if options.max_traffic and self._stats.bytes - self._bytes_before > options.max_traffic:
+            return Skip.MAX_TRAFFIC
+        return None
+
+
+def _fetcher(plan: Plan) -> Fetcher:
+    if folder := plan.source.folder:
+        return FolderFetcher(folder, plan.crawl.scope, _network(plan.options) if plan.options.external else None)
+    return _network(plan.options)
+
+
+def _network(options: Options) -> Fetcher:
+    timeouts = Timeouts(options.connect_timeout, options.idle_timeout, options.timeout)
+    if options.http == "requests":
+        from sitegraph.fetch.session import SessionFetcher
+
+        return SessionFetcher(timeouts)
+    from sitegraph.fetch.curl import CurlFetcher
+
+    return CurlFetcher(timeouts)
