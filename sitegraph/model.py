@@ -140,13 +140,15 @@ class _Codecs(threading.local):
 _codecs = _Codecs()
 
 
-def pack(value: object) -> bytes:
+def pack(value: list[Any] | tuple[Any, ...]) -> bytes:
+    """JSON, compressed unless it is too short to gain by it."""
+    text = json.encode(value)
     # Copied, because the compressor's own result keeps all the memory of its worst case.
-    return bytes(memoryview(_codecs.compress(json.encode(value))))
+    return text if len(text) < 200 else bytes(memoryview(_codecs.compress(text)))
 
 
 def unpack(packed: bytes) -> Any:
-    return json.decode(_codecs.decompress(packed))
+    return json.decode(packed if packed.startswith(b"[") else _codecs.decompress(packed))
 
 
 class UrlTable(list[str]):

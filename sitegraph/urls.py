@@ -55,7 +55,7 @@ def canonical(href: str, base: str = "", rule: QueryRule = QueryRule()) -> str |
     'http://example.com/b%20c?id=~'
     """
     try:
-        url = join_url(base or href, href).partition("#")[0]
+        url = join_url(base or "about:blank", href).partition("#")[0]
     except ValueError:
         return None
     if not url.startswith(("http://", "https://")):

@@ -42,6 +42,10 @@ def test_canonical_urls(href, expected):
     assert canonical(href, BASE) == expected
 
 
+def test_without_a_base_only_a_whole_url_will_do():
+    assert (canonical("http:site.example/a"), canonical("/a")) == ("http://site.example/a", None)
+
+
 def test_parameters_can_be_dropped_by_name_or_all_together():
     assert canonical("?sort=up&f_a=1&id=2", BASE, QueryRule(("sort", "f_*"))).endswith("/page?id=2")
     assert canonical("?sort=up&id=2", BASE, QueryRule.of("drop", ())).endswith("/page")
@@ -50,7 +54,7 @@ def test_parameters_can_be_dropped_by_name_or_all_together():
 PIECES = [
     *"/\\.?#&=;%:@ \téa1A~[]",
     *("..", "../", "./", "//", "%2e", "%2F", "%41", "%25", "%5f", "http:", "https://", "x.example"),
-    *("utm_a=1", ";jsessionid=1", "index.html"),
+    *("utm_a=1", ";jsessionid=1", "index.html", "https://site.example/", "http://x.example/"),
 ]
 hrefs = st.lists(st.sampled_from(PIECES), max_size=9).map("".join)
 

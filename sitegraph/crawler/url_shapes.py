@@ -31,9 +31,10 @@ _MOST_SEGMENTS = 40
 def runaway(url: str) -> str | None:
     """The pattern of a URL that can only have come from links that feed on themselves."""
     path, _, query = path_of(url).partition("?")
-    if path.count("/") > 4 and (repeat := _REPEATED_RUN.search(path)) and not repeat[1][1:].isdecimal():
+    names = path.split("/")
+    if len(names) - len(set(names)) > 3 and (repeat := _REPEATED_RUN.search(path)) and not repeat[1][1:].isdecimal():
         return f"{path[: repeat.start()]}{repeat[1] * 2}/... (a path that repeats itself)"
-    if len(url) > _LONGEST_URL or path.count("/") > _MOST_SEGMENTS:
+    if len(url) > _LONGEST_URL or len(names) > _MOST_SEGMENTS:
         return f"{path[:40]}... (ever longer URLs)"
     if query and len(_QUERY_START.findall(query)) > 1:
         return f"{path}?...?...? (URLs nested in queries)"

@@ -17,15 +17,6 @@ _FIRST_WORD = re.compile(r"[^-_.?]*")
 _EXTENSION = re.compile(r"\.\w+$")
 
 
-def count_inlinks(graph: SiteGraph) -> "array[int]":
-    """For each URL number, the pages that link to it."""
-    inlinks = array("i", [0]) * len(graph.crawl.urls)
-    for page in graph.pages:
-        for target in graph.successors(page):
-            inlinks[target] += 1
-    return inlinks
-
-
 def choose_parents(
     graph: SiteGraph, pages: list[int], inlinks: "array[int]", parent: "array[int]"
 ) -> Iterator[list[int]]:

@@ -8,7 +8,7 @@ from sitegraph.draw.bands import bands
 from sitegraph.draw.branches import branch_colours, indirect_boxes, tree_cards
 from sitegraph.draw.fold import fold
 from sitegraph.draw.folders import folder_hierarchy, index_of_everything
-from sitegraph.draw.parents import NO_PARENT, choose_parents, count_inlinks
+from sitegraph.draw.parents import NO_PARENT, choose_parents
 from sitegraph.draw.sheet import Sheet
 from sitegraph.draw.tree import Hierarchy, Tree
 from sitegraph.graph.site import SiteGraph
@@ -16,7 +16,7 @@ from sitegraph.graph.site import SiteGraph
 
 def tree_source(graph: SiteGraph, audit: Audit) -> str:
     """The DOT source of the picture, with positions."""
-    inlinks = count_inlinks(graph)
+    inlinks = graph.inlinks
     hierarchy, index = _hierarchy(graph, inlinks)
     tree = Tree(graph, hierarchy, audit.broken_links.values())
     root = fold(tree, inlinks)
@@ -32,7 +32,7 @@ def tree_source(graph: SiteGraph, audit: Audit) -> str:
     for band in bands(tree, audit, sheet.band_width):
         sheet.add_band(band)
 
-    links = sum(map(inlinks.__getitem__, graph.pages))
+    links = graph.link_count
     return sheet.source(
         captions.heading(graph, audit, links, index, sheet.width),
         captions.legend(tree, audit, links - links_drawn, bool(indirect), sheet.width),

@@ -1,7 +1,7 @@
 """The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -48,12 +48,12 @@ class SiteGraph:
                 found += compress(record.target_ids, record.roles.translate(wanted))
         return found
 
-    def successors(self, page: int, roles: int = Role.PAGE) -> Sequence[int]:
+    def successors(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The distinct landings of a page's links, in source order: other hosts too, but not itself."""
         linked = self.linked(page, roles)
         landings = dict.fromkeys(map(self._moved.get, linked, linked))
         landings.pop(page, None)
-        return array("I", landings)
+        return list(landings)
 
     def is_page(self, url: int) -> bool:
         """Whether the URL is a key of the Sitemap."""
@@ -118,10 +118,18 @@ class SiteGraph:
         return found
 
     @cached_property
+    def inlinks(self) -> "array[int]":
+        """For each URL number, how many pages link to it."""
+        inlinks = array("i", [0]) * len(self.crawl.urls)
+        for page in self.pages:
+            for target in self.successors(page):
+                inlinks[target] += 1
+        return inlinks
+
+    @property
     def link_count(self) -> int:
         """Distinct links from one page to another."""
-        pages = set(self.pages)
-        return sum(len(pages.intersection(self.successors(page))) for page in self.pages)
+        return sum(map(self.inlinks.__getitem__, self.pages))
 
 
 class _Masks(dict[int, bytes]):

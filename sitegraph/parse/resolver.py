@@ -1,4 +1,4 @@
-"""From the hrefs of a document to canonical URLs, paying once for each distinct one."""
+"""From the hrefs of a document to canonical URLs."""
 
 import re
 from functools import lru_cache
@@ -8,14 +8,19 @@ import webencodings
 
 from sitegraph.urls import QueryRule, canonical, folder_of, origin_of
 
-_canonical = lru_cache(maxsize=1 << 15)(canonical)
+_PLAIN = re.compile(r"(/|(?:\.\./)*+)((?:[\w~-][\w.~-]*+/?)*+)", re.ASCII)
+_canonical = lru_cache(maxsize=1 << 14)(canonical)
 
 
 class Resolver:
+    """`base` is a canonical URL."""
+
     def __init__(self, base: str, encoding: str, rule: QueryRule) -> None:
         self._base, self._rule = base, rule
         self._codec = None if encoding.lower().startswith("utf-") else webencodings.lookup(encoding)
         self._folders = _folders_above(folder_of(base))
+        self._root = self._folders[-1]
+        self._origin_length = len(self._root) - 1
 
     def __call__(self, href: str) -> str | None:
         if self._codec and "?" in href and not href.isascii():
@@ -23,14 +28,15 @@ class Resolver:
             path, _, query = href.partition("?")
             encoded = quote(self._codec.codec_info.encode(query, "xmlcharrefreplace")[0], bytes(range(128)))
             href = path + "?" + re.sub(r"&#(\d+);", r"%26%23\1%3B", encoded)
-        # The cache is asked with no more of the base than matters, so that a site's pages share answers.
-        rest = href.lstrip("./")
-        if rest[:1].isalnum() and ":" not in rest:
-            ups = (len(href) - len(rest)) // 3
-            if href == "../" * ups + rest and ups < len(self._folders):
-                return _canonical(rest, self._folders[ups], self._rule)
-        is_rooted = href.startswith(("/", "https://", "http://"))
-        return _canonical(href, self._folders[-1] if is_rooted else self._base, self._rule)
+        # A plain path has nothing to escape or resolve, and the URL parser costs ten times as much as this.
+        if href and (plain := _PLAIN.fullmatch(href, self._origin_length if href.startswith(self._root) else 0)):
+            start, rest = plain.groups()
+            ups = len(start) // 3
+            return (self._root if start == "/" or ups >= len(self._folders) else self._folders[ups]) + rest
+        if not href and "?" not in self._base:
+            return self._base
+        is_rooted = href.startswith(("/", "https://", "http://"))  # then the site's pages share the answer
+        return _canonical(href, self._root if is_rooted else self._base, self._rule)
 
 
 @lru_cache(maxsize=1024)

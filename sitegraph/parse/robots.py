@@ -2,6 +2,8 @@
 
 import re
 
+import webencodings
+
 MAX_SIZE = 1 << 20  # RFC 9309 §2.5 asks for at least 500 KiB
 _AGENT_LINE = re.compile(r"(?i)(?:^|(?<=[\r\n]))[ \t]*user[- ]?agent[ \t:]+(\*(?![^\s#])|[\w-]*)[^\r\n]*")
 _US = "us"
@@ -17,7 +19,7 @@ class Robots:
         if body:
             from protego import Protego
 
-            self._rules = Protego.parse(_addressed_to(robot, body.decode("utf-8-sig", "replace")))
+            self._rules = Protego.parse(_addressed_to(robot, webencodings.decode(body, "utf-8")[0]))
             self.sitemaps = list(self._rules.sitemaps)
             self.delay = self._rules.crawl_delay(_US) or 0.0
 

@@ -43,6 +43,8 @@ def _read_xml(text: str) -> Listing:
     entries = etree.iterparse(source, tag=tags, recover=True, resolve_entities=False, encoding="utf-8")
     with suppress(etree.XMLSyntaxError):
         for _, entry in entries:
+            if entry.tag.endswith("sitemap") and (entry.text or "").strip():  # some indexes leave <loc> out
+                listing.sitemaps.append(entry.text.strip())
             for child in entry:
                 # The same namespace as its entry: <image:loc> is no page.
                 if child.tag in (entry.tag[: entry.tag.find("}") + 1] + name for name in ("loc", "link")):
