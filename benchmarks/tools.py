@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cache import find_program, set_up
@@ -52,7 +53,7 @@ def spider_rs(cache: Path) -> Tool:
     )
 
 
-def scrapy(cache: Path) -> Tool:
+def scrapy(script: str, note: str, cache: Path) -> Tool:
     folder = cache / f"scrapy-{SCRAPY_VERSION}"
     python = folder / "bin/python"
     if not (folder / "bin/scrapy").exists():
@@ -60,8 +61,8 @@ def scrapy(cache: Path) -> Tool:
         set_up(python, "-m", "pip", "install", f"scrapy=={SCRAPY_VERSION}", folder=folder)
     return Tool(
         SCRAPY_VERSION,
-        lambda url: [str(python), str(PEERS / "scrapy_spider.py"), url, str(CONCURRENCY)],
-        "records each page's links, with a spider tuned for speed",
+        lambda url: [str(python), str(PEERS / script), url, str(CONCURRENCY)],
+        f"records each page's links, {note}",
     )
 
 
@@ -84,6 +85,7 @@ def first_line(command: list[str]) -> str:
 INSTALLERS: dict[str, Callable[[Path], Tool]] = {
     "sitegraph": sitegraph,
     "spider-rs": spider_rs,
-    "scrapy": scrapy,
+    "scrapy": partial(scrapy, "scrapy_stock.py", "with its own link extractor and duplicate filter"),
+    "scrapy-tuned": partial(scrapy, "scrapy_tuned.py", "with a spider tuned for speed"),
     "wget2": wget2,
 }

@@ -12,6 +12,7 @@ from ada_url import join_url
 
 NO_BASE_URL = "http://site.invalid/"  # for a folder; by RFC 2606 it can never be a real site's
 
+_LONGEST_URL = 2 * 1024 * 1024  # as in Chromium
 _SESSION = r"jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|s(?:ession_?)?id(?==[\da-z]{26})"
 _TRACKING = (
     r"utm_\w*|gclid|gclsrc|gbraid|wbraid|gad_source|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid"
@@ -58,7 +59,7 @@ def canonical(href: str, base: str = "", rule: QueryRule = QueryRule()) -> str |
         url = join_url(base or "about:blank", href).partition("#")[0]
     except ValueError:
         return None
-    if not url.startswith(("http://", "https://")):
+    if not url.startswith(("http://", "https://")) or len(url) > _LONGEST_URL:
         return None
     if "@" in url:
         scheme, _, authority, rest = url.split("/", 3)

@@ -36,6 +36,7 @@ BASE = "https://site.example/a/b/page?x=1"
         (" JavaScript:void(0)", None),
         ("file:///etc/hosts", None),
         ("http://[", None),
+        pytest.param("a" * 3_000_000, None, id="endless"),
     ],
 )
 def test_canonical_urls(href, expected):

@@ -29,7 +29,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def run() -> NoReturn:
     """The program."""
-    gc.disable()  # a crawl makes millions of objects and next to no cycles
+    gc.set_threshold(100_000)  # a crawl makes millions of objects and few cycles
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115  (it may have been closed)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -91,18 +91,24 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
             settings = {"action": "append", "nargs": 2, "metavar": ("URL", "DATA")}
         elif name != "auth" and (isinstance(default, tuple) or name == "download_types"):
             settings["action"] = "append"
-        text = f"{control.help} (default: {_shown(name)})" if control.value_name and default else control.help
-        groups[control.group].add_argument(flag_of(name), dest=name, default=argparse.SUPPRESS, help=text, **settings)
+        groups[control.group].add_argument(
+            flag_of(name), dest=name, default=argparse.SUPPRESS, help=help_of(name), **settings
+        )
     groups["Engine"].add_argument(
         "--config", metavar="FILE", help="read controls from here (default: sitegraph.toml or pyproject.toml)"
     )
 
 
-def _shown(name: str) -> str:
-    default = DEFAULTS[name]
+def help_of(name: str) -> str:
+    """What a control's flag does, with its default."""
+    control, default = CONTROLS[name], DEFAULTS[name]
+    if not control.value_name or not default:
+        return control.help
     if isinstance(default, tuple):
-        return ", ".join(default)
-    return byte_size(default).replace(".0 ", "") if CONTROLS[name].value_name == "SIZE" else str(default)
+        default = ", ".join(default)
+    elif control.value_name == "SIZE":
+        default = byte_size(default).replace(".0 ", "")
+    return f"{control.help} (default: {default})"
 
 
 def _report(parser: argparse.ArgumentParser) -> None:

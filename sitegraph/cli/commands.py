@@ -78,7 +78,7 @@ def diff(args: Namespace) -> int:
     for name, where in outputs.items():
         data = (changes.to_json() if name == "json" else changes.to_markdown()).encode()
         if where == STDOUT:
-            to_stdout(data)
+            to_stdout([data])
         else:
             files.write(Path(where), [data])
     if STDOUT not in outputs.values():
@@ -95,7 +95,7 @@ def _deliver(site: sitegraph.Sitemap, outputs: dict[str, str], closing: str) -> 
     for name, where in outputs.items():
         try:
             if where == STDOUT:
-                to_stdout(site.render(name))
+                to_stdout(site._chunks(name))
             else:
                 site.write(where, name)
                 written.append(where)

@@ -38,9 +38,9 @@ def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> d
     return dict(sorted(outputs.items(), key=lambda output: output[0] in ("svg", "png")))
 
 
-def to_stdout(data: bytes) -> None:
+def to_stdout(chunks: Iterable[bytes]) -> None:
     with _standard_output():
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
 
 

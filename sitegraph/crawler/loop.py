@@ -93,7 +93,7 @@ def _fetcher(plan: Plan) -> Fetcher:
 
 
 def _network(options: Options) -> Fetcher:
-    timeouts = Timeouts(options.connect_timeout, options.idle_timeout, options.timeout)
+    timeouts = Timeouts(options.connect_timeout, options.idle_timeout or options.timeout, options.timeout)
     if options.http == "requests":
         from sitegraph.fetch.session import SessionFetcher
 

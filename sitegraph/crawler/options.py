@@ -64,7 +64,8 @@ class Options:
     max_redirects: int = _limit(
         10, v.whole(0, 100), "N", "follow at most this many redirects in a row", shapes=True)
     connect_timeout: float = _limit(5, v.duration, "TIME", "seconds to wait for a connection")
-    idle_timeout: float = _limit(30, v.duration, "TIME", "seconds to wait while nothing arrives")
+    idle_timeout: float | None = _limit(
+        None, v.optional(v.duration), "TIME", "seconds to wait while nothing arrives (default: --timeout)")
     timeout: float = _limit(30, v.duration, "TIME", "seconds for one whole request")
     retries: int = _limit(2, v.whole(0, 10), "N", "further tries after a failure that may pass")
     concurrency: int = _limit(8, v.whole(1, 256), "N", "requests at once to one host, at most")

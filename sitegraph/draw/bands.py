@@ -44,7 +44,7 @@ def bands(tree: Tree, audit: Audit, width: float) -> Iterator[Band]:
         (
             audit.unlinked,
             f"{len(unlinked):,} unlinked on purpose",
-            "error, verification or noindex pages",
+            "error, search, verification or noindex pages",
             MUTED,
         ),
         (

@@ -1,4 +1,4 @@
-"""Usage: python scrapy_spider.py URL CONCURRENCY
+"""Usage: python scrapy_tuned.py URL CONCURRENCY
 
 Crawls one host with Scrapy, and holds each page's links in memory.
 """

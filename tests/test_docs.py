@@ -1,0 +1,77 @@
+"""The manual's examples run, and its reference agrees with the code."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from sites import page
+
+import sitegraph
+from sitegraph.audit.findings import CHECKS
+from sitegraph.cli.arguments import help_of, parse
+from sitegraph.crawler.options import CONTROLS, flag_of
+from sitegraph.model import Skip
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.fixture(autouse=True)
+def sample(tmp_path):
+    shutil.copytree(ROOT / "samples" / "site", tmp_path / "samples" / "site")
+
+
+def blocks(language, *paths):
+    found = [block for p in paths for block in re.findall(rf"```{language}\n(.*?)```", p.read_text(), re.S)]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+def test_python_examples(name):
+    exec("\n".join(blocks("python", ROOT / name)), {})
+
+
+def test_the_notebook_prints_what_it_shows(capsys, monkeypatch):
+    Path("notebooks").mkdir()
+    monkeypatch.chdir("notebooks")
+    names = {}
+    for cell in json.loads((ROOT / "notebooks" / "first-map.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+            assert capsys.readouterr().out == "".join(line for output in cell["outputs"] for line in output["text"])
+
+
+def test_every_command_line_is_one_that_the_program_takes():
+    commands = re.findall(r"(?:^|&& )sitegraph (.*)", "".join(blocks("sh", *PAGES)), re.M)
+    assert len(commands) > 5
+    for command in commands:
+        assert parse(shlex.split(command, comments=True)).command == command.split()[0]
+
+
+def test_console_examples(cli):
+    for block in blocks("console", *PAGES):
+        for command, shown in re.findall(r"\$ sitegraph (.*)\n([^$]*)", block):
+            assert cli(*command.split()).out.startswith(shown)
+
+
+def test_config_examples(serve, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "x")
+    for block in blocks("toml", *PAGES):
+        Path("example.toml").write_text(block)
+        assert len(sitegraph.crawl(serve({"*": page()}), config="example.toml")) == 1
+
+
+@pytest.mark.parametrize("name", CONTROLS)
+def test_each_control_has_its_row(name):
+    usage = f"{flag_of(name)} {CONTROLS[name].value_name}".strip()
+    row = f"| `{usage}` | {help_of(name)} |".replace("*", "\\*")
+    assert row in (ROOT / "docs" / "controls.md").read_text().replace("\\|", "|")
+
+
+def test_each_check_and_each_reason_is_described():
+    assert [name for name in CHECKS if f"`{name}`" not in (ROOT / "docs" / "findings.md").read_text()] == []
+    assert [name for name in Skip if f"`{name}`" not in (ROOT / "docs" / "crawling.md").read_text()] == []
