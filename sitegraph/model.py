@@ -60,6 +60,7 @@ class Role:
     FOLLOW = 64  # at least one of the links is not nofollow
 
     PAGE = CLICK | FREE
+    ANY = 255
 
 
 ROLE_OF_KIND = {

@@ -217,7 +217,7 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(f"Cannot open {path}: {error.strerror}. Name a file that a crawl has saved.") from None
-    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+    except (sqlite3.Error, ValueError, TypeError, KeyError, AttributeError) as error:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith("SQLITE_BUSY"):
             raise _in_use(path) from None

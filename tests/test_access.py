@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
-from sites import Reply, links, page, redirect
+from sites import Reply, links, page, redirect, urlset
 
 import sitegraph
 
@@ -115,3 +115,14 @@ def test_odd_cookies_are_kept_as_a_browser_keeps_them(serve):
     cookie = "id=1; Domain=localhost; Expires=Wed, 01 Foo 2030 01:01:01 GMT"
     url = serve({"/": Reply(links("/a"), headers={"Set-Cookie": cookie}), "/a": only_with("Cookie", "id=1", page())})
     assert len(sitegraph.crawl(url.replace("127.0.0.1", "localhost"))) == 2
+
+
+def test_a_log_out_link_is_left_however_it_is_written(serve):
+    body = '<a href="/4.html">Log out</a><a href="/5" title="Sign out"></a><img src="/logout"><img src="/logout.png">'
+    url = serve({"/": page(body), "*": page()})
+    assert url.short(sitegraph.crawl(url, cookie="id=1").skipped) == ["/4.html", "/5", "/logout"]
+
+
+def test_an_article_about_signing_out_causes_no_false_orphan(serve):
+    url = serve({"/": links("/how-to-sign-out.html"), "/tip": page(), "/sitemap.xml": urlset("/tip")})
+    assert [finding.check for finding in sitegraph.crawl(url, cookie="id=1").audit().findings] == ["not-reached"]

@@ -89,3 +89,9 @@ def test_depth_is_the_shortest_path_whatever_the_timing(serve, seed):
     assert site.audit().depths == {f"{url}{node}": depth for node, depth in shortest.items()}
     assert nx.single_source_shortest_path_length(site.graph, site.start, cutoff=limit) == site.audit().depths
     assert len(url.paths) == len(set(url.paths))
+
+
+def test_no_check_beyond_holds_for_a_page_first_named_as_canonical(serve):
+    url = serve({"/": links("/1", head="<link rel=canonical href=/2>"), "/1": links("/2")})
+    assert sitegraph.crawl(url, depth=1, check_beyond=False).skipped == {url + "2": "depth"}
+    assert "/2" not in url.paths

@@ -156,3 +156,9 @@ def test_a_file_deleted_from_a_folder_is_gone(folder):
     before = sitegraph.crawl(root)
     (root / "old.html").unlink()
     assert before.diff(sitegraph.crawl(root)).gone == [before.start + "old.html"]
+
+
+def test_a_shallower_crawl_fixes_nothing_and_breaks_nothing(compare):
+    before = {"/": links("/a", "/gone"), "/a": links("/b", head="<link rel=canonical href=/gone>"), "/b": page()}
+    changes = compare({}, new={"depth": 0}, before={**before, "/sitemap.xml": urlset("/b")})
+    assert list(changes) == ["not_compared"]

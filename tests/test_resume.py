@@ -167,7 +167,7 @@ def test_a_wrong_password_does_not_spoil_the_saved_crawl(serve, cli):
     url = serve({"/": links("/staff"), "*": staff})
     cli("crawl", url, "--depth", "1", "--auth", "a:b", "--save", "a.db")
     before = Path("a.db").read_bytes()
-    assert "these credentials do not open" in cli("crawl", "--resume", "a.db", "--depth", "3", "--auth", "a:c").error
+    assert "These credentials do not open" in cli("crawl", "--resume", "a.db", "--depth", "3", "--auth", "a:c").error
     assert Path("a.db").read_bytes() == before
 
 
@@ -189,3 +189,28 @@ def test_a_refresh_contacts_no_other_host_unasked(serve):
     sitegraph.crawl(serve({"/": links(other)}), external=True, save="a.db")
     other.requests.clear()
     assert (sitegraph.crawl(refresh="a.db").skipped, other.requests) == ({other: "external"}, [])
+
+
+@pytest.mark.parametrize("again", ["resume", "refresh"])
+def test_a_sign_in_is_neither_saved_nor_undone(serve, again):
+    def login(request):
+        return redirect("/done?ticket=s3cr3t", 303) if request.body else Reply(headers={"Set-Cookie": "s=out"})
+
+    def members(request):
+        return links(request.path + "x") if request.headers["Cookie"] == "s=in" else redirect("/login", 302)
+
+    url = serve({"/login": login, "/done?ticket=s3cr3t": redirect("/", Set_Cookie="s=in"), "*": members})
+    sitegraph.crawl(url, post=("/login", "pw=x"), depth=1, save="a.db")
+    assert b"s3cr3t" not in Path("a.db").read_bytes()
+    assert len(sitegraph.crawl(post=("/login", "pw=x"), depth=2, **{again: "a.db"})) == 3
+
+
+@pytest.mark.parametrize("again", ["resume", "refresh"])
+def test_an_expired_session_is_told_from_a_page_that_moved_or_failed(serve, again):
+    url = serve({"/": links("/a", "/c"), "/a": links("/b"), "/b": page(), "/c": Reply(headers={"Set-Cookie": "x=1"})})
+    sitegraph.crawl(url, cookie="s=1", depth=1, retries=0, save="a.db")
+    url.routes["/a"] = page("<input type=password>")
+    with pytest.raises(sitegraph.SitegraphError, match="do not open"):
+        sitegraph.crawl(cookie="s=1", depth=2, **{again: "a.db"})
+    url.routes.update({"/a": redirect("/b"), "/c": Reply(reset=True)})
+    assert url + "b" in sitegraph.crawl(cookie="s=1", depth=2, **{again: "a.db"})

@@ -124,7 +124,7 @@ def test_a_long_archive_is_whole(serve, first, route, pages):
             for section, n in product(range(20), range(20))
         ),
         (f"/topic?f={t % 5}&t={t}&start={n}" for t in range(300) for n in range(20)),
-        iter(["/api/api/", "/1/1/1/1/1/1/"]),
+        iter(["/api/api/", "/1/1/1/1/1/1/", "/faq?q=why?+how?", "/login?next=/list?page=2"]),
     ],
 )
 def test_the_urls_of_big_honest_sites_are_no_trap(paths):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitegraph.audit import Audit
 from sitegraph.audit.findings import Finding
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Record, Skip, State
+from sitegraph.model import Record, Role, Skip, State
 from sitegraph.urls import stem_of
 
 
@@ -135,28 +135,27 @@ def only_in(one: Side, other: Side, lost: set[str]) -> list[Finding]:
     `lost` holds the pages that the other has no path to.
     """
     theirs = {(finding.check, other.renamed(finding.url)) for finding in other.audit.findings}
-    return [
-        finding
-        for finding in one.audit.findings
-        if (finding.check, one.renamed(finding.url)) not in theirs and _is_ruled_out(finding, one, other, lost)
-    ]
+    # "Not reached" tells of a crawl's limits, not of the site.
+    ours = (finding for finding in one.audit.findings if finding.check != "not-reached")
+    return [f for f in ours if (f.check, one.renamed(f.url)) not in theirs and _is_ruled_out(f, one, other, lost)]
 
 
 def _is_ruled_out(finding: Finding, one: Side, other: Side, lost: set[str]) -> bool:
     url = one.renamed(finding.url.partition("#")[0])
     landing = other.landing(url)
-    record = other.crawl.records.get(landing)
-    if not finding.sources:  # about a page that nothing links to
+    if not finding.sources:  # an orphan
         is_unlisted = other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
         return landing in other.graph.reached or other.is_broken(url) or is_unlisted
+    record = other.crawl.records.get(landing)
+    is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
+    if is_verified and "#" not in finding.url and not other.is_broken(url):
+        return True
 
     def is_settled(source: str) -> bool:
-        """Whether the other crawl shows that this page has no such link, or that there is no such page."""
-        name = one.renamed(source)
-        page = other.landing(name)
+        """Whether the other crawl judged this page's link, or shows that there is no such link or page."""
+        page = other.landing(source)
         if other.graph.is_page(page):
-            return is_verified or all(other.urls[target] != url for target in other.graph.linked(page, 255))
-        return other.is_broken(name) or other.lacks_file(name) or name in lost
+            return is_verified or all(other.urls[target] != url for target in other.graph.linked(page, Role.ANY))
+        return other.is_broken(source) or other.lacks_file(source) or source in lost
 
-    is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
-    return (is_verified and "#" not in finding.url) or all(map(is_settled, finding.sources))
+    return all(is_settled(one.renamed(source)) for source in finding.sources)

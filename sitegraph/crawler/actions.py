@@ -17,10 +17,12 @@ _ACTS = re.compile(
 _HAS_TOKEN = re.compile(
     r"[?&](?:_?[cx]srf[\w-]*|(?:_|(?:authenticity|auth|login|reset\w*|confirm\w*|one.?time)[-_]?)?token|otp)="
 )
-_LOGS_OUT = re.compile(rf"(?<![a-z]){_LEAVE}(?![a-z])")
+_IS_LOG_OUT = re.compile(rf"/{_LEAVE}(?:\.\w+|/)?(?:\?|$)")
+_MENTIONS_LOG_OUT = re.compile(rf"(?<![a-z]){_LEAVE}(?![a-z])")
 # At the start of a segment, or at its end with something to act on: "sql-delete" is a manual's page.
 _ERASES = re.compile(rf"/{_ERASE}(?![a-z])|[-_]{_ERASE}(?:\.(?:php|aspx?|jsp|do)|/?\?|/\d)")
-_TEXT = re.compile(r"(?i:(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30})|(?:[Dd]elete|[Rr]emove)(?: \w+){0,2}")
+_LOG_OUT_TEXT = re.compile(r"(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30}", re.I)
+_ERASE_TEXT = re.compile(r"(?:[Dd]elete|[Rr]emove)(?: \w+){0,2}")  # in capitals, DELETE is a keyword
 
 
 def reason_to_leave(url: str, signed_in: bool, text_acts: bool) -> Skip | None:
@@ -28,14 +30,14 @@ def reason_to_leave(url: str, signed_in: bool, text_acts: bool) -> Skip | None:
     if "?" not in url and not signed_in:
         return None
     path = re.sub("(?<=[a-z])(?=[A-Z][a-z])", "-", path_of(url)).lower()  # deleteItem is two words
-    if _ACTS.search(path) or (signed_in and _LOGS_OUT.search(path)):
+    if _ACTS.search(path) or (signed_in and _IS_LOG_OUT.search(path)):
         return Skip.ACTION
-    is_static = path.endswith((".html", ".htm"))
-    if _HAS_TOKEN.search(path) or (signed_in and not is_static and (text_acts or _ERASES.search(path))):
+    may_erase = _ERASES.search(path) and not path.endswith((".html", ".htm"))
+    if _HAS_TOKEN.search(path) or (signed_in and (text_acts or may_erase or _MENTIONS_LOG_OUT.search(path))):
         return Skip.POSSIBLE_ACTION
     return None
 
 
-def text_acts(text: str) -> bool:
-    """Whether a link's text says that it logs out or deletes. In capitals, DELETE is a manual's keyword."""
-    return bool(_TEXT.fullmatch(text))
+def text_acts(text: str, url: str) -> bool:
+    """Whether a link's text says that it logs out or deletes. Manuals have pages about deleting, too."""
+    return bool(_LOG_OUT_TEXT.fullmatch(text) or (_ERASE_TEXT.fullmatch(text) and not url.endswith((".html", ".htm"))))

@@ -147,7 +147,8 @@ class Client:
             return
         on_site = self._crawl.scope.place(request.url) is not Place.EXTERNAL
         headers = self._access.headers_for(request.url, host.origin, on_site)
-        exchange.route, exchange.sent_headers = (route, headers | request.headers if request.headers else headers)
+        exchange.route = route
+        exchange.sent_headers = headers | request.headers if request.headers else headers
         request.tries, request.started = request.tries + 1, now
         host.throttle.start(now)
         self._crawl.stats.requests += 1
@@ -179,9 +180,8 @@ class Client:
             return
         if status in (None, 429, 503):
             throttle.failed()
-            if (
-                throttle.is_in_doubt and host.last_good and status != 429
-            ):  # is it the host that fails, or only these URLs?
+            # Is it the host that fails, or only these URLs? A 429 needs no second opinion.
+            if throttle.is_in_doubt and host.last_good and status != 429:
                 self.open += 1
                 host.waiting.appendleft(Request(host.last_good, lambda _: False, 0, lambda _: None))
                 self._with_work[host] = None

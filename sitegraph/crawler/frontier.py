@@ -13,7 +13,7 @@ from sitegraph.crawler import actions
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.traps import Traps
 from sitegraph.model import Crawl, Record, Role, Skip
-from sitegraph.urls import Place, compile_patterns, path_of
+from sitegraph.urls import Place, compile_patterns, could_be_page, path_of
 
 LISTED = 128  # beside the Roles: a known URL
 FAR = 1 << 29  # the clicks to what no path of links is known to reach
@@ -105,16 +105,17 @@ class Frontier:
             return Skip.FILTER
         if path_of(address).startswith("/cdn-cgi/"):  # Cloudflare's: they work only with its scripts
             return Skip.CDN
-        if roles & Role.ASSET and options.assets:
-            return None
-        if roles == Role.ASSET:
+        if roles == Role.ASSET and not options.assets:
             return Skip.ASSET
-        if place is not Place.EXTERNAL and not self._include.search(address):
+        is_asset = roles & Role.ASSET and options.assets
+        if not is_asset and place is not Place.EXTERNAL and not self._include.search(address):
             return Skip.FILTER
+        # Any browser loads an image, token and all; but one that could log us out is not worth the risk.
         signed_in = self._crawl.signed_in and place is not Place.EXTERNAL
-        if reason := actions.reason_to_leave(address, signed_in, url in self._acting):
+        may_act = not is_asset or (signed_in and could_be_page(address))
+        if may_act and (reason := actions.reason_to_leave(address, signed_in, url in self._acting)):
             return reason
-        if roles & Role.PAGE and not roles & (Role.FOLLOW | LISTED):
+        if roles & Role.PAGE and not roles & (Role.FOLLOW | LISTED) and not is_asset:
             return Skip.NOFOLLOW
         return None
 
@@ -154,6 +155,7 @@ class Frontier:
             self._improved.append(url)
         elif not record and (reason := self._reason_to_skip(url)):
             self._crawl.skipped[url] = reason
+            self._queued.discard(url)
         else:
             self._crawl.skipped.pop(url, None)
             self._enqueue(url)
@@ -201,7 +203,9 @@ class Frontier:
         crawl, roles_of, clicks_to, hops = self._crawl, self._roles, self._clicks, self._hops
         if crawl.signed_in:
             links = crawl.links_on(page)
-            self._acting.update(crawl.urls.ids[link.target] for link in links if actions.text_acts(link.text))
+            self._acting.update(
+                crawl.urls.ids[link.target] for link in links if actions.text_acts(link.text, link.target)
+            )
         first_linked = []
         # This runs for every link of the site, so the common "nothing new" is decided in line.
         for target, role in record.edges():

@@ -19,7 +19,7 @@ from sitegraph.model import Crawl, Record, Skip
 from sitegraph.urls import origin_of
 
 # Raising a limit, or changing a switch, gives a finished crawl more to do.
-_LIMITS = ("depth", "max_pages", "max_size")
+_RAISABLE = ("depth", "max_pages", "max_size")
 _SWITCHES = ("check_beyond", "external", "assets", "ignore_robots", "trap_guards")
 # Leave to do these is asked for anew by each new crawl.
 _PERMISSIONS = ("external", "ignore_robots", "insecure")
@@ -124,7 +124,7 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
     if plan.crawl.signed_in and not crawl.signed_in:
         raise OptionError("That crawl was not signed in, so its pages may differ. Drop the credentials or --resume.")
     before = Options.read(crawl.controls | {"ca_file": None})
-    limits = {name: [_or_endless(getattr(each, name)) for each in (before, plan.options)] for name in _LIMITS}
+    limits = {name: [_or_endless(getattr(each, name)) for each in (before, plan.options)] for name in _RAISABLE}
     if name := next((name for name, (old, new) in limits.items() if new < old), None):
         raise OptionError(
             f"That crawl has a higher {flag_of(name)}, and cannot be cut back. Drop it, or drop --resume."
@@ -150,4 +150,4 @@ def _or_endless(limit: int | None) -> float:
 
 def _may_pass(record: Record) -> bool:
     """Whether it shows an outage, which may be what ended the crawl, rather than a fact about the page."""
-    return record.status in (None, 429, 502, 503, 504)
+    return record.status is None or record.status == 429 or 500 <= record.status < 600

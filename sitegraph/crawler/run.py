@@ -127,7 +127,7 @@ class Crawler:
 
     def _visit(self, url: int, is_allowed: bool, *, again: bool = False) -> None:
         frontier, loop = self._frontier, self._loop
-        visit = Visit(url, frontier.reads_page(url), frontier.is_asset(url), frontier.is_suspect(url), self._visited)
+        visit = Visit(url, self._visited, frontier.reads_page(url), frontier.is_asset(url), frontier.is_suspect(url))
         if is_allowed:
             loop.visitor.visit(visit, again=again)
         elif unreadable := loop.gate.unreadable.get(origin_of(self._crawl.urls[url])):

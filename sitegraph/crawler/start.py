@@ -1,6 +1,7 @@
 """Getting to the start page: signing in, following its redirects, and saying why if that fails."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from urllib.parse import parse_qsl, urlencode
 
 from sitegraph.crawler.answers import Answer
@@ -12,10 +13,12 @@ from sitegraph.crawler.source import scope_of
 from sitegraph.crawler.visitor import Visit
 from sitegraph.errors import StartError
 from sitegraph.fetch import Failure
-from sitegraph.model import Record, Skip, State
-from sitegraph.parse.forms import hidden_fields
+from sitegraph.model import Crawl, Record, Skip, State
+from sitegraph.parse.forms import hidden_fields, is_sign_in_page
 from sitegraph.urls import canonical, origin_of, path_of
 
+_HOPS = 10
+_MOST_READ = 1 << 22  # bytes of a page that is only looked at
 _REMEDIES = {
     Failure.NO_HOST: "Check the spelling of the host.",
     Failure.NO_DNS: "Check the spelling of the host, and your network.",
@@ -37,16 +40,17 @@ _REMEDIES = {
 
 def begin(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
     """Leave the crawl with its scope, its cookies and a record of its start page."""
+    crawl, sources = plan.crawl, dict(plan.crawl.cookie_sources)
     for address, data in plan.options.post:
         _sign_in(loop, canonical(address, plan.source.start) or address, data)
-    is_resumed = bool(plan.crawl.records)
+    # The URLs of a sign-in may hold its secrets, and to ask for them again may undo it.
+    crawl.cookie_sources = sources
+    saved = plan.earlier or (crawl if crawl.records else None)
     _open_start_page(loop, plan, on_record)
-    # Cookies are never saved, so the pages that set them are asked again, and not conditionally.
-    if is_resumed or plan.earlier:
-        for url in dict.fromkeys((plan.earlier or plan.crawl).cookie_sources.values()):
-            _ask(loop, url, hops=0)
-    if is_resumed and plan.crawl.signed_in:
-        _check_credentials(loop, plan)
+    if saved:
+        _fetch_cookies(loop, saved)
+        if saved.signed_in:
+            _check_credentials(loop, saved)
 
 
 def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
@@ -60,7 +64,7 @@ def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -
         plan.access.follow_root(origin_of(address))
         _check_robots(loop, address)
         if url not in crawl.records or hops.count(address) > 1:
-            loop.visitor.visit(Visit(url, True, False, False, on_record), again=url in crawl.records)
+            loop.visitor.visit(Visit(url, on_record, reads_page=True), again=url in crawl.records)
             _wait(loop)
         if url not in crawl.records:
             raise _cannot_read(address, Failure.PRIVATE)
@@ -82,13 +86,13 @@ def _wait(loop: Loop) -> None:
     raise StartError(f"--{loop.stop} was reached before the start page came. Raise it.")
 
 
-def _ask(loop: Loop, url: str, hops: int, form: bytes | None = None) -> Answer:
-    """One request outside the crawl proper. It follows no redirect to another origin."""
+def _ask(loop: Loop, url: str, form: bytes | None = None) -> Answer:
+    """A step of signing in. It follows no redirect to another origin."""
     answers: list[Answer | None] = []
-    request = Request(url, lambda kind: kind == "text/html", 1 << 22, answers.append, form=form)
+    request = Request(url, _is_html, _MOST_READ, answers.append, form=form)
     if form is not None:
         request.headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": url}
-    loop.client.follow(request, hops, lambda hop: origin_of(hop) == origin_of(url))
+    loop.client.follow(request, _HOPS, lambda hop: origin_of(hop) == origin_of(url))
     _wait(loop)
     if answers[0] is None or answers[0].exchange.status is None:
         problem = answers[0].verdict(on_site=True)[1] if answers[0] else Failure.REFUSED
@@ -131,8 +135,8 @@ def _sign_in(loop: Loop, url: str, data: str) -> None:
     """Send a form as its page would, with the hidden fields that guard most sign-ins."""
     given = parse_qsl(data, keep_blank_values=True)
     names = {name for name, _ in given}
-    hidden = hidden_fields(_ask(loop, url, hops=10).body, names) or []
-    answer = _ask(loop, url, 10, urlencode([field for field in hidden if field[0] not in names] + given).encode())
+    hidden = hidden_fields(_ask(loop, url).body, names) or []
+    answer = _ask(loop, url, urlencode([field for field in hidden if field[0] not in names] + given).encode())
     status, shown = answer.exchange.status or 0, url.partition("?")[0]
     # A page that asks for the same password again has not taken it.
     if status >= 400 or hidden_fields(answer.body, names, with_password=True) is not None:
@@ -140,14 +144,38 @@ def _sign_in(loop: Loop, url: str, data: str) -> None:
         raise StartError(f"Signing in at {shown} failed: {why}. Check the fields and values given to --post.")
 
 
-def _check_credentials(loop: Loop, plan: Plan) -> None:
-    """With a wrong or expired password, the rest of a saved crawl would be filled with sign-in pages."""
-    crawl = plan.crawl
-    pages = [url for url, record in crawl.records.items() if record.is_page and record.is_read]
-    for url in dict.fromkeys(crawl.urls[page] for page in (*pages[:3], *pages[-3:])):
-        answer = _ask(loop, url, hops=0)
-        if answer.exchange.status in (401, 403) or answer.location:
+def _revisit(loop: Loop, urls: Iterable[str]) -> list[Answer]:
+    """Ask again, and not conditionally, for those of these URLs that are still allowed and still answer."""
+    answers: list[Answer | None] = []
+
+    def send(url: str, is_allowed: bool) -> None:
+        if is_allowed:
+            loop.client.send(Request(url, _is_html, _MOST_READ, answers.append))
+
+    for url in dict.fromkeys(urls):  # in order: one cookie may be the key to the next
+        loop.gate.ask(url, partial(send, url))
+        _wait(loop)
+    return [answer for answer in answers if answer]
+
+
+def _fetch_cookies(loop: Loop, saved: Crawl) -> None:
+    """Cookies are never saved, but the URLs that set them are."""
+    _revisit(loop, list(saved.cookie_sources.values()))
+
+
+def _check_credentials(loop: Loop, saved: Crawl) -> None:
+    """With a wrong or expired password, sign-in pages would take the place of the site."""
+    pages = [url for url, record in saved.records.items() if record.is_page and record.is_read]
+    for answer in _revisit(loop, (saved.urls[page] for page in (*pages[:3], *pages[-3:]))):
+        url, status = answer.exchange.url, answer.exchange.status
+        is_turned_away = status in (401, 403) or (status in (302, 303, 307) and answer.location)
+        old_title = saved.records[saved.urls.ids[url]].title
+        if is_turned_away or (status == 200 and is_sign_in_page(answer.body, unless_titled=old_title)):
             raise StartError(
-                f"{url} now answers {answer.exchange.status}, so these credentials do not open what the saved"
-                " crawl's did. Correct or renew them."
+                f"These credentials do not open {url}, as the saved crawl's did. Correct or renew them,"
+                " or make a new crawl."
             )
+
+
+def _is_html(content_type: str) -> bool:
+    return content_type == "text/html"

@@ -144,8 +144,8 @@ class Traps:
     def bars(self, url: int) -> str | None:
         """The pattern of the trap that a URL is in, by all that is known now."""
         if family := self._combinations.get(url):
-            # A shop's ids, or a big tree's pages, earn more combinations than a few filters do.
-            allowance = family.allowance + (10 * len(family.filters) or self._ordinary)
+            # A listing earns more by its many ids; folders, which have no filters, by the size of the site.
+            allowance = family.allowance + (10 * len(family.filters) if family.filters else self._ordinary)
             is_barren = family.stale > max(_FAIR_TRIAL, 0.9 * family.read) and self._stale_combinations > allowance
             if is_barren or family.read > 20 * allowance:
                 return family.pattern

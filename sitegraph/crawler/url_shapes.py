@@ -22,7 +22,7 @@ _PAGE_NUMBER = re.compile(r"(?:(?<=[?&])(?:\w*page\w*|pg|offset|\w*start|skip)=|
 _NUMBER = re.compile(r"-?\d+")
 _COULD_BE_SERIES = re.compile(r"\d{4}|[=/-]\d|page\d")
 _REPEATED_RUN = re.compile(r"((?:/[^/]*){1,6}?)\1{4}/")
-_QUERY_START = re.compile(r"\?|%(?:25)*3F")
+_QUERY_START = re.compile(r"(?:\?|%(?:25)*3F)[\w-]+(?:=|%(?:25)*3D)")
 _FILTER_SEPARATOR = re.compile(r"[&,|+/ ?]")
 _LONGEST_URL = 8192  # what servers commonly refuse
 _MOST_SEGMENTS = 40

@@ -38,10 +38,10 @@ def parse_rules(options: Options) -> Rules:
 
 class Visit(NamedTuple):
     url: int
-    reads_page: bool  # take its links if it is HTML
-    reads_asset: bool  # take its links if it is something else that is searched
-    wants_gist: bool
     done: Callable[[int], None]
+    reads_page: bool = False  # take its links if it is HTML
+    reads_asset: bool = False  # take its links if it is something else that is searched
+    wants_gist: bool = False
 
 
 class Visitor:

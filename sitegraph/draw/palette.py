@@ -6,7 +6,6 @@ INK = "#1d2733"
 MUTED = "#5f6b7a"
 GREY = "#7d8896"
 WHITE = "#ffffff"
-PANEL = "#f6f7f9"
 RED = "#c9261b"
 AMBER = "#bd6f00"
 BRANCHES = ("#2f6fbf", "#1b9e8a", "#7b5cc4", "#5b9a2f", "#1f9bc9", "#b0589f", "#8a6d3b", "#4a5a9a")

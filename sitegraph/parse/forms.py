@@ -14,3 +14,10 @@ def hidden_fields(body: bytes, names: set[str], *, with_password: bool = False) 
         if 2 * len(types) > len(names) and ("password" in types or not with_password):
             return [(name, value) for name, kind, value in fields if kind == "hidden"]
     return None
+
+
+def is_sign_in_page(body: bytes, unless_titled: str | None) -> bool:
+    """Whether a page asks for a password, and is not the page of that title, which may always have."""
+    page = turbohtml.parse(body)
+    title = " ".join(element.text.split()) if (element := page.find("title")) else None
+    return title != unless_titled and page.select_one("input[type=password i]") is not None

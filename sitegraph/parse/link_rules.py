@@ -131,7 +131,8 @@ def _kind_of_link_element(element: Element) -> str:
 def _label(element: Element) -> str:
     """What stands for a link that has no text."""
     image = element.find("img") if element.tag == "a" else None
-    return (image or element).attr("alt") or element.attr("aria-label") or element.attr("hreflang") or ""
+    labels = ((image or element).attr("alt"), *map(element.attr, ("aria-label", "title", "hreflang")))
+    return next(filter(None, labels), "")
 
 
 def _clip(text: str) -> str:

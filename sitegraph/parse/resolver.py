@@ -29,7 +29,9 @@ class Resolver:
             encoded = quote(self._codec.codec_info.encode(query, "xmlcharrefreplace")[0], bytes(range(128)))
             href = path + "?" + re.sub(r"&#(\d+);", r"%26%23\1%3B", encoded)
         # A plain path has nothing to escape or resolve, and the URL parser costs ten times as much as this.
-        if 0 < len(href) < 2048 and (plain := _PLAIN.fullmatch(href, self._origin_length if href.startswith(self._root) else 0)):
+        if 0 < len(href) < 2048 and (
+            plain := _PLAIN.fullmatch(href, self._origin_length if href.startswith(self._root) else 0)
+        ):
             start, rest = plain.groups()
             ups = len(start) // 3
             return (self._root if start == "/" or ups >= len(self._folders) else self._folders[ups]) + rest
