@@ -41,8 +41,9 @@ def newest(source: str | None = None) -> Path:
 
 def newest_with(url: str) -> Path:
     """The newest crawl of the URL's host; failing that, the newest of all."""
+    has_host = "://" in url or re.match(r"[^/]*[.:]|localhost", url)
     host = _label(url if "://" in url else f"http://{url}")
-    return next((path for path in saved() if path.name.startswith(f"{host}-2")), None) or newest()
+    return next((path for path in saved() if has_host and path.name.startswith(f"{host}-2")), None) or newest()
 
 
 def successor_of(old: Path) -> Path:

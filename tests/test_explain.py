@@ -63,3 +63,12 @@ def test_in_python_and_below_a_base_url(folder):
     assert (explanation.url, explanation.depth) == ("https://example.com/docs/guide/", 1)
     assert explanation.path == explanation.links_in
     assert [link.href for link in explanation.path] == ["guide/"]
+
+
+def test_a_host_picks_its_own_crawl_and_a_path_the_newest(serve, cli, folder):
+    cli("crawl", folder({"index.html": page()}))
+    first, second = serve(SITE), serve(SITE)
+    cli("crawl", first)
+    cli("crawl", second)
+    assert cli("explain", "/hub").out.startswith(second + "hub\n  200")
+    assert cli("explain", first.removeprefix("http://") + "hub").out.startswith(first + "hub\n  200")

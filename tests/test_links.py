@@ -117,18 +117,36 @@ def test_a_refresh_header_redirects_and_a_slow_refresh_hides_no_link(serve):
     assert findings(url) == {"/gone": "broken-link"}
 
 
-TARGET = page('<p id="a"><p id="é b"><p id="1%25"><a name="old"></a><input name="field"><p id="user-content-md">')
+TARGET = page(
+    '<p id="a"><p id="é b"><p id="1%25"><a name="old"></a><input name="field"><p id="user-content-md"><i id=L1>'
+)
 
 
 @pytest.mark.parametrize(
     "fragment",
-    ["a", "a ", "old", "é b", "%C3%A9%20b", "1%25", "md", "", "TOP", ":~:text=x", "a:~:text=x", "!/r", "/r", "tab=2"],
+    [
+        "a",
+        "a ",
+        "old",
+        "é b",
+        "%C3%A9%20b",
+        "1%25",
+        "md",
+        "L1-L9",
+        "",
+        "TOP",
+        ":~:text=x",
+        "a:~:text=x",
+        "!/r",
+        "/r",
+        "tab=2",
+    ],
 )
 def test_fragments_that_are_fine(serve, fragment):
     assert findings(serve({"/": links(f"/t#{fragment}"), "/t": TARGET})) == {}
 
 
-@pytest.mark.parametrize("fragment", ["A", "field", "nothing"])
+@pytest.mark.parametrize("fragment", ["A", "L2-L9", "field", "nothing"])
 def test_fragments_that_name_nothing(serve, fragment):
     url = serve({"/": links(f"/t#{fragment}", f"#{fragment}"), "/t": TARGET})
     assert findings(url) == {f"/t#{fragment}": "broken-anchor", f"/#{fragment}": "broken-anchor"}

@@ -12,6 +12,7 @@ from sitegraph.graph.site import SiteGraph
 from sitegraph.model import ROLE_OF_KIND, Link, Role, State, unpack
 
 _VISITED = Role.PAGE | Role.ASSET  # what a visitor's browser asks for
+_LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")
 _CHECKS_OF_ROLE = {Role.CANONICAL: "bad-canonical", Role.ALTERNATE: "bad-hreflang"}
 
 
@@ -106,6 +107,8 @@ def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
     # Routes and key=value state are for the page's scripts.
     if name.lower() in ("", "top") or name.startswith(("!", "/")) or "=" in name:
         return True
+    if lines := _LINE_RANGE.fullmatch(name):  # a source viewer's script marks them, from the first
+        return lines[1] in anchors or name in anchors
     # A browser escapes spaces and non-ASCII before it looks. Markdown sanitisers prefix every id.
     escaped = "".join(c if "!" <= c <= "~" else "%" + c.encode().hex("%").upper() for c in written)
     return not anchors.isdisjoint((written, name, escaped, f"user-content-{name}"))

@@ -76,7 +76,7 @@ def fault_card(crawl: Crawl, finding: Finding) -> Card:
         border=RED,
         fill=tint(RED, 0.09),
         ink=RED,
-        alarm=status + count(len(sources), "link"),
+        alarm=f"{status}on {count(len(sources), 'page')}",
         link=link_to(crawl, finding.url),
         tooltip=(
             path,
