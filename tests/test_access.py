@@ -28,7 +28,7 @@ def only_with(header, value, reply):
 )
 def test_credentials_open_the_site_and_go_nowhere_else(serve, http, monkeypatch, controls, header, value):
     monkeypatch.setenv("SECRET", "s3cr3t")
-    Path("cookies.txt").write_text("#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tid\ts3cr3t\r\n", "utf-8-sig")
+    Path("cookies.txt").write_text("#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t\tid\ts3cr3t\r\n", "utf-8-sig")
     other = serve({"*": page()})  # the same host on another port, which a browser would give cookies to
     routes = {"/": links("/a", "/out", other), "/a": page(), "/out": redirect(other + "b")}
     url = serve({path: only_with(header, value, reply) for path, reply in routes.items()})

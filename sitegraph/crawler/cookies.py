@@ -37,8 +37,9 @@ class Jar:
             text = webencodings.decode(path.read_bytes(), "utf-8")[0]
         except OSError as error:
             raise OptionError(f"Cannot read {path}: {error.strerror}. Check --cookie-file.") from None
-        rows = [line.strip().removeprefix("#HttpOnly_").split(None, 6) for line in text.splitlines()]
-        cookies = [row for row in rows if len(row) >= 6 and row[0][0] != "#" and row[2].startswith("/")]
+        lines = (line.strip().removeprefix("#HttpOnly_") for line in text.splitlines())
+        rows = [line.split("\t" if "\t" in line else None, 6) for line in lines]  # pasting turns tabs into spaces
+        cookies = [row for row in rows if len(row) >= 6 and not row[0].startswith("#") and row[2].startswith("/")]
         if not cookies:
             raise OptionError(f"{path} holds no cookies. Export them in the Netscape cookies.txt format.")
         for domain, subdomains, folder, secure, expires, name, *value in cookies:
