@@ -1,6 +1,7 @@
 """What real Graphviz makes of the DOT: the system's, and the one in the pygraphviz wheel."""
 
 import re
+import shutil
 import subprocess
 import sys
 from html import unescape
@@ -69,6 +70,7 @@ def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
         render(source_of(crawl_of(chain(1))), "svg")
 
 
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs the dot program of a system Graphviz")
 def test_plain_dot_keeps_the_columns():
     source = source_of(crawl_of({"/": ["/a", "/b"], "/a": ["/c", "/gone"], "/b": [], "/c": [], "/lost": []}))
     done = subprocess.run(["dot", "-Tplain"], input=source, capture_output=True, encoding="utf-8", check=True)

@@ -73,7 +73,7 @@ class Readers:
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False)
+            self._pool.shutdown()  # without the wait, it races with the interpreter's exit
 
     def _batch(self, cost: int) -> list[_Task]:
         tasks, goal = [], self._waiting_cost - cost
