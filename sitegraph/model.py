@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import zstandard
 from msgspec import Struct, json
 
-from sitegraph.urls import Place, Scope, stem_of
+from sitegraph.urls import NO_BASE_URL, Place, Scope, stem_of
 
 
 class State(StrEnum):
@@ -205,6 +205,11 @@ class Crawl:
     @property
     def is_folder(self) -> bool:
         return self.scope.reach == "folder"
+
+    @property
+    def has_address(self) -> bool:
+        """False for a folder whose base URL is unknown."""
+        return self.scope.prefix != NO_BASE_URL
 
     def is_on_disk(self, url: str) -> bool:
         return self.is_folder and self.scope.place(url) is not Place.EXTERNAL

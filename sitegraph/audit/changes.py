@@ -46,7 +46,7 @@ class Side:
 
     def name_for(self, page: int, other: "Side") -> str:
         """Of a page's aliases, one that the other crawl answered, if it answered any."""
-        names = [self.urls[url] for url in self.graph.readings.get(page, (page,))]
+        names = [self.urls[url] for url in self.graph.names_of(page)]
         return next((name for name in names if other.record(name)), names[0])
 
     def has_page(self, url: str) -> bool:
@@ -64,9 +64,9 @@ class Side:
         stem = stem_of(url).removesuffix(".html")
         return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
 
-    def has_no_path_to(self, url: str, other_depth: int | None) -> bool:
+    def has_no_path_to(self, url: str, other_depth: int) -> bool:
         """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
-        if self.landing(url) in self.graph.reached or other_depth is None:
+        if self.landing(url) in self.graph.reached:
             return False
         limit = self.audit.coverage.limit
         return limit is None or (limit is Skip.DEPTH and other_depth <= self.crawl.controls["depth"])

@@ -1,6 +1,6 @@
 """What an audit reports, and the table of its checks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -25,6 +25,10 @@ CHECKS = {
 }
 
 
+def _no_links(_pages: Iterable[str]) -> Iterator[Link]:
+    return iter(())
+
+
 @dataclass(frozen=True)
 class Finding:
     """One thing that is wrong with one URL, however many pages link to it."""
@@ -33,8 +37,8 @@ class Finding:
     url: str
     detail: str  # what is wrong, such as "404"
     sources: tuple[str, ...] = ()  # every page that links to it
-    # Unpacking a link that every page holds is slow, and most outputs show only the first.
-    find_links: Callable[[], Iterator[Link]] = field(default=().__iter__, repr=False, compare=False)
+    # Unpacking a link that every page holds is slow, so it is done only for the pages asked about.
+    find_links: Callable[[Iterable[str]], Iterator[Link]] = field(default=_no_links, repr=False, compare=False)
 
     @property
     def severity(self) -> str:
@@ -44,4 +48,4 @@ class Finding:
     @property
     def links(self) -> list[Link]:
         """Every link to edit, each with its page, text and line."""
-        return list(self.find_links())
+        return list(self.find_links(self.sources))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
 from urllib.parse import unquote
@@ -125,13 +125,12 @@ class _Locator:
         urls = self._graph.crawl.urls
         # A page and its aliases are one place to edit.
         by_page = {urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
-        pages = sorted(by_page)
-        return Finding(check, url, detail, tuple(pages), partial(self._find, [by_page[p] for p in pages], key))
+        return Finding(check, url, detail, tuple(sorted(by_page)), partial(self._find, by_page, key))
 
-    def _find(self, sources: list[int], key: Hashable) -> Iterator[Link]:
-        for source in sources:
+    def _find(self, sources: dict[str, int], key: Hashable, pages: Iterable[str]) -> Iterator[Link]:
+        for page in filter(sources.__contains__, pages):
+            source = sources[page]
             if source not in self._links:
-                page = self._graph.crawl.urls[self._graph.landing(source)]
                 by_key = self._links[source] = {}
                 for link in self._graph.crawl.links_on(source, self._targets):
                     by_key.setdefault(self._key_of(link), []).append(link._replace(source=page))

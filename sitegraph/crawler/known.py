@@ -7,8 +7,7 @@ from sitegraph.crawler.client import Request
 from sitegraph.crawler.loop import Loop
 from sitegraph.fetch.folder import Folder
 from sitegraph.model import Crawl
-from sitegraph.parse import xml_sitemap
-from sitegraph.parse.robots import Robots
+from sitegraph.parse import robots, xml_sitemap
 from sitegraph.urls import Place, canonical, origin_of
 from sitegraph.words import count
 
@@ -45,7 +44,7 @@ class XmlSitemaps:
         scope = self._crawl.scope
         root = scope.prefix if self._crawl.is_folder else scope.origin + "/"
         if self._crawl.is_folder:
-            self._client.follow(Request(root + "robots.txt", _anything, 1 << 20, self._read_own_robots), 0)
+            self._client.follow(Request(root + "robots.txt", _anything, robots.MAX_SIZE, self._read_own_robots), 0)
         else:
             self._gate.load(scope.origin, lambda: self._add(self._gate.robots[scope.origin].sitemaps, root))
         if not self._wait():
@@ -62,7 +61,7 @@ class XmlSitemaps:
 
     def _read_own_robots(self, answer: Answer | None) -> None:
         if answer and answer.has_body:
-            self._add(Robots(answer.body, "*").sitemaps, answer.exchange.url)
+            self._add(robots.Robots(answer.body, "*").sitemaps, answer.exchange.url)
 
     def _add(self, hrefs: list[str], base: str, *, is_named: bool = True) -> None:
         for url in filter(None, (canonical(href, base) for href in hrefs)):

@@ -7,7 +7,6 @@ from pathlib import PurePath
 
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl
-from sitegraph.urls import NO_BASE_URL
 from sitegraph.words import printable
 
 _SEPARATOR = re.compile(r"( [-|–—·•»›:/]+ |: | ?[|｜] ?| (?=\([^()]*\)$))")
@@ -15,20 +14,15 @@ _BOILERPLATE_SHARE = 0.3
 _SAMPLE = 200
 
 
-def has_address(crawl: Crawl) -> bool:
-    """False for a folder whose base URL is unknown."""
-    return crawl.scope.prefix != NO_BASE_URL
-
-
 def site_name(crawl: Crawl) -> str:
-    if has_address(crawl):
+    if crawl.has_address:
         return (crawl.scope.origin.partition("//")[2] + crawl.scope.short(crawl.scope.prefix)).rstrip("/")
     return PurePath(crawl.source).name or "Site"
 
 
 def link_to(crawl: Crawl, url: str) -> str:
     """The URL, if a browser can follow it."""
-    return url if has_address(crawl) or not url.startswith(crawl.scope.origin + "/") else ""
+    return url if crawl.has_address or not url.startswith(crawl.scope.origin + "/") else ""
 
 
 def whole_title(graph: SiteGraph, page: int) -> str:

@@ -9,11 +9,7 @@ from sitegraph.model import State
 
 def whole_source(graph: SiteGraph) -> str:
     """The pages, the same-site URLs that their links land on, and those links. All in URL order."""
-    landings = set(graph.pages)
-    for page in graph.pages:
-        landings.update(graph.successors(page))
-    nodes = sorted(filter(graph.is_internal, landings), key=graph.crawl.urls.__getitem__)
-    names = {node: f"n{number}" for number, node in enumerate(nodes)}
+    names = {node: f"n{number}" for number, node in enumerate(graph.nodes())}
 
     lines = ["digraph sitegraph {", "rankdir=LR", "node [shape=box]"]
     lines += (f"{name} [{_attributes(graph, node)}]" for node, name in names.items())

@@ -1,7 +1,7 @@
 """The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -23,9 +23,9 @@ class SiteGraph:
                 self._moved[url] = self.alias_of.get(end, end)
 
         # An alias may be the one that was read, and its relative links may differ.
-        self.readings: dict[int, list[int]] = {}
+        self._names: dict[int, list[int]] = {}
         for alias, page in self.alias_of.items():
-            self.readings.setdefault(page, [page]).append(alias)
+            self._names.setdefault(page, [page]).append(alias)
         read = (url for url, record in crawl.records.items() if record.is_page and record.is_read)
         self.start = self.landing(crawl.start)
         #: The pages that were read, in URL order: the keys of the Sitemap.
@@ -33,6 +33,10 @@ class SiteGraph:
 
     def landing(self, url: int) -> int:
         return self._moved.get(url, url)
+
+    def names_of(self, page: int) -> Sequence[int]:
+        """A landing, then its aliases."""
+        return self._names.get(page) or (page,)
 
     def loops(self, url: int) -> bool:
         """Whether following the URL's redirects never ends, or not within the limit."""
@@ -43,7 +47,7 @@ class SiteGraph:
         """The URLs that a page links to in any of these roles, as linked and in source order."""
         wanted = _masks[roles]
         found: list[int] = []
-        for reading in self.readings.get(page) or (page,):
+        for reading in self.names_of(page):
             if record := self.crawl.records.get(reading):
                 found += compress(record.target_ids, record.roles.translate(wanted))
         return found
@@ -60,13 +64,13 @@ class SiteGraph:
         record = self.crawl.records.get(url)
         if record is None or not record.is_page or url in self.alias_of:
             return False
-        return record.is_read or any(self.crawl.records[r].is_read for r in self.readings.get(url, ()))
+        return record.is_read or any(self.crawl.records[name].is_read for name in self.names_of(url))
 
     def is_internal(self, url: int) -> bool:
         return self.crawl.scope.place(self.crawl.urls[url]) is not Place.EXTERNAL
 
     def title(self, page: int) -> str | None:
-        records = (self.crawl.records.get(url) for url in self.readings.get(page) or (page,))
+        records = (self.crawl.records.get(url) for url in self.names_of(page))
         return next((record.title for record in records if record and record.title), None)
 
     @property
@@ -78,6 +82,13 @@ class SiteGraph:
     def requested(self) -> list[int]:
         """Each same-site URL that has a record, in URL order."""
         return sorted(filter(self.is_internal, self.crawl.records), key=self.crawl.urls.__getitem__)
+
+    def nodes(self) -> list[int]:
+        """The pages and the same-site URLs that their links land on, in URL order."""
+        landings = set(self.pages)
+        for page in self.pages:
+            landings.update(self.successors(page))
+        return sorted(filter(self.is_internal, landings), key=self.crawl.urls.__getitem__)
 
     def skipped(self) -> dict[str, Skip]:
         """Each URL that was not requested, in order, with the reason."""

@@ -39,11 +39,8 @@ def _attributes(graph: SiteGraph, node: int) -> dict[str, object]:
 class _Edges:
     def __init__(self, graph: SiteGraph) -> None:
         self._graph = graph
-        linked = set(graph.pages)
-        for page in graph.pages:
-            linked.update(graph.successors(page))
-        self._members = set(filter(graph.is_internal, linked))
-        self.nodes = sorted(self._members, key=graph.crawl.urls.__getitem__)
+        self.nodes = graph.nodes()
+        self._members = set(self.nodes)
 
     def successors(self, node: int) -> Sequence[int]:
         return [target for target in self._graph.successors(node) if target in self._members]

@@ -80,7 +80,7 @@ class Explanation:
         if self.findings:
             yield from ("", count(len(self.findings), "finding"))
         for finding in self.findings[:most]:
-            here = next((link for link in finding.find_links() if link.source == self.url), None)
+            here = next(finding.find_links([self.url]), None)
             place = f"  at {where(here, scope)}" if here else ""
             yield f"  {finding.check}  {scope.short(finding.url)}  {finding.detail}{place}"
         yield from _rest(len(self.findings), most)
@@ -130,16 +130,13 @@ def _find(graph: SiteGraph, typed: str) -> str:
 
 
 def _leads_through(graph: SiteGraph, url: int) -> list[int]:
-    if graph.crawl.records[url].redirect is None and url not in graph.readings and url not in graph.alias_of:
-        return []
-    landing = graph.landing(url)
-    return [*graph.crawl.chain(url), *graph.readings.get(landing, ())]
+    return [*graph.crawl.chain(url), *graph.names_of(graph.landing(url))]
 
 
 def _step(graph: SiteGraph, page: int, target: int) -> Link:
     crawl = graph.crawl
     linked = {url for url in graph.linked(page) if graph.landing(url) == target}
-    links = (link for reading in graph.readings.get(page, (page,)) for link in crawl.links_on(reading, linked))
+    links = (link for reading in graph.names_of(page) for link in crawl.links_on(reading, linked))
     role = Role.FREE if graph.depths[page] == graph.depths[target] else Role.CLICK
     return next(link for link in links if ROLE_OF_KIND[link.kind] & role)._replace(source=crawl.urls[page])
 

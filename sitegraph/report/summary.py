@@ -12,7 +12,6 @@ from sitegraph.audit.findings import CHECKS, Finding
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.phrases import WHY_SKIPPED, clip, where
-from sitegraph.urls import NO_BASE_URL
 from sitegraph.words import byte_size, count, printable
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
@@ -107,7 +106,7 @@ def _describe(graph: SiteGraph, finding: Finding) -> str:
     text = clip(scope.short(finding.url), 90)
     if finding.check != "broken-anchor":
         text += f"  {clip(finding.detail, 70)}"
-    if link := next(finding.find_links(), None):
+    if link := next(finding.find_links(finding.sources), None):
         others = len(finding.sources) - 1
         text += f"  on {where(link, scope, 24)}" + (f" and {count(others, 'more page')}" if others else "")
     return text
@@ -134,7 +133,7 @@ def _notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
         yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {WHY_SKIPPED[reason]}' for reason in ranked)}."
-    if crawl.scope.prefix == NO_BASE_URL:
+    if not crawl.has_address:
         yield "The folder does not say where it is published, so it is taken as a site's root. --base-url sets that."
     yield from crawl.notes
 
