@@ -115,6 +115,8 @@ class Record(Struct, gc=False):
     anchors: bytes = b""  # packed: the names that a fragment can lead to
     fragments: bytes = b""  # packed pairs: a place in `targets`, and the fragments to look for there
     gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
+    markup: bytes = b""  # packed: its parse errors, if they were asked for
+    text: bytes = b""  # packed: its readable blocks, if they were asked for
 
     @property
     def is_page(self) -> bool:
@@ -180,6 +182,15 @@ class Stats(Struct):
     unchanged: int = 0  # answers of 304 in a refresh
 
 
+class Probe(Struct):
+    """What a site gave, in place of a 404, for a URL that was made up."""
+
+    redirect: str | None = None
+    digest: int = 0
+    title: str | None = None
+    size: int = 0
+
+
 @dataclass
 class Crawl:
     """All that a crawl learned. Every output is a function of this."""
@@ -198,6 +209,10 @@ class Crawl:
     records: dict[int, Record] = field(default_factory=dict)
     skipped: dict[int, Skip] = field(default_factory=dict)
     known: dict[int, str] = field(default_factory=dict)  # URL -> where it is listed
+    has_whole_xml_sitemap: bool = False  # some list this site's pages, and none was left unread
+    listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
+    visits_unit: str = ""  # clicks, views or hits
+    probe: Probe | None = None
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
     notes: list[str] = field(default_factory=list)  # sentences for the summary
     stats: Stats = field(default_factory=Stats)
@@ -213,6 +228,10 @@ class Crawl:
 
     def is_on_disk(self, url: str) -> bool:
         return self.is_folder and self.scope.place(url) is not Place.EXTERNAL
+
+    def is_in_xml_sitemap(self, url: int) -> bool:
+        """One of the site's own, that is: they go by their URLs, and lists by their files' names."""
+        return "/" in self.known.get(url, "")
 
     def why_skipped(self, url: int) -> Skip:
         """The reason why a linked URL has no record."""

@@ -13,7 +13,7 @@ from zlib import crc32
 import msgspec
 
 from sitegraph.errors import StoreError
-from sitegraph.model import Crawl, Record, Skip, State, Stats, UrlTable
+from sitegraph.model import Crawl, Probe, Record, Skip, State, Stats, UrlTable
 from sitegraph.urls import Scope
 
 FORMAT_VERSION = 1
@@ -34,10 +34,11 @@ CREATE TABLE records (
     content_type TEXT, size INTEGER, digest INTEGER, is_html INTEGER, is_read INTEGER, is_partial INTEGER,
     title TEXT, noindex INTEGER, redirect INTEGER REFERENCES urls, redirect_fragment TEXT, etag TEXT,
     modified TEXT, targets BLOB, roles BLOB, links BLOB, anchors BLOB, fragments BLOB, gist BLOB,
-    checksum INTEGER
+    markup BLOB, text BLOB, checksum INTEGER
 );
 CREATE TABLE skipped (id INTEGER PRIMARY KEY REFERENCES urls, reason TEXT NOT NULL);
 CREATE TABLE known (id INTEGER PRIMARY KEY REFERENCES urls, listed_in TEXT NOT NULL);
+CREATE TABLE listed (id INTEGER PRIMARY KEY REFERENCES urls, visits INTEGER NOT NULL);
 CREATE TABLE depths (id INTEGER PRIMARY KEY REFERENCES urls, depth INTEGER NOT NULL);
 CREATE VIEW pages AS
     SELECT urls.url, state, status, depth, title, content_type, size, is_html, is_read, noindex, problem,
@@ -45,6 +46,7 @@ CREATE VIEW pages AS
     FROM records JOIN urls USING (id) LEFT JOIN depths USING (id)
     LEFT JOIN urls AS target ON target.id = records.redirect;
 """
+_TABLES_OF_URLS = ("skipped", "known", "listed")  # each is the field of a Crawl that has its name
 _COLUMNS = ", ".join(Record.__struct_fields__)
 _PUT_RECORD = f"REPLACE INTO records (id, {_COLUMNS}, checksum) VALUES (?{', ?' * len(Record.__struct_fields__)}, ?)"
 
@@ -61,6 +63,9 @@ class Header(msgspec.Struct):
     cookie_sources: dict[str, str]
     start: int
     stopped: Skip | None
+    has_whole_xml_sitemap: bool
+    visits_unit: str
+    probe: Probe | None
     traps: dict[str, int]
     notes: list[str]
     stats: Stats
@@ -157,15 +162,15 @@ class Writer:
         header |= {"urls_checksum": checksum, "records": len(records)}
         # Until the last commit, a file must read as the interrupted crawl that it would be after a kill.
         header["stopped"] = Skip.INTERRUPTED if depths is None else crawl.stopped
-        skipped, known = ({}, {}) if depths is None else (crawl.skipped, crawl.known)
+        tables: dict[str, Any] = {name: {} if depths is None else getattr(crawl, name) for name in _TABLES_OF_URLS}
         settings = {key: msgspec.json.encode(value, order="deterministic").decode() for key, value in header.items()}
-        settings["checksum"] = str(_checksum([sorted(table.items()) for table in (settings, skipped, known)]))
+        settings["checksum"] = str(_checksum([sorted(table.items()) for table in (settings, *tables.values())]))
         changed = sorted(set(self._changed))
         with database:
             database.executemany("INSERT INTO urls VALUES (?, ?)", enumerate(new_urls, self._urls_saved))
             database.executemany("DELETE FROM records WHERE id = ?", [(u,) for u in changed if u not in records])
             database.executemany(_PUT_RECORD, (_row(url, records[url]) for url in changed if url in records))
-            for table, rows in (("crawl", settings), ("skipped", skipped), ("known", known), ("depths", depths or {})):
+            for table, rows in {"crawl": settings, **tables, "depths": depths or {}}.items():
                 database.execute(f"DELETE FROM {table}")
                 database.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows.items())
         self._urls_saved, self._urls_checksum, self._changed = len(crawl.urls), checksum, []
@@ -231,9 +236,10 @@ def _header(settings: dict[str, str]) -> Header:
 
 
 def _read(database: sqlite3.Connection) -> Crawl:
-    settings, skipped, known = (dict(database.execute(f"SELECT * FROM {t}")) for t in ("crawl", "skipped", "known"))
-    _expect(int(settings.pop("checksum")), _checksum([sorted(table.items()) for table in (settings, skipped, known)]))
-    crawl = Crawl(**msgspec.structs.asdict(_header(settings)), known=known)
+    settings, *tables = (dict(database.execute(f"SELECT * FROM {name}")) for name in ("crawl", *_TABLES_OF_URLS))
+    _expect(int(settings.pop("checksum")), _checksum([sorted(table.items()) for table in (settings, *tables)]))
+    skipped, known, listed = tables
+    crawl = Crawl(**msgspec.structs.asdict(_header(settings)), known=known, listed=listed)
     crawl.skipped = {url: Skip(reason) for url, reason in skipped.items()}
     crawl.urls = UrlTable([url for (url,) in database.execute("SELECT url FROM urls ORDER BY id")])
     _expect(int(settings["urls_checksum"]), _checksum_of_urls(crawl.urls))

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
+from sitegraph.crawler.probe import PROBE
+
 _unique = count()
 
 
@@ -66,7 +68,8 @@ class Served(str):
 
     @property
     def paths(self):
-        return [request.path for request in self.requests]
+        """All that were asked for, but the probe for soft 404s."""
+        return [request.path for request in self.requests if not request.path.endswith(PROBE)]
 
     def short(self, urls):
         """The URLs as sorted paths."""
@@ -115,7 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.url.requests.append(request)
             server.at_once += 1
             server.url.most_at_once = max(server.url.most_at_once, server.at_once)
-        is_for_robots = path.endswith(("/robots.txt", "/sitemap.xml"))
+        is_for_robots = path.endswith(("/robots.txt", "/sitemap.xml", PROBE))
         reply = server.url.routes.get(path, None if is_for_robots else server.url.routes.get("*"))
         while callable(reply):
             reply = reply(request)

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from zlib import crc32
 
@@ -34,6 +34,7 @@ class Request:
     done: Callable[[Answer | None], None]
     headers: dict[str, str] | None = None
     form: bytes | None = None
+    may_retry: bool = True
     tries: int = 0
     started: float = 0
     host_successes: int = 0  # when it was last tried
@@ -75,14 +76,14 @@ class Client:
         def on_answer(answer: Answer | None) -> None:
             location = answer and answer.location
             if hops and location and (target := canonical(location, request.url)) and may_follow(target):
-                onward = Request(target, request.wanted, request.limit, request.done)
+                onward = Request(target, request.wanted, request.limit, request.done, may_retry=request.may_retry)
                 if answer and answer.exchange.status in (307, 308):  # RFC 9110 §15.4: these keep the method
                     onward.headers, onward.form = request.headers, request.form
                 self.follow(onward, hops - 1, may_follow)
             else:
                 request.done(answer)
 
-        self.send(Request(request.url, request.wanted, request.limit, on_answer, request.headers, request.form))
+        self.send(replace(request, done=on_answer))
 
     def host(self, origin: str) -> Host:
         if origin not in self.hosts:
@@ -199,7 +200,7 @@ class Client:
     def _tries_allowed(self, request: Request, answer: Answer, throttle: Throttle, asked_wait: float | None) -> int:
         exchange, usual = answer.exchange, self._options.retries + 1
         status = exchange.status or 0
-        if request.form is not None or (asked_wait or 0) > LONGEST_WAIT:
+        if request.form is not None or not request.may_retry or (asked_wait or 0) > LONGEST_WAIT:
             return 1
         if exchange.failure:
             # A time-out has already cost its whole wait.

@@ -6,7 +6,7 @@ from typing import Any
 from sitegraph.crawler.options import read_control
 from sitegraph.errors import OptionError
 
-_FILE_CONTROLS = ("ca_file", "cookie_file")
+_FILE_CONTROLS = ("ca_file", "cookie_file", "urls")
 
 
 def find_config() -> Path | None:
@@ -32,10 +32,17 @@ def read_config(path: Path) -> dict[str, Any]:
         table = table.get("tool", {}).get("sitegraph", {})
     controls = {key.lower().replace("-", "_"): value for key, value in table.items()}
     for name, value in controls.items():
-        if name in _FILE_CONTROLS and isinstance(value, str):
-            controls[name] = path.parent / Path(value).expanduser()
+        if name in _FILE_CONTROLS:
+            controls[name] = _beside(path, value)
         try:
             read_control(name, controls[name])
         except OptionError as error:
             raise OptionError(f"In {path}: {error}") from None
     return controls
+
+
+def _beside(config: Path, value: object) -> object:
+    """File names are relative to the config file."""
+    if isinstance(value, list):
+        return [_beside(config, each) for each in value]
+    return config.parent / Path(value).expanduser() if isinstance(value, str) else value

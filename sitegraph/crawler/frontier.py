@@ -96,10 +96,13 @@ class Frontier:
     def is_beyond(self, url: int) -> bool:
         return self._depth < self._clicks[url] < FAR and not self._roles[url] & LISTED
 
+    def is_filtered_out(self, address: str) -> bool:
+        return bool(self._exclude.search(address)) or not self._include.search(address)
+
     def why_not(self, url: int, roles: int) -> Skip | None:
         """The reason, robots.txt and limits aside, for never requesting a URL that is linked in these roles."""
         address, options, place = self._crawl.urls[url], self._options, self._place(url)
-        if place is Place.EXTERNAL and not (options.external and roles & ~(Role.GUESS | Role.FOLLOW | LISTED)):
+        if place is Place.EXTERNAL and not (options.external and roles & ~(Role.GUESS | Role.FOLLOW)):
             return Skip.EXTERNAL
         if self._exclude.search(address):
             return Skip.FILTER

@@ -57,6 +57,7 @@ class XmlSitemaps:
                 self._gate.ask(url, partial(self._fetch, url))
             if not self._wait():
                 return
+        self._crawl.has_whole_xml_sitemap = bool(self._crawl.known) and not self._problems and not self._pending
         self._take_notes()
 
     def _read_own_robots(self, answer: Answer | None) -> None:

@@ -25,8 +25,8 @@ def _in_group(group: str) -> Any:
     return control
 
 
-_scope, _limit, _manner, _access, _content, _engine = map(
-    _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Engine")
+_scope, _limit, _manner, _access, _content, _audit, _engine = map(
+    _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
 )
 _patterns = v.many(v.pattern)
 _HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
@@ -104,6 +104,17 @@ class Options:
     assets: bool = _content(True, v.switch, "", "leave images, scripts, styles and media unchecked")
     guess_urls: bool = _content(
         False, v.switch, "", "also try what looks like a URL in scripts and text", shapes=True)
+    urls: tuple[str, ...] = _content(
+        (), v.many(v.file), "FILE", "also fetch the URLs in this list, export, XML sitemap or server log")
+    markup: bool = _content(False, v.switch, "", "check each page's HTML for parse errors; much slower", shapes=True)
+    keep_text: bool = _content(
+        False, v.switch, "", "keep each page's readable text, count its words and check for thin pages", shapes=True)
+
+    ignore: tuple[str, ...] = _audit(
+        (), v.many(v.text), "'CHECK PATTERN'", "leave out the findings of this check at these URLs; either will do")
+    severity: tuple[str, ...] = _audit(
+        (), v.gradings, "'CHECK PATTERN=LEVEL'", "grade those findings as error, warning or info")
+    click_goal: int = _audit(3, v.whole(1), "N", "call a page deep if it takes more clicks than this")
 
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from sitegraph import history, store
 from sitegraph.crawler.access import Access
+from sitegraph.crawler.listed import check_lists
 from sitegraph.crawler.options import CONTROLS, Options, flag_of, read_control
 from sitegraph.crawler.source import Source, locate, open_source, scope_of, source_name
 from sitegraph.crawler.visitor import parse_rules
@@ -85,6 +86,7 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     if place is None:
         raise OptionError("Name a URL or a folder to crawl, as in: sitegraph crawl example.com --svg")
     options = Options.read(given)
+    check_lists(options.urls)
     source = open_source(place, options, parse_rules(options))
     if source.login and not options.auth:
         options = replace(options, auth=(("*", source.login),))
@@ -99,8 +101,10 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
 
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
     """What is typed now outranks what was saved, which outranks the config file."""
+    saved = {name: value for name, value in saved.items() if CONTROLS[name].group != "Audit"}  # of today's choosing
     if order.resume:
-        config = {name: value for name, value in order.config.items() if CONTROLS[name].group in ("Access", "Engine")}
+        free = ("Access", "Audit", "Engine")
+        config = {name: value for name, value in order.config.items() if CONTROLS[name].group in free}
         given = {**config, **saved, **order.controls}
     else:
         given = {**order.config, **{n: v for n, v in saved.items() if n not in _PERMISSIONS}, **order.controls}
@@ -123,7 +127,7 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
         raise OptionError(f"{flag_of(name)} differs from the saved crawl's. Drop it, or drop --resume.")
     if plan.crawl.signed_in and not crawl.signed_in:
         raise OptionError("That crawl was not signed in, so its pages may differ. Drop the credentials or --resume.")
-    before = Options.read(crawl.controls | {"ca_file": None})
+    before = Options.read(crawl.controls | {"ca_file": None, "urls": None})
     limits = {name: [_or_endless(getattr(each, name)) for each in (before, plan.options)] for name in _RAISABLE}
     if name := next((name for name, (old, new) in limits.items() if new < old), None):
         raise OptionError(
@@ -131,7 +135,9 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
         )
     is_wider = any(new > old for old, new in limits.values())
     is_wider |= any(getattr(before, name) != getattr(plan.options, name) for name in _SWITCHES)
+    is_wider |= tuple(crawl.controls.get("urls", ())) != plan.options.urls
     if not (is_wider or crawl.stopped or Skip.REFUSED in crawl.skipped.values()):
+        crawl.controls = controls
         return plan._replace(crawl=crawl, writer=writer, is_finished=True)
 
     # The frontier is not saved: it is rebuilt by walking the records again.
@@ -139,7 +145,8 @@ def _resume(plan: Plan, writer: store.Writer) -> Plan:
     doubtful = [u for u, record in crawl.records.items() if _may_pass(record) or (may_read_more and record.is_partial)]
     for url in doubtful:
         del crawl.records[url]
-    crawl.controls, crawl.skipped, crawl.known, crawl.traps, crawl.notes = controls, {}, {}, {}, []
+    crawl.controls, crawl.notes = controls, []
+    crawl.skipped, crawl.known, crawl.listed, crawl.traps = {}, {}, {}, {}
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)
 

@@ -5,11 +5,12 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from sitegraph.crawler import known, start
+from sitegraph.crawler import known, listed, start
 from sitegraph.crawler.frontier import FAR, LISTED, Frontier
 from sitegraph.crawler.loop import Driver, Loop
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.plan import Plan
+from sitegraph.crawler.probe import PROBE, probe
 from sitegraph.crawler.visitor import Visit
 from sitegraph.model import LIMITS, Role, Skip, State
 from sitegraph.urls import Place, could_be_page, origin_of
@@ -52,6 +53,7 @@ class Crawler:
             self._frontier.add(crawl.start, Role.CLICK | Role.FOLLOW, 0)
             if loop.wait():
                 self._visit_known_urls()
+                self._probe()
             loop.finish()
         crawl.stopped, crawl.traps = loop.stop, self._frontier.trap_counts()
         crawl.notes += self._notes_on_pace()
@@ -61,6 +63,7 @@ class Crawler:
         known.XmlSitemaps(crawl, loop, max(self._options.max_pages, Options.max_pages), self._options.external).read()
         if folder := self._plan.source.folder:
             known.add_files(crawl, folder)
+        listed.add_listed(crawl, self._options, loop.rules.query)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
             if not limit:
                 self._frontier.add(url, LISTED, FAR)
@@ -69,6 +72,11 @@ class Crawler:
                 crawl.skipped[url] = self._frontier.why_not(url, LISTED) or limit
                 loop.gate.ask(crawl.urls[url], partial(self._bar_unless, url))
         loop.wait()
+
+    def _probe(self) -> None:
+        url = self._crawl.scope.prefix + PROBE
+        if not (self._crawl.is_folder or self._loop.stop or self._frontier.is_filtered_out(url)):
+            self._crawl.probe = probe(self._loop, url)
 
     def _bar_unless(self, url: int, is_allowed: bool) -> None:
         if not is_allowed:

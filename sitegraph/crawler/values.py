@@ -174,6 +174,16 @@ headers = _named(":", "'Name: value'")
 cookies = _named("=", "name=value")
 
 
+def gradings(value: object) -> tuple[str, ...]:
+    items = [f"{which}={level}" for which, level in value.items()] if isinstance(value, Mapping) else value
+    lines: tuple[str, ...] = many(text)(items)
+    for line in lines:
+        if not line.rpartition("=")[0].strip():
+            raise ValueError(f"must look like broken-anchor=error, not {line!r}")
+        one_of("error", "warning", "info")(line.rpartition("=")[2].strip())
+    return lines
+
+
 def posts(value: object) -> tuple[tuple[str, str], ...]:
     """Pairs of a URL and its encoded form data."""
     pairs = list(value.items()) if isinstance(value, Mapping) else value

@@ -33,7 +33,8 @@ def parse_rules(options: Options) -> Rules:
         changes.append((tag, attribute, None))
     query = QueryRule.of(options.query, options.drop_param)
     robot = product_token(options.user_agent)
-    return Rules(options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls, robot)
+    finding = (options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls)
+    return Rules(*finding, robot, options.markup, options.keep_text)
 
 
 class Visit(NamedTuple):
@@ -151,13 +152,15 @@ class Visitor:
             record.title, record.noindex, record.anchors = facts.title, facts.noindex, facts.anchors
             record.targets, record.roles = urls.add_all(facts.targets), facts.roles
             record.links, record.fragments, record.gist = facts.links, facts.fragments, facts.gist
+            record.markup, record.text = facts.markup, facts.text
         self._finish(visit, record)
 
     def _renumbered(self, old: Record, visit: Visit) -> Record:
         """An earlier crawl's record, as this crawl would have made it."""
         assert self._earlier is not None
         if not _takes_links(visit, old):
-            return replace(old, is_read=False, title=None, targets=b"", roles=b"", links=b"", fragments=b"")
+            unread = dict.fromkeys(("targets", "roles", "links", "fragments", "markup", "text"), b"")
+            return replace(old, is_read=False, title=None, **unread)
         return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
 
     def _finish(self, visit: Visit, record: Record) -> None:

@@ -7,7 +7,7 @@ from itertools import compress
 from pathlib import Path
 
 from sitegraph.model import Crawl, Role, Skip
-from sitegraph.urls import Place
+from sitegraph.urls import Place, stem_of
 
 
 class SiteGraph:
@@ -68,6 +68,23 @@ class SiteGraph:
 
     def is_internal(self, url: int) -> bool:
         return self.crawl.scope.place(self.crawl.urls[url]) is not Place.EXTERNAL
+
+    def canonical_of(self, page: int) -> int | None:
+        """The URL that a page names as canonical, as written."""
+        return next(iter(self.linked(page, Role.CANONICAL)), None)
+
+    def is_indexable(self, page: int) -> bool:
+        """Whether it is a page that asks to be in a search engine under this URL."""
+        if not self.is_page(page) or self.crawl.records[page].noindex:
+            return False
+        named = self.canonical_of(page)
+        return named is None or self.landing(named) == page or self._is_own_address_elsewhere(page, named)
+
+    def _is_own_address_elsewhere(self, page: int, url: int) -> bool:
+        """On a staging copy, each page names its address on the live site."""
+        urls = self.crawl.urls
+        path = stem_of(urls[page])[len(self.crawl.scope.prefix) - 1 :]
+        return not self.is_internal(url) and stem_of(urls[url]).endswith(path)
 
     def title(self, page: int) -> str | None:
         records = (self.crawl.records.get(url) for url in self.names_of(page))

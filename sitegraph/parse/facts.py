@@ -16,6 +16,8 @@ class Rules(NamedTuple):
     obey_nofollow: bool = False
     guess_urls: bool = False
     robot: str = "sitegraph"  # the name that robots directives call us by
+    markup: bool = False
+    keep_text: bool = False
 
 
 class Document(Struct, gc=False):
@@ -43,3 +45,5 @@ class Facts(Struct, gc=False):
     anchors: bytes = b""
     fragments: bytes = b""
     gist: bytes = b""
+    markup: bytes = b""
+    text: bytes = b""

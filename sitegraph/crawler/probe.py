@@ -1,0 +1,31 @@
+"""One request for a page that cannot exist, to learn what the site says in place of 404."""
+
+from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.client import Request
+from sitegraph.crawler.loop import Loop
+from sitegraph.model import Probe
+from sitegraph.parse import documents
+from sitegraph.parse.facts import Document, Rules
+from sitegraph.urls import canonical
+
+PROBE = "sitegraph-expects-404"
+_MOST_READ = 1 << 21
+
+
+def probe(loop: Loop, url: str) -> Probe | None:
+    """None if the site is frank about what it lacks, or will not say."""
+    answers: list[Answer | None] = []
+
+    def send(is_allowed: bool) -> None:
+        if is_allowed:
+            request = Request(url, documents.is_html, _MOST_READ, answers.append, may_retry=False)
+            loop.client.follow(request, 1, lambda hop: hop == url + "/")
+
+    loop.gate.ask(url, send)
+    answer = answers[0] if loop.wait() and answers else None
+    if answer and answer.location:
+        return Probe(redirect=canonical(answer.location, url))
+    if not answer or not answer.has_body or answer.is_challenge:
+        return None
+    facts = documents.read(Document(url, answer.body, answer.content_type, answer.charset), Rules())
+    return Probe(facts.redirect, facts.digest, facts.title, len(answer.body))
