@@ -13,7 +13,7 @@ import webencodings
 from turbohtml import Element, Node
 
 from sitegraph.model import pack
-from sitegraph.parse import guess
+from sitegraph.parse import guess, text
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.links import add_links
@@ -26,6 +26,7 @@ _REFRESH = re.compile(
     r"""\s*(?=[\d.])(\d*)[\d.]*(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S
 )
 _SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
+_XHTML = "application/xhtml+xml"
 _MAX_TITLE = 500
 _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _SHORTEST_PASSAGE = 8, 30
@@ -56,13 +57,20 @@ def read(document: Document, rules: Rules) -> Facts:
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
     add_links(facts, links, resolve, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
+    if rules.keep_text:
+        facts.text = pack(text.read(tree))
+    if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
+        from sitegraph.parse.markup import errors_in
+
+        errors = errors_in(webencodings.decode(document.body, encoding)[0])
+        facts.markup = pack(errors) if errors else b""
     facts.gist = _gist(tree, document.url) if document.take_gist else b""
     return facts
 
 
 def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     body = document.body
-    if document.content_type == "application/xhtml+xml":
+    if document.content_type == _XHTML:
         body = _SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
     declared = document.charset if webencodings.lookup(document.charset) else None  # unknown labels are ignored
     parsed = turbohtml.parse(body, encoding=declared, allow_declarative_shadow_roots=False)
