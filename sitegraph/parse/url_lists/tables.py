@@ -1,0 +1,161 @@
+"""The URLs of a table. Their column is found by its values, since every vendor and language names it differently."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from sitegraph.parse.url_lists import logs, visits
+from sitegraph.parse.url_lists.cells import address_in, host_in, is_bare_host, is_file_name, number_in, trimmed
+from sitegraph.parse.url_lists.facts import NO_URL, Entry, LeftOut, UrlList, Wanted
+from sitegraph.urls import could_be_page
+
+_SAMPLE_ROWS = 1000
+_LONGEST_NAME = 40
+_REFERRER = re.compile("referr?er", re.I)
+_OF_A_VISITOR = re.compile(r"referr?er|user.?agent|(?:client|remote|visitor).?(?:ip|id|addr)|^method$", re.I)
+
+Row = list[str]
+Column = dict[int, str]  # the number of a row -> the address in it
+
+
+class _Layout(NamedTuple):
+    urls: int
+    hosts: int | None
+    visits: visits.Visits | None
+    width: int
+    delimiter: str
+
+
+def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | None:
+    """None if no column holds URLs. The `delimiter` is the one that parted the cells, if any did."""
+    rows = (row for row in rows if any(map(trimmed, row)))
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if sample and (log := logs.read_table(sample[0], chain(sample[1:], rows))):
+        return log
+    columns = _columns_of_urls(sample)
+    if not columns:
+        return None
+    leftmost = min(columns)
+    header_at = _header_row(sample, leftmost, min(min(column) for column in columns.values()))
+    header = [trimmed(cell) for cell in sample[header_at]] if header_at >= 0 else []
+    referrers = {at for at, name in enumerate(header) if _REFERRER.search(name)}
+    if not (columns := {at: column for at, column in columns.items() if at not in referrers}):
+        return None
+    at = _choose(columns, wanted, len(header))
+    width = len(header) or Counter(len(sample[row]) for row in columns[at]).most_common(1)[0][0]
+    layout = _Layout(at, None, None, width, delimiter)
+    cells = list(zip_longest(*(_mended(sample[row], layout) for row in columns[at]), fillvalue=""))
+    has_hosts = any(map(host_in, columns[at].values()))
+    counted = visits.find(header, cells, at, has_hosts)
+    layout = layout._replace(visits=counted, hosts=None if has_hosts else _column_of_hosts(cells, wanted))
+    is_analytics = counted is not None and counted.unit not in visits.SEARCH_UNITS
+    return UrlList(
+        _entries(chain(sample[header_at + 1 :], rows), layout),
+        column=_name(header, at) if header or width > 1 else "",
+        visits_column=_name(header, counted.column) if counted else "",
+        unit=counted.unit if counted else "",
+        is_from_visitors=is_analytics or any(map(_OF_A_VISITOR.search, header)),
+    )
+
+
+def _is_comment(row: Sequence[str]) -> bool:
+    return bool(re.match(r"\s*#(?!\d+$)", row[0]))  # "#1" is a rank
+
+
+def _columns_of_urls(sample: list[Row]) -> dict[int, Column]:
+    """Those with a run of rows that is mostly addresses. Other tables may come before it and after."""
+    found: dict[int, Column] = {}
+    filled: dict[int, list[int]] = {}
+    for number, row in enumerate(sample):
+        for at, cell in enumerate(row):
+            if cell and not _is_comment(row):
+                filled.setdefault(at, []).append(number)
+                if (address := address_in(cell)) and not is_bare_host(address):
+                    found.setdefault(at, {})[number] = address
+
+    def is_dense(at: int) -> bool:
+        run = filled[at].index(max(found[at])) - filled[at].index(min(found[at])) + 1
+        return 2 * len(found[at]) >= run and (run > 1 or len(filled[at]) <= 5)
+
+    return {at: found[at] for at in sorted(found) if is_dense(at)}
+
+
+def _header_row(sample: list[Row], column: int, first_url: int) -> int:
+    """The nearest of the fullest rows of words above the first URL, or -1. Titles, totals and notes are passed over."""
+
+    def words(number: int) -> int:
+        row = sample[number]
+        cells = [cell for cell in row if any(map(str.isalnum, cell))]
+        is_data = any(number_in(cell) is not None and not re.fullmatch(r"20\d\d", cell) for cell in cells)
+        is_note = _is_comment(row) and len(cells) < 2
+        return 0 if is_data or is_note or column >= len(row) else len(cells)
+
+    above = range(first_url - 1, max(-1, first_url - 20), -1)
+    best = max(above, key=lambda number: min(words(number), len(sample[first_url])), default=-1)
+    return best if best >= 0 and words(best) >= min(2, len(sample[first_url]) - sample[first_url].count("")) else -1
+
+
+def _choose(columns: dict[int, Column], wanted: Wanted, width: int) -> int:
+    """The first that has many of the site's pages: the old URLs of a redirect map, the targets of backlinks."""
+
+    def pages(column: Column) -> int:
+        addresses = set(column.values())
+        is_old_domain = wanted.other_hosts and len({host_in(each).removeprefix("www.") for each in addresses}) == 1
+        return sum(could_be_page(each) and (is_old_domain or wanted.is_on_site(each)) for each in addresses)
+
+    def is_label(column: Column) -> bool:
+        """Wide reports show the end of a path, and have the whole URL further on."""
+        return width > 4 and any(
+            2 * sum(other.get(row, "").endswith(path) and other[row] != path for row, path in column.items())
+            >= len(column)
+            for other in columns.values()
+        )
+
+    scores = {at: 0 if is_label(column) else pages(column) for at, column in columns.items()}
+    return next(at for at, score in scores.items() if 2 * score >= max(scores.values()))
+
+
+def _column_of_hosts(columns: Sequence[Sequence[str]], wanted: Wanted) -> int | None:
+    """Analytics that span hosts give each path's host beside it."""
+    for at, cells in enumerate(columns):
+        hosts = [address for cell in cells if (address := address_in(cell)) and is_bare_host(address)]
+        if len(hosts) >= 0.9 * len(cells) and any(map(wanted.is_on_site, hosts)):
+            return at
+    return None
+
+
+def _name(header: Row, at: int) -> str:
+    name = " ".join(header[at].split()) if at < len(header) else ""
+    return f'"{name[:_LONGEST_NAME]}"' if name and not address_in(name) else str(at + 1)
+
+
+def _mended(row: Row, layout: _Layout) -> Row:
+    """A row with too many cells had a delimiter that nobody quoted: in its URL, or in text before it."""
+    at, surplus = layout.urls, len(row) - layout.width
+    while surplus > 0 and not trimmed(row[layout.width + surplus - 1]):
+        surplus -= 1
+    if surplus <= 0 or not layout.delimiter or at >= layout.width:
+        return row
+    if not address_in(row[at]):
+        return row[surplus:]
+    end = at + surplus + 1
+    whole, following = layout.delimiter.join(row[at:end]), "".join(row[end : end + 1])
+    is_finished = row[at].endswith("/") or ("?" not in row[at] and is_file_name(row[at]))
+    is_text = " " in whole.strip() or following.startswith(" ")
+    is_number = number_in(row[end - 1]) is not None and not re.search(r"[=\d]$", row[at])
+    return row if is_finished or is_text or is_number else [*row[:at], whole, *row[end:]]
+
+
+def _entries(rows: Iterable[Row], layout: _Layout) -> Iterator[Entry | LeftOut]:
+    for row in rows:
+        if _is_comment(row):
+            continue
+        row = _mended(row, layout) if len(row) > layout.width else row
+        if layout.urls >= len(row) or not (address := address_in(row[layout.urls])):
+            yield LeftOut(NO_URL)
+            continue
+        if layout.hosts is not None and layout.hosts < len(row) and address.startswith("/") and not host_in(address):
+            address = (address_in(row[layout.hosts]) or "") + address
+        yield Entry(address, layout.visits.of(row) if layout.visits else 0)

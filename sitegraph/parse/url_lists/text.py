@@ -1,0 +1,111 @@
+"""Text that people typed or exported: a delimited table, or else lines with URLs in them."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from sitegraph.parse.url_lists import tables
+from sitegraph.parse.url_lists.cells import address_in, is_bare_host, is_file_name, trimmed
+from sitegraph.parse.url_lists.facts import NO_URL, Entry, LeftOut, UnreadableError, UrlList, Wanted
+
+_DELIMITERS = "\t;,|"
+_MARKER = re.compile(r"(?:[-*+•>–]\s+(?:\[[ xX]\]\s+)?|\d+[.):]?\s+|Redirect(?:Permanent)?\s+(?:\w+\s+)?)*")
+_TALLY = re.compile(r"\s*(\d+) (\S+)\s*")  # as `uniq -c` writes
+_PAIR = re.compile(r"(\S+)\s+(?:[-=]+>\s*|→\s*)?(?:https?:/)?/\S*(?:\s+\d+!?)?;?")  # an old URL and its new one
+_MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]]*\]\(((?:[^\s()]|\([^\s()]*\))+)[^()]*\)")
+_URL = re.compile(r"https?://(?:(?![,;|]https?://)[^\s<>\"`“”])+", re.I)
+_LOGGED = re.compile(r"\d\d:\d\d:\d\d.*(?:\b(?:GET|POST)\b|(?<![/\d.])(?:\d+\.){3}\d)|(?:\d+\.){3}\d+ .*\d\d:\d\d:\d\d")
+
+
+def first_lines(lines: Iterable[str], most_characters: int) -> list[str]:
+    taken = []
+    for line in lines:
+        taken.append(line)
+        if (most_characters := most_characters - len(line)) < 0:
+            break
+    return taken
+
+
+def read(sample: list[str], lines: Iterator[str], wanted: Wanted) -> UrlList | None:
+    """`lines` are all of them, and `sample` the first."""
+    content = [line for line in map(trimmed, sample) if line and not line.startswith("#")]
+    if delimiter := _delimiter(sample):
+        return tables.read(_rows(lines, delimiter), wanted, delimiter)
+    if 2 * sum(bool(_LOGGED.search(line[:1000])) for line in content) > len(content):
+        # Its URLs may be failures, or other sites' referrers, with visitors' tokens in them.
+        raise UnreadableError("looks like a log, but not in a common, combined, W3C or JSON format. List its URLs")
+    if not any(not is_bare_host(address) for line in content for address in _addresses(line)):
+        return None
+    tallies = [int(match[1][:12]) for line in content if (match := _TALLY.fullmatch(line))]
+    if len(tallies) == len(content) and tallies != list(range(tallies[0], tallies[0] + len(tallies))):
+        return tables.read((line.split(None, 1) for line in lines), wanted)
+    return UrlList(_entries(lines))
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    # A quote in a comment would swallow the rows below it.
+    plain = (line.replace('"', "") if line.startswith("# ") else line for line in lines)
+    return csv.reader(plain, delimiter=delimiter, skipinitialspace=True)
+
+
+def _delimiter(sample: list[str]) -> str | None:
+    """The one that sets the most URLs apart. csv.Sniffer is misled by preambles, and by commas in URLs."""
+    scores = {delimiter: _score(sample, delimiter) for delimiter in _DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best][0] else None
+
+
+def _score(sample: list[str], delimiter: str) -> tuple[int, bool]:
+    """How many rows have an address and other cells, and whether a header agrees. 0 if this is no table."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(row for row in _rows(sample, delimiter) if row)
+    listed = [at for at, row in enumerate(rows) if any(map(address_in, row))]
+    parted = [rows[at] for at in listed if len(rows[at]) > 1]
+    if not parted:
+        return 0, False
+    above = [row for row in rows[: listed[0]] if not row[0].startswith("# ")]
+    has_header = any(len(row) in range(2, len(parted[0]) + 1) or len(row) > 2 for row in above)
+    if has_header and 2 * len(parted) >= len(listed):
+        return len(parted), True
+    is_one_line_of_urls = len(rows) == 1 and sum(map(bool, map(address_in, rows[0]))) > 2
+    cut = sum(_is_one_url(row) for row in parted) if delimiter != "\t" else 0
+    is_table = len(parted) - cut > 0.6 * max(len(listed), sum("://" in line for line in sample))
+    return len(parted) * (is_table and not is_one_line_of_urls), False
+
+
+def _is_one_url(row: list[str]) -> bool:
+    """Whether the cells are the pieces of something like /sizes/s,m,l.html."""
+    if " " in "".join(row).strip() or not address_in(row[0]) or row[-1].startswith(("/", "http:", "https:")):
+        return False
+    return is_file_name(row[-1]) or row[-1].endswith("/") or "=" in row[-1] or ("=" in row[0] and len(row) > 2)
+
+
+def _entries(lines: Iterable[str]) -> Iterator[Entry | LeftOut]:
+    for line in map(trimmed, lines):
+        if line and not line.startswith("#"):
+            addresses = _addresses(line)
+            yield from map(Entry, addresses) if addresses else [LeftOut(NO_URL)]
+
+
+def _addresses(line: str) -> list[str]:
+    """Whole URLs count anywhere in a line, and paths at its start or as Markdown links."""
+    line = _MARKER.sub("", line, count=1)
+    if links := _MARKDOWN_LINK.findall(line):
+        return [address for image, href in links if not image and (address := address_in(href))]
+    if (pair := _PAIR.fullmatch(line)) and (old := address_in(pair[1])):
+        return [old]
+    urls = _URL.findall(line)
+    if len(urls) < 2 and line:
+        has_spaces_in_name = is_file_name(line) and not re.search(r"\s[-–#(]|\.\w+\s", line)
+        address = address_in((line if has_spaces_in_name else line.split()[0]).rstrip(",;"))
+        if address and not (is_bare_host(address) and " " in line):
+            return [address]
+    return [_without_punctuation(url) for url in urls]
+
+
+def _without_punctuation(url: str) -> str:
+    """Less what belongs to the sentence around it. A bracket stays if the URL opened it."""
+    url = url.rstrip(".,;:!?'*|]")
+    return url[:-1].rstrip(".") if url.endswith(")") and url.count(")") > url.count("(") else url

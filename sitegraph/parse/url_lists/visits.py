@@ -1,0 +1,107 @@
+"""Which of a table's numbers count visits. No column is better than a wrong one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sitegraph.parse.url_lists.cells import decimal_mark_in, number_in
+
+# The best measure comes first. `*` stands for the rest of a word.
+_WORDS = {
+    "clicks": "clicks klick* clics clic cliques klik* kattintás* tıklama* napsautu* klõps* clicuri клик* клік* κλικ "
+    "nhấp クリック* 点击* 點擊* 클릭* คลิก* النقرات קליקים क्लिक*",
+    "views": "views pageviews aufrufe seitenaufrufe seitenansichten vues vistas visualiza* visualizzazioni weergaven "
+    "paginaweergaven odsłony wyświetlenia zobrazení visningar sidvisningar visninger sidevisninger katselukerrat "
+    "görüntüleme* просмотр* перегляд* 表示回数 ページビュー* 浏览* 瀏覽* 조회*",
+    "hits": "hits requests zugriffe anfragen",
+    "sessions": "sessions sitzungen sesiones sessões sessioni sessies sesje sessioner oturum* сеанс* セッション* 세션*",
+    "visits": "visits entrances besuche visites visitas visite bezoeken wizyty besök визит* посещени* 访问*",
+    "users": "users visitors nutzer besucher utilisateurs visiteurs usuarios usuários utenti gebruikers użytkownicy "
+    "пользовател* посетител* ユーザー* 用户* 사용자*",
+    "estimated visits": "traffic trafic tráfico tráfego traffico трафик",
+    "impressions": "impressions impressionen impresiones impressões impressioni vertoningen показы",
+    "events": "events event_count ereignisanzahl",
+}
+#: Search engines know only public URLs. The other units are counted in visitors' browsers, or on the server.
+SEARCH_UNITS = ("clicks", "estimated visits", "impressions")
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    choices = words.replace(" ", "|").replace("_", " ").replace("*", r"\w*")
+    # Not \b: Chinese and Japanese leave no space between words.
+    return re.compile(rf"(?<![a-zà-ÿа-я])(?:{choices})(?![a-zà-ÿа-я])")
+
+
+_UNITS = {unit: _any_of(words) for unit, words in _WORDS.items()}
+_DERIVED = _any_of(
+    "% / per pro par por rate ratio ctr share avg average cost value change diff* previous prev time duration depth "
+    "klicktiefe klikdiepte from away distance bounce* potential rank position"
+)
+_OTHER_MEASURES = _any_of(
+    "status* code size bytes kb length words word* links inlinks outlinks backlinks id no year level priority score "
+    "price größe taille tamaño dimensione grootte размер"
+)
+
+
+class Visits(NamedTuple):
+    column: int
+    unit: str
+    decimal_mark: str = ""
+
+    def of(self, row: Sequence[str]) -> int:
+        number = number_in(row[self.column], self.decimal_mark) if self.column < len(row) else None
+        return round(min(number or 0, 1e12))
+
+
+def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> Visits | None:
+    """`columns` hold the cells of a sample of the rows with URLs."""
+    numbers = {at: found for at, cells in enumerate(columns) if (found := _numbers(cells))}
+    names = {at: _plain(header[at]) if at < len(header) else "" for at in numbers}
+    names = {at: name for at, name in names.items() if not _DERIVED.search(name)}
+    named = (Visits(at, unit) for unit, words in _UNITS.items() for at, name in names.items() if words.search(name))
+    if _is_search_console(columns, numbers, url_column) and not any(map(_UNITS["clicks"].search, names.values())):
+        visits: Visits | None = Visits(url_column + 1, "clicks")
+    else:
+        visits = next(named, None)
+    # Analytics tools leave hosts out, and sort by their first measure. Crawlers and link indexes give whole URLs.
+    if not visits and not (header and has_hosts):
+        first = next((at for at in numbers if not _is_label(numbers[at])), None)
+        if first in names and not _OTHER_MEASURES.search(names[first]) and _is_ranking(numbers[first]):
+            visits = Visits(first, "visits")
+    if not visits:
+        return None
+    marks = Counter(decimal_mark_in(cell) for cell in columns[visits.column] if re.fullmatch(r"[\d.,\s]+", cell))
+    return visits._replace(decimal_mark=max(".,", key=marks.__getitem__) if marks["."] or marks[","] else "")
+
+
+def _plain(name: str) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+
+
+def _numbers(cells: Sequence[str]) -> list[float]:
+    """A column's numbers, or none if it is mostly something else."""
+    filled = [cell for cell in cells if cell.strip().lower() not in ("", "-", "–", "—", "n/a", "#n/a", "na", "null")]
+    numbers = [number for cell in filled if (number := number_in(cell)) is not None]
+    return numbers if 2 * len(numbers) >= len(filled) else []
+
+
+def _is_search_console(columns: Sequence[Sequence[str]], numbers: dict[int, list[float]], url_column: int) -> bool:
+    """In any language: the page, its clicks, no fewer impressions, the one as a share of the other, a position."""
+    clicks, impressions = numbers.get(url_column + 1), numbers.get(url_column + 2)
+    if not clicks or not impressions or len(columns) != url_column + 5 or url_column + 4 not in numbers:
+        return False
+    shares = ((number_in(cell.replace("%", "")) or 0) / (100 if "%" in cell else 1) for cell in columns[url_column + 3])
+    triples = zip(clicks, impressions, shares, strict=False)
+    return all(part <= whole and abs(part / (whole or 1) - share) < 0.01 for part, whole, share in triples)
+
+
+def _is_label(numbers: list[float]) -> bool:
+    """Row numbers, years or HTTP statuses."""
+    statuses = {0, *range(200, 207), *range(300, 309), *range(400, 432), *range(500, 505)}
+    is_counting = numbers == [numbers[0] + n for n in range(len(numbers))]
+    return is_counting or statuses.issuperset(numbers) or all(1990 <= number <= 2100 for number in numbers)
+
+
+def _is_ranking(numbers: list[float]) -> bool:
+    return numbers == sorted(numbers, reverse=True) and numbers[0] > numbers[-1] and all(n % 1 == 0 for n in numbers)
