@@ -50,8 +50,9 @@ _CODES_OF_MESSAGE = {
     "<{tag}/> does not close itself in HTML": "non-void-element-with-trailing-solidus",
     "<{innermost}> is never closed": "expected-(named-)?closing-tag-but-got-eof|eof-in-(table|select|frameset)",
     "<{tag}> is out of place": (
-        "unexpected-start-tag(-ignored|-out-of-my-head)?|two-heads.*|non-html-root|unexpected-html-element-in-foreign.*"
+        "unexpected-start-tag(-ignored)?|two-heads.*|non-html-root|unexpected-html-element-in-foreign.*"
     ),
+    "<{tag}> is between </head> and <body>": "unexpected-start-tag-out-of-my-head",
     "<{tag}> is inside another <{tag}>": "unexpected-start-tag-implies-end-tag|unexpected-select-in-select",
     "<{tag}> is in a table but in no cell": "unexpected-start-tag-implies-table-voodoo|unexpected-form-in-table",
     "<{tag}> is in no <tr>": "unexpected-cell-in-table-body",
@@ -134,8 +135,9 @@ def _mend(source: str, tag: str) -> tuple[str, str] | None:
         return ("comment", source[4:]) if ends_with_the_next or not source.endswith(("-->", "--!>")) else None
     if (opening := _HOLDS_NO_TAGS.match(source)) and opening.end() < len(source):
         name, content = opening[1].lower(), source[opening.end() :]
-        is_closed = re.search(rf"</{name}[^<>]*>\Z", content[-200:], re.I) and not _reopens(opening[0], name, content)
-        return None if is_closed else (f"<{name}>", content)
+        if not re.search(rf"</{name}[^<>]*>\Z", content[-200:], re.I):
+            return f"<{name}>", re.sub(f"<{name}>", "", content, count=1, flags=re.I)  # an end tag without its slash
+        return (f"<{name}>", content) if _reopens(opening[0], name, content) else None
     if source.count("<") > 1 or not source.endswith(">"):
         name = f" in <{printable(tag[:40])}>" if tag else ""
         if quote := _OPEN_QUOTE.search(source):

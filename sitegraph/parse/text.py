@@ -20,14 +20,14 @@ _UNSEEN = (
 # These take up room in a line, and so part the words on either side.
 _WORDLESS = "img, svg, canvas, video, audio, iframe, object, embed, input, textarea, meter, progress"
 _BOXES = "button, label"
-_MORE_THAN_TEXT = "textarea, input[type=password i], canvas, video, audio, object, embed, frameset"
+_MORE_THAN_PROSE = "textarea, input[type=password i], canvas, video, audio, object, embed, svg text, pre"
 _CUT = "\0"  # no parser lets one into a page's text
 _VERBATIM = "\x01"
 
 
 class Reading(NamedTuple):
     blocks: list[str]  # a preformatted one keeps its spacing, and ends with a line break
-    is_interactive: bool  # it has a form to fill in, a player or the like
+    has_more_than_prose: bool  # it has a form to fill in, a player, a diagram or code
 
 
 def read(tree: Node) -> Reading:
@@ -36,7 +36,7 @@ def read(tree: Node) -> Reading:
     if original is None:
         return Reading([], True)  # a frameset
     body = deepcopy(original).remove(_UNSEEN)
-    is_interactive = body.select_one(_MORE_THAN_TEXT) is not None
+    has_more_than_prose = body.select_one(_MORE_THAN_PROSE) is not None
     for element in body.select(_WORDLESS):
         element.replace_with(Text(" "))
     for element in body.select("br"):
@@ -53,7 +53,7 @@ def read(tree: Node) -> Reading:
         lines = element.text.replace(_CUT * 2, _CUT).replace(_CUT, "\n")
         element.replace_with(Text(f"{_CUT}{_VERBATIM}{lines}{_CUT}"))
     runs = body.text.replace("\N{SOFT HYPHEN}", "").split(_CUT)
-    return Reading([block for run in runs if run and (block := _tidy(run))], is_interactive)
+    return Reading([block for run in runs if run and (block := _tidy(run))], has_more_than_prose)
 
 
 def _tidy(run: str) -> str:
