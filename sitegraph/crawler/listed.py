@@ -16,7 +16,7 @@ from sitegraph.parse.url_lists.tally import OTHER_HOST, Site, Tally, count_list,
 from sitegraph.urls import Place, QueryRule, could_be_page
 from sitegraph.words import count, printable
 
-_MOST_CHECKED_ROWS = 1_000_000
+_MOST_CHECKED_ROWS = 100_000
 _NO_URLS = (
     "holds no URLs. Looked for URLs or /paths in lines, in a table's column, in an XML sitemap, "
     "and in a log's successful GETs of pages"
@@ -101,6 +101,7 @@ def _read(crawl: Crawl, file: Path, site: Site) -> tuple[Tally, list[str], str]:
                         tally.visits = Counter(dict.fromkeys((url for url, _ in tally.visits.most_common()), 0))
                     sources.append(_source(found, tally, crawl.visits_unit))
                     total.add(tally)
+                    total.shed(site.most_urls)
     except UnreadableError as error:
         return total, sources, f"; {'the rest of it' if sources else 'it'} {error}"
     return total, sources, ""
@@ -118,7 +119,7 @@ def _source(found: UrlList, tally: Tally, unit: str) -> str:
 
 
 def _describe(crawl: Crawl, tally: Tally, sources: list[str]) -> str:
-    words = count(len(tally.visits), "URL")
+    words = "over " * tally.is_cut + count(len(tally.visits), "URL")
     if sources and sources[0]:
         words += f" from {sources[0]}" + f", and from {len(sources) - 1:,} more" * (len(sources) > 1)
     if not tally.visits and tally.other_host and tally.left_out[OTHER_HOST] == tally.rows:

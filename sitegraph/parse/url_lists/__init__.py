@@ -1,5 +1,6 @@
 """Lists of URLs as people have them: text, tables, XML sitemaps and logs, packed or not. Content decides, not names."""
 
+import re
 from collections.abc import Generator, Iterator
 from io import TextIOWrapper
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from sitegraph.parse.url_lists.facts import UnreadableError, UrlList, Wanted
 _HEAD = 1 << 20  # what a file's kind and encoding are judged by
 _SAMPLE_LINES = 2000
 _DEEPEST = 3  # a .log.gz in a .tar.gz
+_BINARY = re.compile("[\0-\x08]")
 _DOCUMENTS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"SQLite format": "a database"}
 
 
@@ -66,7 +68,7 @@ def _read_text(decoded: IO[str], wanted: Wanted) -> Iterator[UrlList]:
     lines_again, start = chain(sample, lines), "".join(sample).lstrip()
     if log := logs.read(sample, lines_again):
         yield log
-    elif "\0" in start[:1000]:
+    elif len(_BINARY.findall(start[:1000])) > 2:
         raise UnreadableError("is neither text, a workbook nor an archive. Save the URLs as UTF-8 text or CSV")
     elif documents.is_xml(start):
         yield documents.read_xml(lines_again)

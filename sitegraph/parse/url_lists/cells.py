@@ -2,6 +2,7 @@
 
 import re
 
+from sitegraph.parse.url_lists.facts import LONGEST_URL
 from sitegraph.urls import could_be_page
 
 _PADDING = " \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff"
@@ -9,6 +10,7 @@ _WRAPPED = re.compile(
     r"""\[.*?\]\((\S+?)(?: ".*")?\)|=HYPERLINK\("(.+?)".*|="(.+)"|<(\S+)>|`(.+)`|["“](.+)["”]|['‘](.+?)['’]?""", re.I
 )
 _URL_OR_PATH = re.compile(r"(?:https?:)?//[^\s/]+(?:/[^\n\t]*)?|/(?:[^\s/*][^\n\t]*)?", re.I)
+_SECOND_ADDRESS = re.compile(r"\s(?:https?:/)?/")
 _HOST = re.compile(r"((?:[\w-]+\.)+[^\W\d_]{2,}|(?:\d+\.){3}\d+(?=[:/])|localhost)(?::\d+)?(?:/[^\n\t]*)?")
 _PAGE_ENDING = r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)"
 _RELATIVE = re.compile(rf"\./\S*|[\w%~-][^\s:@\\]*{_PAGE_ENDING}(?:[?#]\S*)?", re.I)
@@ -32,6 +34,8 @@ def address_in(cell: str) -> str | None:
     cell = trimmed(cell)
     if wrapped := _WRAPPED.fullmatch(cell):
         cell = trimmed(wrapped[wrapped.lastindex or 0])
+    if len(cell) > LONGEST_URL or _SECOND_ADDRESS.search(cell):
+        return None
     if _URL_OR_PATH.fullmatch(cell):
         return cell
     if (host := _HOST.fullmatch(cell)) and not is_file_name(host[1]):
@@ -51,6 +55,12 @@ def host_in(address: str) -> str:
 
 def is_file_name(text: str) -> bool:
     return bool(_PAGE_FILE.search(text)) or not could_be_page(text)
+
+
+def ends_a_url(piece: str) -> bool:
+    """Whether what follows a comma or a semicolon is the rest of a URL, as in /s,m,l.html, and not another cell."""
+    is_separate = " " in piece or piece.startswith(("/", "http:", "https:"))
+    return not is_separate and (is_file_name(piece) or piece.endswith("/") or "=" in piece)
 
 
 def number_in(cell: str, decimal_mark: str = "") -> float | None:

@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, starmap
-from operator import itemgetter
 from typing import NamedTuple
 
 from sitegraph.parse.url_lists import records
@@ -17,11 +15,13 @@ Hit = tuple[str, str]  # the host, if it was logged, and the target of a GET tha
 # No redirects: a server that sends all of http to https answers every scanner's guess with 301.
 _SUCCESS = ("200", "304")
 _NO_EVIDENCE = "with no successful GET of a page"
-_BATCH = 100_000
-_ANY_REQUEST = re.compile(r'[^"]*+"[A-Z]+ \S+(?: HTTP/[\d.]+)?" \d{3}\b')
-_SUCCESSFUL_GET = re.compile(
-    r"(?:([\w.-]++)(?::\d+)?+ (?=[\w.:-]{3,}+ \S++ \S++ \[))?"  # a virtual host, before the usual three fields
-    rf'[^"]*+"GET (\S{{1,{LONGEST_URL}}})(?: HTTP/[\d.]+)?" (?:{"|".join(_SUCCESS)})\b'
+_STEP = 1000  # lines
+_MOST_HELD = 100_000  # distinct hits
+_VIRTUAL_HOST = r"(?:([\w.-]++)(?::\d+)?+ (?=[\w.:-]{3,}+ \S++ \S++ \[))?"  # before the usual three fields
+# Each gives the host and the target.
+_LINE_FORMATS = (
+    _VIRTUAL_HOST + r'[^"]*+(?:"[^"]*+"[^"]*+)??"METHOD (TARGET)(?: HTTP/[\d.]+)?" "?(?:STATUS)\b',  # common, combined
+    r'()[^"]*? (?:STATUS) (?:\d{3}|-) \d+ \d+ "METHOD (TARGET) HTTP/',  # Amazon's load balancers
 )
 _ESCAPED = re.compile(r"\\x(?=[\da-fA-F]{2})|%25(?=[\dA-F]{2})")  # by Apache and nginx; once more by CloudFront
 _FOR_PROGRAMS = re.compile(
@@ -57,9 +57,16 @@ def read(sample: list[str], lines: Iterator[str]) -> UrlList | None:
     paths = records.paths_in(map(records.decoded, sample[:200]))
     if fields := _find_fields([records.name_of(path) for path in paths]):
         return _log(_json_hits(lines, [paths[at] if at >= 0 else ("",) for at in fields]))
-    if any(map(_ANY_REQUEST.match, sample)):
-        return _log(match and match.groups("") for match in map(_SUCCESSFUL_GET.match, lines))  # type: ignore[misc]
+    for line_format in _LINE_FORMATS:
+        if any(map(_pattern(line_format, "[A-Z]+", r"\d{3}").match, sample)):
+            matches = map(_pattern(line_format, "GET", "|".join(_SUCCESS)).match, lines)
+            return _log(match and (match[1] or "", match[2]) for match in matches)
     return None
+
+
+def _pattern(line_format: str, method: str, status: str) -> re.Pattern[str]:
+    target = rf"\S{{1,{LONGEST_URL}}}"
+    return re.compile(line_format.replace("METHOD", method).replace("TARGET", target).replace("STATUS", status))
 
 
 def read_table(header: Sequence[str], rows: Iterable[list[str]]) -> UrlList | None:
@@ -94,12 +101,10 @@ def _json_hits(lines: Iterable[str], paths: list[records.Path]) -> Iterator[Hit 
 
 
 def _hit_in(row: list[str], fields: _Fields) -> Hit | None:
-    return _hit(*_picker(fields)([*row, ""])) if len(row) > max(fields) else None
-
-
-@lru_cache
-def _picker(fields: _Fields) -> "itemgetter[tuple[int, ...]]":
-    return itemgetter(*fields)
+    if len(row) <= max(fields):
+        return None
+    row.append("")
+    return _hit(row[fields.target], row[fields.status], row[fields.method], row[fields.host], row[fields.query])
 
 
 def _hit(target: str, status: str, method: str, host: str, query: str) -> Hit | None:
@@ -115,19 +120,22 @@ def _log(hits: Iterable[Hit | None]) -> UrlList:
 
 
 def _entries(hits: Iterable[Hit | None]) -> Iterator[Entry | LeftOut]:
-    """Counted in batches, so that a page with a million hits is judged a few times."""
-    hits, size = iter(hits), 1000  # the first is small, for those who only want to see that there is one
+    """Counted in batches, so that a page with a million hits is judged only a few times."""
+    hits, steps = iter(hits), 1  # they start small, for a caller who only wants to see that there is a hit
     while True:
         batch: Counter[Hit | None] = Counter()
         try:
-            batch.update(islice(hits, size))
+            for _ in range(steps):
+                batch.update(islice(hits, _STEP))
+                if len(batch) >= _MOST_HELD:
+                    break
         except Exception:
             yield from starmap(_entry, batch.items())  # a log that is cut short gives what it had
             raise
         if not batch:
             return
         yield from starmap(_entry, batch.items())
-        size = _BATCH
+        steps = min(4 * steps, 1000)
 
 
 def _entry(hit: Hit | None, times: int) -> Entry | LeftOut:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
-from sitegraph.urls import path_of
+from sitegraph.urls import origin_of, path_of
 
 _MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.[a-z]{2}", re.I)
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.I)
@@ -20,6 +21,7 @@ _PERSONAL_PATH = re.compile(
 )
 
 
+@lru_cache(10_000)
 def looks_private(text: str) -> bool:
     """Whether a path's segment or a parameter's value is a mail address or a random code. Slugs are neither.
 
@@ -50,8 +52,9 @@ class PublicParts:
     def of(self, url: str) -> str | None:
         """A canonical URL with only such parameters as the site uses, or None if its very path may be private."""
         address, _, query = url.partition("?")
-        address = address.partition(";")[0] if path_of(address) not in self._paths else address
         if (path := path_of(address)) not in self._paths:
+            path = path.partition(";")[0]
+            address = origin_of(address) + path
             folder = _before_code(path)
             if _PERSONAL_PATH.search(path) or (folder and folder not in self._coded_folders):
                 return None

@@ -7,7 +7,15 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from sitegraph.parse.url_lists import logs, visits
-from sitegraph.parse.url_lists.cells import address_in, host_in, is_bare_host, is_file_name, number_in, trimmed
+from sitegraph.parse.url_lists.cells import (
+    address_in,
+    ends_a_url,
+    host_in,
+    is_bare_host,
+    is_file_name,
+    number_in,
+    trimmed,
+)
 from sitegraph.parse.url_lists.facts import NO_URL, Entry, LeftOut, UrlList, Wanted
 from sitegraph.urls import could_be_page
 
@@ -50,7 +58,7 @@ def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | 
     has_hosts = any(map(host_in, columns[at].values()))
     counted = visits.find(header, cells, at, has_hosts)
     layout = layout._replace(visits=counted, hosts=None if has_hosts else _column_of_hosts(cells, wanted))
-    is_analytics = counted is not None and counted.unit not in visits.SEARCH_UNITS
+    is_analytics = visits.is_analytics(header, cells, at, has_hosts)
     return UrlList(
         _entries(chain(sample[header_at + 1 :], rows), layout),
         column=_name(header, at) if header or width > 1 else "",
@@ -61,7 +69,7 @@ def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | 
 
 
 def _is_comment(row: Sequence[str]) -> bool:
-    return bool(re.match(r"\s*#(?!\d+$)", row[0]))  # "#1" is a rank
+    return bool(re.match(r"\s*#(?![\dA-Z/]+[!?]?$)", row[0]))  # #1 and #N/A are values
 
 
 def _columns_of_urls(sample: list[Row]) -> dict[int, Column]:
@@ -141,11 +149,11 @@ def _mended(row: Row, layout: _Layout) -> Row:
     if not address_in(row[at]):
         return row[surplus:]
     end = at + surplus + 1
-    whole, following = layout.delimiter.join(row[at:end]), "".join(row[end : end + 1])
-    is_finished = row[at].endswith("/") or ("?" not in row[at] and is_file_name(row[at]))
-    is_text = " " in whole.strip() or following.startswith(" ")
-    is_number = number_in(row[end - 1]) is not None and not re.search(r"[=\d]$", row[at])
-    return row if is_finished or is_text or is_number else [*row[:at], whole, *row[end:]]
+    whole = layout.delimiter.join(row[at:end])
+    is_finished = "?" not in row[at] and (row[at].endswith("/") or is_file_name(row[at]))
+    numbers_resume = all(number_in(cell) is not None for cell in row[end : end + 1]) and number_in(row[end - 1]) is None
+    is_one = not is_finished and address_in(whole) and " " not in whole and (numbers_resume or ends_a_url(row[end - 1]))
+    return [*row[:at], whole, *row[end:]] if is_one and not row[at + 1].startswith(("/", "http")) else row
 
 
 def _entries(rows: Iterable[Row], layout: _Layout) -> Iterator[Entry | LeftOut]:

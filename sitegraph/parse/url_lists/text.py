@@ -4,9 +4,10 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from operator import itemgetter
 
 from sitegraph.parse.url_lists import tables
-from sitegraph.parse.url_lists.cells import address_in, is_bare_host, is_file_name, trimmed
+from sitegraph.parse.url_lists.cells import address_in, ends_a_url, is_bare_host, is_file_name, number_in, trimmed
 from sitegraph.parse.url_lists.facts import NO_URL, Entry, LeftOut, UnreadableError, UrlList, Wanted
 
 _DELIMITERS = "\t;,|"
@@ -15,7 +16,9 @@ _TALLY = re.compile(r"\s*(\d+) (\S+)\s*")  # as `uniq -c` writes
 _PAIR = re.compile(r"(\S+)\s+(?:[-=]+>\s*|→\s*)?(?:https?:/)?/\S*(?:\s+\d+!?)?;?")  # an old URL and its new one
 _MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]]*\]\(((?:[^\s()]|\([^\s()]*\))+)[^()]*\)")
 _URL = re.compile(r"https?://(?:(?![,;|]https?://)[^\s<>\"`“”])+", re.I)
-_LOGGED = re.compile(r"\d\d:\d\d:\d\d.*(?:\b(?:GET|POST)\b|(?<![/\d.])(?:\d+\.){3}\d)|(?:\d+\.){3}\d+ .*\d\d:\d\d:\d\d")
+_LOGGED = re.compile(  # a request, or a time and a client's address
+    r"\b(?:GET|POST)\W{1,3}(?:/|http)|^(?=.*\d\d:\d\d:\d\d).*(?:\bGET\b|(?<![/\d.])(?:\d{1,3}\.){3}\d)"
+)
 
 
 def first_lines(lines: Iterable[str], most_characters: int) -> list[str]:
@@ -30,11 +33,13 @@ def first_lines(lines: Iterable[str], most_characters: int) -> list[str]:
 def read(sample: list[str], lines: Iterator[str], wanted: Wanted) -> UrlList | None:
     """`lines` are all of them, and `sample` the first."""
     content = [line for line in map(trimmed, sample) if line and not line.startswith("#")]
-    if delimiter := _delimiter(sample):
-        return tables.read(_rows(lines, delimiter), wanted, delimiter)
-    if 2 * sum(bool(_LOGGED.search(line[:1000])) for line in content) > len(content):
+    # csv.Sniffer is misled by preambles, and by commas in URLs.
+    (parted, has_header), delimiter = max(((_score(sample, each), each) for each in _DELIMITERS), key=itemgetter(0))
+    if not has_header and 2 * sum(bool(_LOGGED.search(line[:1000])) for line in content) > len(content):
         # Its URLs may be failures, or other sites' referrers, with visitors' tokens in them.
         raise UnreadableError("looks like a log, but not in a common, combined, W3C or JSON format. List its URLs")
+    if parted:
+        return tables.read(_rows(lines, delimiter), wanted, delimiter)
     if not any(not is_bare_host(address) for line in content for address in _addresses(line)):
         return None
     tallies = [int(match[1][:12]) for line in content if (match := _TALLY.fullmatch(line))]
@@ -49,13 +54,6 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     return csv.reader(plain, delimiter=delimiter, skipinitialspace=True)
 
 
-def _delimiter(sample: list[str]) -> str | None:
-    """The one that sets the most URLs apart. csv.Sniffer is misled by preambles, and by commas in URLs."""
-    scores = {delimiter: _score(sample, delimiter) for delimiter in _DELIMITERS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best][0] else None
-
-
 def _score(sample: list[str], delimiter: str) -> tuple[int, bool]:
     """How many rows have an address and other cells, and whether a header agrees. 0 if this is no table."""
     rows: list[list[str]] = []
@@ -65,21 +63,20 @@ def _score(sample: list[str], delimiter: str) -> tuple[int, bool]:
     parted = [rows[at] for at in listed if len(rows[at]) > 1]
     if not parted:
         return 0, False
-    above = [row for row in rows[: listed[0]] if not row[0].startswith("# ")]
-    has_header = any(len(row) in range(2, len(parted[0]) + 1) or len(row) > 2 for row in above)
-    if has_header and 2 * len(parted) >= len(listed):
+    header_widths = {len(row) for row in rows[: listed[0]] if not row[0].startswith("# ") and "://" not in row[0]} - {1}
+    truly_parted = sum(delimiter == "\t" or not _is_one_url(row, delimiter) for row in parted)
+    if header_widths and (2 * truly_parted >= len(listed) or {len(rows[at]) for at in listed} <= header_widths):
         return len(parted), True
+    url_lines = max(len(listed), sum("://" in line for line in sample if not line.startswith("#")))
     is_one_line_of_urls = len(rows) == 1 and sum(map(bool, map(address_in, rows[0]))) > 2
-    cut = sum(_is_one_url(row) for row in parted) if delimiter != "\t" else 0
-    is_table = len(parted) - cut > 0.6 * max(len(listed), sum("://" in line for line in sample))
-    return len(parted) * (is_table and not is_one_line_of_urls), False
+    return len(parted) if truly_parted > 0.6 * url_lines and not is_one_line_of_urls else 0, False
 
 
-def _is_one_url(row: list[str]) -> bool:
-    """Whether the cells are the pieces of something like /sizes/s,m,l.html."""
-    if " " in "".join(row).strip() or not address_in(row[0]) or row[-1].startswith(("/", "http:", "https:")):
-        return False
-    return is_file_name(row[-1]) or row[-1].endswith("/") or "=" in row[-1] or ("=" in row[0] and len(row) > 2)
+def _is_one_url(row: list[str], delimiter: str) -> bool:
+    """Whether the delimiter is only in a URL, such as /sizes/s,m,l.html or /?size=s,m,l."""
+    pieces = (_addresses(delimiter.join(row)) or [""])[0].split(delimiter)
+    is_query = "=" in pieces[0] and len(pieces) > 2 and number_in(pieces[-1]) is None
+    return len(pieces) == len(row) and (ends_a_url(pieces[-1]) or is_query)
 
 
 def _entries(lines: Iterable[str]) -> Iterator[Entry | LeftOut]:

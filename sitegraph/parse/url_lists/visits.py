@@ -23,8 +23,8 @@ _WORDS = {
     "impressions": "impressions impressionen impresiones impressões impressioni vertoningen показы",
     "events": "events event_count ereignisanzahl",
 }
-#: Search engines know only public URLs. The other units are counted in visitors' browsers, or on the server.
-SEARCH_UNITS = ("clicks", "estimated visits", "impressions")
+# Search engines know only public URLs. The other units are counted in visitors' browsers, or on the server.
+_SEARCH_UNITS = {"clicks", "estimated visits", "impressions"}
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -36,12 +36,13 @@ def _any_of(words: str) -> re.Pattern[str]:
 _UNITS = {unit: _any_of(words) for unit, words in _WORDS.items()}
 _DERIVED = _any_of(
     "% / per pro par por rate ratio ctr share avg average cost value change diff* previous prev time duration depth "
-    "klicktiefe klikdiepte from away distance bounce* potential rank position"
+    "klicktiefe klikdiepte from away distance bounce* potential rank position domain"
 )
 _OTHER_MEASURES = _any_of(
     "status* code size bytes kb length words word* links inlinks outlinks backlinks id no year level priority score "
     "price größe taille tamaño dimensione grootte размер"
 )
+_OF_BACKLINKS = re.compile("referring page", re.I)
 
 
 class Visits(NamedTuple):
@@ -56,8 +57,10 @@ class Visits(NamedTuple):
 
 def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> Visits | None:
     """`columns` hold the cells of a sample of the rows with URLs."""
-    numbers = {at: found for at, cells in enumerate(columns) if (found := _numbers(cells))}
+    numbers = _numeric(columns)
     names = {at: _plain(header[at]) if at < len(header) else "" for at in numbers}
+    if any(map(_OF_BACKLINKS.match, header)):  # their traffic is the linking page's
+        return None
     names = {at: name for at, name in names.items() if not _DERIVED.search(name)}
     named = (Visits(at, unit) for unit, words in _UNITS.items() for at, name in names.items() if words.search(name))
     if _is_search_console(columns, numbers, url_column) and not any(map(_UNITS["clicks"].search, names.values())):
@@ -73,6 +76,22 @@ def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: in
         return None
     marks = Counter(decimal_mark_in(cell) for cell in columns[visits.column] if re.fullmatch(r"[\d.,\s]+", cell))
     return visits._replace(decimal_mark=max(".,", key=marks.__getitem__) if marks["."] or marks[","] else "")
+
+
+def is_analytics(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> bool:
+    """Whether a table may count what visitors asked for, even if it is not clear in which column."""
+    numbers = _numeric(columns)
+    if _is_search_console(columns, numbers, url_column):  # in Japanese, impressions and views are one word
+        return False
+    names = [_plain(name) for at, name in enumerate(header) if at in numbers]
+    units = {unit for unit, words in _UNITS.items() if any(map(words.search, names))}
+    if units:
+        return not units <= _SEARCH_UNITS
+    return not (header and has_hosts) and not all(map(_is_label, numbers.values()))
+
+
+def _numeric(columns: Sequence[Sequence[str]]) -> dict[int, list[float]]:
+    return {at: found for at, cells in enumerate(columns) if (found := _numbers(cells))}
 
 
 def _plain(name: str) -> str:

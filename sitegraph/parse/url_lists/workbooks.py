@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
 
 from sitegraph.parse.url_lists import archives
+from sitegraph.parse.url_lists.cells import address_in
 from sitegraph.parse.url_lists.facts import UnreadableError
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # .xls, and any encrypted Office file
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -34,11 +35,22 @@ def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
     with workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
-                yield sheet.name, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
+                yield sheet.name, _rows(workbook, sheet.name)
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
-    return ([_text(cell) for cell in row] for row in sheet.iter_rows())
+def _rows(workbook: "CalamineWorkbook", name: str) -> Iterator[list[str]]:
+    """A cell that shows a label and links to a URL gives the URL."""
+    from python_calamine import HyperlinksNotSupported
+
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=True)
+        targets = {link.range[0]: link.target for link in sheet.hyperlinks if link.target}
+    except HyperlinksNotSupported:
+        sheet, targets = workbook.get_sheet_by_name(name, load_merged_cells=False), {}
+    first_column = sheet.start[1] if sheet.start else 0
+    for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
+        cells = enumerate(map(_text, row), first_column)
+        yield [targets[number, at] if (number, at) in targets and not address_in(cell) else cell for at, cell in cells]
 
 
 def _text(cell: object) -> str:
