@@ -355,13 +355,13 @@ def bomb():
 
 
 REFUSALS = {
-    "Looked for URLs": ["", "Query,Clicks\ntea,3\n", "john.doe\nand/or\n", hit("/a", 404), zipped({"a": "b"})],
+    "Looked for URLs": ["", "\x1f", "Query,Clicks\ntea,3\n", "john.doe\nand/or\n", hit("/a", 404), zipped({"a": "b"})],
     "a PDF": [f"%PDF-1.7\n{S}/a", zipped({"a.pdf": "%PDF-1.7"})],
     "neither text": [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1"],
     "is HTML": [links("/a")],
     "index of 1 XML sitemap": [f"<sitemapindex><sitemap><loc>{S}/1.xml</loc></sitemap></sitemapindex>"],
     "damaged": [zipped({"a": "/a"})[:40], gzip.compress(b"/a")[:15], '["/a", "/'],
-    "encrypted": [encrypted()],
+    "encrypted": [encrypted(), b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)],
     "ZIP bomb": [bomb()],
     "archives within": [gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"/a"))))],
     "Word": [zipped({"word/document.xml": "<w/>"})],

@@ -14,7 +14,7 @@ _DELIMITERS = "\t;,|"
 _MARKER = re.compile(r"(?:[-*+•>–]\s+(?:\[[ xX]\]\s+)?|\d+[.):]?\s+|Redirect(?:Permanent)?\s+(?:\w+\s+)?)*")
 _TALLY = re.compile(r"\s*(\d+) (\S+)\s*")  # as `uniq -c` writes
 _PAIR = re.compile(r"(\S+)\s+(?:[-=]+>\s*|→\s*)?(?:https?:/)?/\S*(?:\s+\d+!?)?;?")  # an old URL and its new one
-_MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]]*\]\(((?:[^\s()]|\([^\s()]*\))+)[^()]*\)")
+_MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]]*\]\(((?:[^\s()]|\([^\s()]*\))++)[^()]*\)")
 _URL = re.compile(r"https?://(?:(?![,;|]https?://)[^\s<>\"`“”])+", re.I)
 _LOGGED = re.compile(  # a request, or a time and a client's address
     r"\b(?:GET|POST)\W{1,3}(?:/|http)|^(?=.*\d\d:\d\d:\d\d).*(?:\bGET\b|(?<![/\d.])(?:\d{1,3}\.){3}\d)"
@@ -94,7 +94,7 @@ def _addresses(line: str) -> list[str]:
     if (pair := _PAIR.fullmatch(line)) and (old := address_in(pair[1])):
         return [old]
     urls = _URL.findall(line)
-    if len(urls) < 2 and line:
+    if len(urls) < 2 and line.strip():
         has_spaces_in_name = is_file_name(line) and not re.search(r"\s[-–#(]|\.\w+\s", line)
         address = address_in((line if has_spaces_in_name else line.split()[0]).rstrip(",;"))
         if address and not (is_bare_host(address) and " " in line):

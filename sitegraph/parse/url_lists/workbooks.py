@@ -25,13 +25,13 @@ def is_workbook(stream: IO[bytes], head: bytes) -> bool:
 
 
 def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     stream.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
-    except PasswordError:
-        raise UnreadableError("is encrypted. Save a copy with no password") from None
+    except CalamineError:  # given a stream, it does not say which
+        raise UnreadableError("is encrypted, damaged or no workbook. Save a copy with no password, or as CSV") from None
     with workbook:
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
