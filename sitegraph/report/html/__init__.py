@@ -1,0 +1,36 @@
+"""The audit report and the explorer, each one HTML file that asks for nothing else."""
+
+from sitegraph.audit import Audit
+from sitegraph.draw import Style
+from sitegraph.draw.charts import charts
+from sitegraph.graph.site import SiteGraph
+from sitegraph.report.html.contents import contents_of
+from sitegraph.report.html.document import render
+from sitegraph.report.html.lists import lists_of
+from sitegraph.report.html.overview import overview_of
+from sitegraph.report.html.picture import inline_picture
+from sitegraph.report.html.scope import ORPHAN_CHECKS
+
+_EXPLORER_SCRIPTS = ("data", "dom", "site", "camera", "colours", "map", "labels", "panel", "explorer")
+
+
+def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
+    """The whole report, with the picture of the site drawn in this style."""
+    contents = contents_of(graph, audit)
+    contents.tables.update(lists_of(graph, audit))
+    return render(
+        "report.html",
+        ("theme", "report", "table", "explorer", "print"),
+        (*_EXPLORER_SCRIPTS, "table", "cells", "report"),
+        contents,
+        audit=audit,
+        overview=overview_of(graph, audit),
+        orphan_checks=ORPHAN_CHECKS,
+        charts=charts(graph, audit),
+        picture=inline_picture(graph, audit, style),
+    )
+
+
+def explorer(graph: SiteGraph, audit: Audit) -> str:
+    """The explorer alone, as a whole document. It works in a frame that allows nothing but scripts."""
+    return render("explorer_alone.html", ("theme", "explorer"), _EXPLORER_SCRIPTS, contents_of(graph, audit))

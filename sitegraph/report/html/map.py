@@ -1,0 +1,45 @@
+"""Where the explorer draws each page and section."""
+
+from msgspec import Struct
+
+from sitegraph.draw.packing import DOT_RADIUS, pack
+from sitegraph.graph.site import SiteGraph
+from sitegraph.report.html.table import shown
+
+_UNIT = 16  # steps between neighbouring dots; whole numbers keep the file small
+
+
+class Section(Struct):
+    x: float
+    y: float
+    radius: float
+    level: int
+    name: str
+    caption: str  # the name as it fits the room above the circle, at `font_size`
+    font_size: float
+
+
+class Map(Struct):
+    x: list[int]
+    y: list[int]
+    dot: float  # its radius
+    sections: list[Section]
+    bounds: tuple[float, float, float, float]
+
+
+def map_of(graph: SiteGraph) -> Map:
+    packing = pack(graph)
+    sections = [
+        Section(
+            x=round(circle.x * _UNIT),
+            y=round(circle.y * _UNIT),
+            radius=round(circle.radius * _UNIT),
+            level=circle.level,
+            name=shown(circle.label if circle.level else f"{circle.label}  {circle.pages:,}"),
+            caption=shown(circle.caption),
+            font_size=circle.font_size * _UNIT,
+        )
+        for circle in packing.circles
+    ]
+    x, y = ([round(packing.positions[page][axis] * _UNIT) for page in graph.pages] for axis in (0, 1))
+    return Map(x, y, DOT_RADIUS * _UNIT, sections, (0, 0, packing.width * _UNIT, packing.height * _UNIT))

@@ -1,0 +1,115 @@
+"""The report's prose: a verdict, a few figures, what was covered and the top fixes."""
+
+from collections import Counter
+from datetime import datetime
+from typing import NamedTuple
+
+from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS
+from sitegraph.draw.names import site_name, whole_title
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Skip
+from sitegraph.report.html.edits import Fix, fix_of
+from sitegraph.report.html.scope import ORPHAN_CHECKS, covered, not_covered, passed
+from sitegraph.report.html.table import shown
+from sitegraph.words import count
+
+_TOP_FIXES = 5
+
+
+class Figure(NamedTuple):
+    value: str
+    label: str
+    tone: str = ""  # a severity
+
+
+class Overview(NamedTuple):
+    site: str
+    subtitle: str
+    date: str
+    pages: int
+    verdict: str
+    figures: list[Figure]
+    covered: list[str]
+    not_covered: list[str]
+    notes: list[str]
+    fixes: list[Fix]
+    passed: list[str]
+    has_no_orphans: bool
+    visits_unit: str
+
+
+def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
+    crawl, title = graph.crawl, shown(whole_title(graph, graph.start))
+    began = datetime.fromisoformat(crawl.began)
+    return Overview(
+        # A folder's name, such as "dist", means nothing to a client.
+        site=site_name(crawl) if crawl.has_address else title or "Site",
+        subtitle=title if crawl.has_address else "",
+        date=f"{began.day} {began:%B %Y}",
+        pages=len(graph.pages),
+        verdict=f"{_faults(audit)} {_depth(audit)}",
+        figures=_figures(graph, audit),
+        covered=list(covered(graph, audit)),
+        not_covered=list(not_covered(graph, audit)),
+        notes=crawl.notes,
+        fixes=[fix_of(graph, edit) for edit in audit.edits[:_TOP_FIXES]],
+        passed=passed(graph, audit),
+        has_no_orphans=_has_no_orphans(audit),
+        visits_unit=crawl.visits_unit or "visits",
+    )
+
+
+def _faults(audit: Audit) -> str:
+    """The two commonest kinds of fault of the worst severity."""
+    for severity in ("error", "warning"):
+        kinds = Counter(finding.check for finding in audit.findings if finding.severity == severity)
+        if kinds:
+            named = " and ".join(count(size, CHECKS[check].noun) for check, size in kinds.most_common(2))
+            if severity == "warning":
+                return f"No errors were found. The warnings {'include' if len(kinds) > 2 else 'are'} {named}."
+            return f"The audit found {named}{', among other errors' * (len(kinds) > 2)}."
+    return "No errors or warnings were found."
+
+
+def _depth(audit: Audit) -> str:
+    depths = audit.depths.values()
+    deepest, far = max(depths, default=0), sum(depth > audit.click_goal for depth in depths)
+    if not audit.coverage.complete:
+        return "The crawl did not reach the whole site, so there may be more."
+    if far:
+        percent, goal = round(100 * far / len(depths)), count(audit.click_goal, "click")
+        if percent < 5:
+            return f"Nearly every linked page is within {goal} of the start page."
+        return f"{percent}% of the linked pages are more than {goal} from the start page."
+    return f"Every linked page is within {count(deepest, 'click')} of the start page." if deepest else ""
+
+
+def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
+    severities = Counter(finding.severity for finding in audit.findings)
+    deepest = _figure(max(audit.depths.values(), default=0), "click", after=" deep")
+    figures = [
+        _figure(len(graph.pages), "page"),
+        _figure(graph.link_count, "link"),
+        Figure(f"{deepest.value}+", "clicks deep") if Skip.DEPTH in audit.coverage.unread else deepest,
+        _figure(severities["error"], "error", "error"),
+        _figure(severities["warning"], "warning", "warning"),
+    ]
+    if not_reached := len(audit.not_reached):
+        figures.append(_figure(not_reached, "page", "warning", " not reached"))
+    elif audit.orphans or _has_no_orphans(audit):
+        figures.append(_figure(len(audit.orphans), "orphan page", "warning"))
+    if baseline := audit.baseline:
+        figures.append(Figure(f"{len(baseline.new):,}", "new", "error" if baseline.new else ""))
+        figures.append(Figure(f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
+    return figures
+
+
+def _has_no_orphans(audit: Audit) -> bool:
+    is_any_found = audit.orphans or audit.not_reached or not audit.ignored.keys().isdisjoint(ORPHAN_CHECKS)
+    return audit.can_detect_orphans and audit.coverage.complete and not is_any_found
+
+
+def _figure(number: int, noun: str, tone: str = "", after: str = "") -> Figure:
+    digits, _, words = count(number, noun).partition(" ")
+    return Figure(digits, words + after, tone if number else "")

@@ -1,0 +1,126 @@
+"""The findings of each check as a table, and the pages that each finding is on."""
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from http.client import responses
+from itertools import groupby
+
+from msgspec import Struct
+
+from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS, SEVERITIES
+from sitegraph.audit.findings import Finding
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Crawl, Link
+from sitegraph.report.html.table import MOST_ROWS, Line, Table, line, lines, numbers, sentence, table, texts
+from sitegraph.urls import Scope
+from sitegraph.words import clip, count
+
+# A fault in a template is on every page. Its first few places say where to edit; the explorer has every page.
+_MOST_PAGES = 50  # of one finding
+_PAGES_A_CHECK = 10_000
+_MOST_LINES = 4  # of one page
+_STATUS = re.compile(r"^\d{3}(?=$|,| after )")
+
+
+class Problem(Struct):
+    """A check that found something. Its table goes by the check's name."""
+
+    check: str
+    severity: str
+    name: str  # "Broken link"
+    title: str  # "12 broken links"
+    why: str
+    remedy: str
+    page_sets: list[int]  # for each row of the table, the pages that it is on
+
+
+class PageSets:
+    """Numbers each distinct set of pages once, since the faults of one template are all on the same pages."""
+
+    def __init__(self, graph: SiteGraph) -> None:
+        self._rows = {graph.crawl.urls[page]: row for row, page in enumerate(graph.pages)}
+        self._numbers: dict[tuple[str, ...], int] = {}
+        self.lists: list[Sequence[int]] = []
+
+    def add(self, urls: tuple[str, ...]) -> int:
+        number = self._numbers.setdefault(urls, len(self.lists))
+        if number == len(self.lists):
+            self.lists.append(array("I", sorted({self._rows[url] for url in urls if url in self._rows})))
+        return number
+
+
+def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[list[Problem], dict[str, Table]]:
+    problems, tables = [], {}
+    for name, group in groupby(audit.findings, lambda finding: finding.check):
+        check, findings = CHECKS[name], list(group)
+        kept = findings[:MOST_ROWS]
+        sets = [page_sets.add(finding.sources or (finding.url,)) for finding in kept]
+        title = count(len(findings), check.noun)
+        severity = min({finding.severity for finding in findings}, key=SEVERITIES.index)
+        problems.append(Problem(name, severity, sentence(check.noun), title, check.why, check.remedy, sets))
+        tables[name] = _table(graph, kept, len(findings))
+    return sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity)), tables
+
+
+def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
+    scope = graph.crawl.scope
+    most = max(1, min(_MOST_PAGES, _PAGES_A_CHECK // len(findings)))
+    return table(
+        total,
+        url=lines("Address", (_subject(finding, scope) for finding in findings)),
+        detail=lines("Detail", (_detail(finding, graph.crawl, most) for finding in findings)),
+        places=lines("Found on", (_places(finding, scope, most) for finding in findings)),
+        pages=numbers("Pages", (len(finding.sources) or None for finding in findings)),
+        visits=numbers(visits_title(graph), (finding.visits or None for finding in findings)),
+        new=texts("Since last time", ("New" if finding.is_new else "" for finding in findings)),
+    )
+
+
+def visits_title(graph: SiteGraph) -> str:
+    return sentence(graph.crawl.visits_unit or "visits")
+
+
+def in_words(detail: str) -> str:
+    """
+    >>> in_words("404, in /sitemap.xml"), in_words("410 clicks from the start")
+    ('404 Not Found, in /sitemap.xml', '410 clicks from the start')
+    """
+    return _STATUS.sub(lambda status: f"{status[0]} {responses.get(int(status[0]), '')}".rstrip(), detail)
+
+
+def _subject(finding: Finding, scope: Scope) -> Iterator[Line]:
+    yield line("", scope.short(finding.url), f", line {finding.line}" if finding.line else "")
+    if finding.fix:
+        yield line("Probable fix: ", scope.short(finding.fix))
+
+
+def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
+    if finding.detail:
+        yield line(sentence(in_words(finding.detail)))
+    if finding.check == "not-reached" and (listing := crawl.known.get(crawl.urls.ids[finding.url])):
+        yield line(f"Listed in {listing}")
+    if section := finding.template:
+        yield line("In the template of " + ("the site" if crawl.scope.prefix.endswith(section) else section))
+    for url in finding.related[:most]:
+        yield line("See also ", crawl.scope.short(url))
+    if len(finding.related) > most:
+        yield line(f"and {len(finding.related) - most:,} more")
+
+
+def _places(finding: Finding, scope: Scope, most: int) -> Iterator[Line]:
+    for page in finding.sources[:most]:
+        yield line("", scope.short(page), _where(list(finding.find_links([page]))))
+    if len(finding.sources) > most:
+        yield line(f"and {count(len(finding.sources) - most, 'more page')}, listed only in the explorer")
+
+
+def _where(links: list[Link]) -> str:
+    """The lines of one page's links, and what the first says."""
+    if not links:
+        return ""
+    first, at = links[0], list(dict.fromkeys(str(link.line) for link in links if link.line))
+    label = f"“{clip(first.text, 60)}”" if first.text and first.kind == "hyperlink" else f"({first.kind})"
+    others = f" and {len(at) - _MOST_LINES:,} more" if len(at) > _MOST_LINES else ""
+    return f" line{'s' * (len(at) > 1)} {', '.join(at[:_MOST_LINES])}{others} {label}" if at else f" {label}"

@@ -1,0 +1,80 @@
+"""What the audit covered and what it did not, in words for a client who never saw the command line."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import LIMITS, Skip, State
+from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.words import clip, count
+
+ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")
+
+_WHY_INCOMPLETE = {
+    Skip.MAX_PAGES: "the crawl reached its limit of pages",
+    Skip.MAX_TIME: "the crawl reached its time limit",
+    Skip.MAX_TRAFFIC: "the crawl reached its download limit",
+    Skip.TRAP: "endless series of addresses, such as a calendar's or a shop's filters, were cut short",
+}
+_WHY_SKIPPED = WHY_SKIPPED | {
+    Skip.EXTERNAL: "to other sites",
+    Skip.FILTER: "left out on purpose",
+    Skip.ASSET: "to images, scripts and styles",
+    Skip.ACTION: "that would do something, such as sign out",
+    Skip.POSSIBLE_ACTION: "that might do something, such as delete",
+    Skip.REDIRECTS: "behind too many redirects",
+}
+
+
+def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
+    crawl = graph.crawl
+    whose = " from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
+    is_all = audit.coverage.complete and not audit.coverage.blind_spots
+    yield f"{count(len(graph.pages), 'page')}, read in full{whose}." + " No page was left to crawl." * is_all
+    outside = len(crawl.records) - len(graph.requested)
+    records = map(crawl.records.__getitem__, graph.requested)
+    if files := sum(record.state is State.OK and not record.is_html for record in records):
+        yield f"{count(files, 'other file')}, such as images and styles."
+    if outside:
+        yield f"{count(outside, 'link')} to other sites."
+    if audit.can_detect_orphans:
+        yield f"{count(len(crawl.known), 'known page')}, searched for any that no link leads to."
+
+
+def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
+    crawl, coverage = graph.crawl, audit.coverage
+    if coverage.limit:
+        unread = coverage.unread.total()
+        what = f"At least {count(unread, 'more page')}" if unread else "Part of the site"
+        yield f"{what}: {_why_incomplete(graph, audit, coverage.limit)}."
+    if blind_spots := sorted(crawl.scope.short(crawl.urls[url]) for url in coverage.blind_spots):
+        yield f"{count(len(blind_spots), 'page')} that could not be read in full, such as {clip(blind_spots[0], 60)}."
+    for reason, links in Counter(crawl.skipped.values()).most_common():
+        if reason not in LIMITS:
+            yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."
+    if not audit.can_detect_orphans:
+        yield "Orphan pages cannot be detected: no XML sitemap or list says which pages exist."
+    yield "Links that only scripts make, and pages that only a form leads to."
+    if audit.ignored:
+        yield f"{count(audit.ignored.total(), 'finding')}, left out of this report on purpose."
+
+
+def passed(graph: SiteGraph, audit: Audit) -> list[str]:
+    """The kinds of fault that were looked for and not found. Orphans have their own section."""
+    crawl = graph.crawl
+    found = {*(finding.check for finding in audit.findings), *audit.ignored, *ORPHAN_CHECKS}
+    return [
+        f"{check.noun}s"
+        for name, check in CHECKS.items()
+        if name not in found
+        and check.was_run(crawl.controls)
+        and (crawl.has_whole_xml_sitemap or not name.startswith("sitemap-"))
+    ]
+
+
+def _why_incomplete(graph: SiteGraph, audit: Audit, limit: Skip) -> str:
+    if limit is Skip.DEPTH:
+        return f"the crawl stopped {count(graph.crawl.controls['depth'], 'click')} from the start page"
+    return _WHY_INCOMPLETE.get(limit, audit.coverage.cause)
