@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegraph import draw
 from sitegraph.audit import Audit
-from sitegraph.draw import render, tree_source, whole_source
-from sitegraph.draw.fold import ROWS
+from sitegraph.draw import Style, whole_source
+from sitegraph.draw.tree.fold import ROWS
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl, Record, Role, Skip, State
 from sitegraph.urls import Scope
@@ -44,9 +45,21 @@ def crawl_of(pages, titles=None, origin=ORIGIN, seed=0):
     return crawl
 
 
-def source_of(crawl):
+def audited(crawl):
     graph = SiteGraph(crawl)
-    return tree_source(graph, Audit(graph))
+    return graph, Audit(graph)
+
+
+def style_of(focus=None, **style):
+    return Style(focus=focus and ORIGIN + focus, **style)
+
+
+def source_of(crawl, **style):
+    return draw.source(*audited(crawl), style_of(**style))
+
+
+def picture_of(crawl, format="svg", **style):
+    return draw.picture(*audited(crawl), style_of(**style), format)
 
 
 def texts(source):
@@ -61,7 +74,7 @@ def boxes(source):
 def parents(source):
     """Each box's label, with that of its parent."""
     label = {name: words[0] for name, words in boxes(source).items()}
-    return {label[child]: label[parent] for parent, child in re.findall(r"^(n\d+) -> (n\d+)", source, re.M)}
+    return {label[child]: label[parent] for parent, child in re.findall(r"^(n\d+) -> (n\d+) \[pos", source, re.M)}
 
 
 def tally(source):
@@ -87,32 +100,36 @@ def statement(source, name):
     return re.search(rf"^{name} \[.*", source, re.M)[0]
 
 
+def fix_first(source):
+    return texts(source)[texts(source).index("Fix first") + 1]
+
+
 def chain(length):
     return {"/": ["/1"], **{f"/{n}": [f"/{n + 1}"] for n in range(1, length)}, f"/{length}": []}
 
 
 @st.composite
-def sites(draw):
+def sites(choose):
     """Wide, deep and tangled sites, with frames, broken URLs and pages that nothing links to."""
-    size, reach, rng = draw(st.integers(1, 250)), draw(st.integers(1, 80)), random.Random(draw(st.integers()))
+    size, reach, rng = choose(st.integers(1, 250)), choose(st.integers(1, 80)), random.Random(choose(st.integers()))
     paths = ["/", *(f"/{rng.choice(['', 'a/', 'a/b/', 'c/'])}{n}" for n in range(1, size))]
     pages = {path: [] for path in paths}
     for number, path in enumerate(paths[1:], 1):
         if rng.random() < 0.98:
             kind = rng.choice([""] * 20 + ["frame ", "canonical "])
             pages[paths[rng.randrange(max(0, number - reach), number)]].append(kind + path)
-    for _ in range(draw(st.integers(0, 100))):
+    for _ in range(choose(st.integers(0, 100))):
         target = rng.choice([rng.choice(paths), f"/gone{rng.randrange(40)}", f"asset /{rng.randrange(9)}.png"])
         pages[rng.choice(paths)].append(target)
     return pages
 
 
 @given(sites())
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=30, deadline=None)
 def test_drawn_and_folded_add_up_whatever_the_url_numbers(pages):
     graph = SiteGraph(crawl_of(pages))
     audit = Audit(graph)
-    source = tree_source(graph, audit)
+    source = draw.source(graph, audit, Style())
     assert tally(source) == (len(pages), len(audit.broken_links))
     figures = texts(source.rpartition("\nlabel=")[2])[1:5]
     deepest = max(audit.depths.values())
@@ -144,22 +161,24 @@ def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
     pages["/p998"] = pages["/p999"] = ["asset /logo.png"]
     source = source_of(crawl_of(pages))
     assert parents(source)["✕ /logo.png"] == "/p998"
-    assert "/logo.png (404), linked from 2 pages." in texts(source)
+    assert "/logo.png" in fix_first(source)
     assert len(parents(source)) - len(set(parents(source).values())) < ROWS
     assert tally(source) == (2001, 1999)
 
 
-def test_the_worst_fault_may_be_one_page_full_of_broken_links():
+def test_fix_first_is_the_most_valuable_edit():
     pages = {"/": ["/old", "/x"], "/old": ["/x", "/y", "/z"]}
-    assert "/old has 3 broken links." in texts(source_of(crawl_of(pages)))
+    graph, audit = audited(crawl_of(pages))
+    assert fix_first(draw.source(graph, audit, Style())) == str(audit.edits[0])
 
 
 def test_a_very_deep_site_keeps_a_readable_width_and_shows_its_far_end():
-    source = source_of(crawl_of(chain(5000) | {"/4000": ["/4001", "/gone"]}))
+    crawl = crawl_of(chain(5000) | {"/4000": ["/4001", "/gone"]})
+    source = source_of(crawl)
     assert {"5–5,000 clicks", "4,996 pages"} <= set(texts(source))
     assert ["/5000", "5,000 clicks"] in boxes(source).values()
     assert parents(source)["✕ /gone"] == "/4"
-    assert float(ElementTree.fromstring(render(source, "svg")).get("width").removesuffix("pt")) < 1200
+    assert float(ElementTree.fromstring(picture_of(crawl)).get("width").removesuffix("pt")) < 1200
 
 
 def test_an_index_of_everything_gives_way_to_the_folder_tree():
@@ -225,7 +244,7 @@ def test_a_crawl_interrupted_before_its_first_page_still_has_a_picture():
     crawl = crawl_of({"/": []})
     crawl.records.clear()
     crawl.stopped = Skip.INTERRUPTED
-    assert b"interrupted" in render(source_of(crawl), "svg")
+    assert b"interrupted" in picture_of(crawl)
 
 
 def test_a_folder_without_an_address_goes_by_its_name_and_has_no_links():

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 import pytest
 from sites import links, redirect
-from test_draw import ORIGIN, boxes, chain, crawl_of, source_of
+from test_draw import ORIGIN, boxes, chain, crawl_of, picture_of, source_of
 
 import sitegraph
-from sitegraph.draw import render, whole_source
+from sitegraph.draw import engines, whole_source
 from sitegraph.errors import OutputError
 from sitegraph.graph.site import SiteGraph
 
@@ -32,16 +32,52 @@ def test_a_crawled_site_links_each_box_to_where_a_visitor_lands(serve, tmp_path)
     assert targets - {None} == {url, url + "new", url + "gone"}
 
 
-def test_any_text_stays_text(either_graphviz, capfd):
-    nasty = ['"a" & <b>', "&copy; &x; &#1;", "\\N \\n \\", "]]> --", "日本語", "שלום"]
-    titles = {f"/{n}?a=\\N&copy;'": title for n, title in enumerate(nasty)}
+NASTY = ['"a" & <b>', "&copy; &x; &#1;", "\\N \\n \\", "]]> --", "</script>", "$a^$ $", "日本語", "שלום"]
+
+
+@pytest.mark.parametrize("style", [{}, {"view": "links"}, {"view": "links", "focus": "/"}, {"color": "depth"}], ids=str)
+def test_any_text_stays_text(either_graphviz, capfd, style):
+    titles = {f"/{n}?a=\\N&copy;'": title for n, title in enumerate(NASTY)}
     titles |= {"/control": "a\x00\x01\x1b\ufffeb", "/" + "&" * 20_000: '"' * 20_000}
-    svg = ElementTree.fromstring(render(source_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles)), "svg"))
-    assert {*nasty, "ab"} <= {text.text.replace("\xa0", " ") for text in svg.iter(SVG + "text")}
+    svg = ElementTree.fromstring(picture_of(crawl_of({"/": titles} | dict.fromkeys(titles, ()), titles), **style))
+    assert {*NASTY, "ab"} <= {text.text.replace("\xa0", " ") for text in svg.iter(SVG + "text")}
     tooltips = {link.get(XLINK + "href"): link.get(XLINK + "title") for link in svg.iter(SVG + "a")}
-    for path, title in list(titles.items())[: len(nasty)]:
+    for path, title in list(titles.items())[: len(NASTY)]:
         assert tooltips[ORIGIN + path].split("\n")[:2] == [title, path]
+    assert all(href.startswith(ORIGIN) for href in tooltips if href)
     assert capfd.readouterr().err == ""
+
+
+def test_a_large_site_has_every_link_and_a_ring_for_each_click(either_graphviz):
+    pages = {"/": [f"/{n}" for n in range(len(NASTY))], "/lost": ["/"]}
+    for head in pages["/"]:
+        pages[head] = [f"{head}/{n}" for n in range(12)]
+        pages |= {path: ["/", "/0/0", "/gone"] for path in pages[head]}
+    crawl = crawl_of(pages, dict(zip(pages["/"], NASTY, strict=True)))
+    svg = ElementTree.fromstring(picture_of(crawl, view="links"))
+    assert len(svg.findall(".//*[@class='edge']")) == sum(len(set(pages[path]) - {path}) for path in pages)
+    assert {"</script>", "✕ /gone"} <= {text.text for text in svg.iter(SVG + "text")}
+    at = {
+        link.get(XLINK + "href").removeprefix(ORIGIN): complex(float(dot.get("cx")), float(dot.get("cy")))
+        for link in svg.iter(SVG + "a")
+        for dot in link.iter(SVG + "ellipse")
+    }
+    for clicks in 1, 2:
+        ring = [abs(at[path] - at["/"]) for path in at if path != "/" and path.count("/") == clicks]
+        assert max(ring) - min(ring) < 1
+    assert abs(at["/0/0"] - at["/"]) > abs(at["/0"] - at["/"]) + 50
+
+
+def test_a_layout_that_takes_too_long_ends_in_advice(either_graphviz, monkeypatch):
+    monkeypatch.setattr(engines, "_TIME_LIMIT", 0.001)
+    with pytest.raises(OutputError, match=r"^Graphviz did not finish .* --max-nodes .*\.$"):
+        picture_of(crawl_of(chain(2000)), view="links")
+
+
+def test_a_png_stays_within_what_cairo_can_draw(either_graphviz):
+    tall = 'digraph { a [pos="0,0"] b [pos="0,40000"] }'
+    height = int.from_bytes(engines.render(engines.Drawing(tall), "png")[20:24])
+    assert 31_000 < height < 32_500
 
 
 def test_no_label_makes_its_box_grow(either_graphviz):
@@ -50,7 +86,7 @@ def test_no_label_makes_its_box_grow(either_graphviz):
     titles = {f"/{n}": word * 60 for n, word in enumerate(words)}
     pages = {"/": titles, **{path: [path + "/a"] for path in titles}, **{path + "/a": [] for path in titles}}
     titles = titles | {path + "/a": title + "a" for path, title in titles.items()}
-    svg = ElementTree.fromstring(render(source_of(crawl_of(pages, titles)), "svg"))
+    svg = ElementTree.fromstring(picture_of(crawl_of(pages, titles)))
     outlines = (path.get("d") for node in svg.iterfind(".//*[@class='node']") for path in node.iter(SVG + "path"))
     lefts = [min(map(float, re.findall(r"(-?[\d.]+),", outline))) for outline in outlines]
     assert len(lefts) == len(pages)
@@ -59,7 +95,7 @@ def test_no_label_makes_its_box_grow(either_graphviz):
 
 @pytest.mark.parametrize(("format", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
 def test_other_formats(either_graphviz, format, start):
-    assert render(source_of(crawl_of(chain(2))), format).startswith(start)
+    assert picture_of(crawl_of(chain(2)), format).startswith(start)
 
 
 def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
@@ -67,7 +103,7 @@ def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", "")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(OutputError, match="apt install graphviz"):
-        render(source_of(crawl_of(chain(1))), "svg")
+        picture_of(crawl_of(chain(1)))
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs the dot program of a system Graphviz")
@@ -90,6 +126,6 @@ def test_the_whole_graph_has_every_page_and_link():
     assert [path[node] for node in whole if node.attr["state"] == "broken"] == ["/gone"]
 
 
-def test_drawing_imports_no_heavy_library():
-    script = "import sys, sitegraph.draw; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
+def test_drawing_with_graphviz_imports_no_heavy_library():
+    script = "import sys, sitegraph.draw.views; print({'networkx', 'matplotlib', 'numpy', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -1,7 +1,38 @@
-"""Pictures of a site: DOT sources, and Graphviz to render them."""
+"""Pictures of a site. The views are imported on use, so that a `Style` costs nothing."""
 
-from sitegraph.draw.engines import render
-from sitegraph.draw.picture import tree_source
-from sitegraph.draw.whole import whole_source
+from typing import TYPE_CHECKING
 
-__all__ = ["render", "tree_source", "whole_source"]
+from sitegraph.draw.style import Style
+from sitegraph.errors import OutputError
+
+if TYPE_CHECKING:
+    from sitegraph.audit import Audit
+    from sitegraph.graph.site import SiteGraph
+
+__all__ = ["Style", "picture", "source", "whole_source"]
+
+
+def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> bytes:
+    """The picture as "svg", "png" or "pdf"."""
+    from sitegraph.draw import views
+
+    if format not in ("svg", "png", "pdf"):
+        raise OutputError(f"A picture cannot be {format!r}. Choose svg, png or pdf.")
+    return views.picture(graph, audit, style, format)
+
+
+def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
+    """The DOT behind a picture."""
+    from sitegraph.draw import views
+    from sitegraph.draw.names import Names
+
+    if style.view == "folders":
+        raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose --view tree or links.")
+    return views.drawing(graph, audit, style, Names(graph)).source
+
+
+def whole_source(graph: "SiteGraph") -> str:
+    """Every page and link as DOT: data for other tools, with no styling."""
+    from sitegraph.draw import whole
+
+    return whole.whole_source(graph)

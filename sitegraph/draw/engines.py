@@ -1,47 +1,69 @@
-"""Rendering DOT that already has positions, with whichever Graphviz is at hand."""
+"""Rendering DOT with whichever Graphviz is at hand: the system's, or the one in the pygraphviz wheel."""
 
 import subprocess
 import sys
+from typing import NamedTuple
 
 from sitegraph.errors import OutputError
 
+_PLACED = "nop2"  # the engine that draws things where the DOT says
 _PNG_DPI = 120
-_TIME_LIMIT = 60  # seconds; the first run on a machine builds the font cache
+_LONGEST_PNG = 32_000  # pixels; Cairo stops at 32,767
+_TIME_LIMIT = 60  # seconds; the first run on a machine also builds the font cache
 _BUNDLED = """
 import sys, pygraphviz
 graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
-sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog="nop2"))
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=sys.argv[2]))
 """
 
 
-def render(source: str, format: str) -> bytes:
+class Drawing(NamedTuple):
+    source: str
+    engine: str = _PLACED
+
+
+def render(drawing: Drawing, format: str) -> bytes:
     """The picture as "svg", "png" or "pdf"."""
-    if format == "png":  # in an SVG, a dpi would crop the picture
-        source = f"{source.rstrip().removesuffix('}')}dpi={_PNG_DPI}\n}}\n"
-    data = source.encode()
-    if picture := _with_system_graphviz(data, format) or _with_bundled_graphviz(data, format):
-        return picture
+    source = (_sized_for_png(drawing.source) if format == "png" else drawing.source).encode()
+    for graphviz in _system_graphviz, _bundled_graphviz:
+        try:
+            if picture := graphviz(source, format, drawing.engine):
+                return picture
+        except subprocess.TimeoutExpired:
+            raise OutputError(
+                f"Graphviz did not finish the picture in {_TIME_LIMIT} s. "
+                "Draw less with --focus URL or --max-nodes 500, or use --view folders, or take the --dot elsewhere."
+            ) from None
+        except (subprocess.CalledProcessError, OSError):
+            continue
     raise OutputError(
         f"No working Graphviz was found to draw the {format.upper()}. "
         "Install it: apt install graphviz, brew install graphviz or winget install graphviz."
     )
 
 
-def _with_system_graphviz(source: bytes, format: str) -> bytes | None:
+def _sized_for_png(source: str) -> str:
+    """In an SVG, a dpi would crop the picture. A `size` further down, if there is one, replaces this one."""
+    opening, _, rest = source.partition("{")
+    return f"{opening}{{dpi={_PNG_DPI} size={_LONGEST_PNG // _PNG_DPI}\n{rest}"
+
+
+def _system_graphviz(source: bytes, format: str, engine: str) -> bytes:
+    if engine != _PLACED:  # a layout may take hours, and `graphviz.pipe` has no time limit
+        return _run(["dot", f"-K{engine}", f"-T{format}"], source)
     import graphviz
 
     try:
         return bytes(graphviz.pipe("neato", format, source, neato_no_op=2, quiet=True))
-    except (graphviz.ExecutableNotFound, subprocess.CalledProcessError, OSError):
-        return None
+    except graphviz.ExecutableNotFound:
+        return b""
 
 
-def _with_bundled_graphviz(source: bytes, format: str) -> bytes | None:
+def _bundled_graphviz(source: bytes, format: str, engine: str) -> bytes:
     # In this process the library would ignore Ctrl-C and print Fontconfig's warnings.
     # -P keeps the working folder, which may be a stranger's site, off the import path.
-    command = [sys.executable, "-P", "-c", _BUNDLED, format]
-    try:
-        child = subprocess.run(command, input=source, capture_output=True, timeout=_TIME_LIMIT, check=True)
-    except (subprocess.SubprocessError, OSError):
-        return None
-    return child.stdout
+    return _run([sys.executable, "-P", "-c", _BUNDLED, format, engine], source)
+
+
+def _run(command: list[str], source: bytes) -> bytes:
+    return subprocess.run(command, input=source, capture_output=True, timeout=_TIME_LIMIT, check=True).stdout

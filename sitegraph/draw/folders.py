@@ -3,8 +3,8 @@
 from array import array
 from collections import Counter
 
-from sitegraph.draw.parents import NO_PARENT, section_of
-from sitegraph.draw.tree import Hierarchy
+from sitegraph.draw.hierarchy import NO_PARENT, Hierarchy
+from sitegraph.draw.parents import section_of
 from sitegraph.graph.site import SiteGraph
 from sitegraph.urls import folder_of, stem_of
 
@@ -21,16 +21,16 @@ def index_of_everything(graph: SiteGraph, clicks: Hierarchy, level: list[int]) -
     for page in sorted(large, key=urls.__getitem__):
         own = section_of(urls[page])
         children = (urls[child] for child in level if clicks.parent[child] == page)
-        homes = Counter(_folder_above(stem_of(url)) for url in children if not url.startswith(own))
+        homes = Counter(folder_above(stem_of(url)) for url in children if not url.startswith(own))
         del homes[folder_of(urls[page])]
         if homes.total() > enough and len(homes) >= _FEWEST_FOLDERS:
             return page
     return None
 
 
-def folder_hierarchy(graph: SiteGraph, pages: list[int]) -> Hierarchy:
-    """Pages under their folders. An index page stands for its folder."""
-    urls, top = graph.crawl.urls, graph.crawl.scope.prefix
+def folder_hierarchy(graph: SiteGraph, pages: list[int], top: str) -> Hierarchy:
+    """Pages under their folders, from the folder `top`. An index page stands for its folder."""
+    urls = graph.crawl.urls
     parent = array("i", [NO_PARENT]) * len(urls)
     index_pages: dict[str, int] = {}
     for page in pages:
@@ -44,13 +44,13 @@ def folder_hierarchy(graph: SiteGraph, pages: list[int]) -> Hierarchy:
     for folder in [*entries, *index_pages]:
         while folder and folder not in folders:
             folders.add(folder)
-            folder = _folder_above(folder)
+            folder = folder_above(folder)
             entries[folder] += 1
 
     node_of: dict[str, int] = {}
     tree = Hierarchy(NO_PARENT, [], parent)
     for folder in [top, *sorted(folders - {top})]:
-        above = NO_PARENT if folder == top else node_of.get(_folder_above(folder), node_of[top])
+        above = NO_PARENT if folder == top else node_of.get(folder_above(folder), node_of[top])
         if folder != top and folder not in index_pages and entries[folder] == 1:
             node_of[folder] = above  # a folder that holds one thing would waste a column
             continue
@@ -66,6 +66,6 @@ def folder_hierarchy(graph: SiteGraph, pages: list[int]) -> Hierarchy:
     return tree
 
 
-def _folder_above(url: str) -> str:
+def folder_above(url: str) -> str:
     """Empty for the top of a host."""
     return "" if url.endswith("/") and url.count("/") == 3 else folder_of(url.removesuffix("/"))

@@ -1,7 +1,10 @@
 """How wide text can be, without knowing which font the viewer has."""
 
+import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 # In ems, the wider of DejaVu Sans and Arial.
 _EMS = {
@@ -24,6 +27,8 @@ _EMS = {
     for char in chars
 }
 _BOLD = 1.16
+_NUMBERING = re.compile(r"^(?:\w+ )?(?:[\d.]+|[A-Z]|[IVX]+)\. (?=.)")
+_Item = TypeVar("_Item")
 
 
 @lru_cache(maxsize=4096)
@@ -66,6 +71,33 @@ def cut_end(text: str, width: float, size: float = 11, bold: bool = False) -> st
     return kept + ("…\u200f" if kept and unicodedata.bidirectional(kept[-1]) in ("R", "AL") else "…")
 
 
+def cut_title(title: str, width: float, size: float = 11, bold: bool = False) -> str:
+    """
+    >>> cut_title("Chapter 54. System Views", 100)
+    'System Views'
+    """
+    return cut_end(title if width_of(title, size, bold) <= width else _NUMBERING.sub("", title), width, size, bold)
+
+
 def cut_start(path: str, width: float, size: float = 11, bold: bool = False) -> str:
     """For paths, whose ends tell them apart."""
     return cut_end(path[::-1], width, size, bold)[::-1]
+
+
+def filled_lines(items: Iterable[_Item], width_of_item: Callable[[_Item], float], width: float) -> list[list[_Item]]:
+    """The items in order, as many to a line as fit."""
+    lines: list[list[_Item]] = []
+    room = 0.0
+    for item in items:
+        if not lines or width_of_item(item) > room:
+            lines.append([])
+            room = width
+        lines[-1].append(item)
+        room -= width_of_item(item)
+    return lines
+
+
+def wrapped(text: str, width: float, size: float = 11) -> list[str]:
+    """Lines of text. A word that is longer than one loses its start, since it is likely a path."""
+    words = (cut_start(word, width, size) for word in text.split(" "))
+    return [" ".join(line) for line in filled_lines(words, lambda word: width_of(word + " ", size), width)]

@@ -1,14 +1,28 @@
-"""Colours. Red is only for what is broken and amber only for orphans, and both come with words."""
+"""Colours. Red is only for what is broken and amber only for orphans, and both come with words or shapes.
+
+Those that share a picture stay apart for each kind of colour blindness, which `tests/test_draw_colours.py` holds.
+"""
 
 FONT = "Helvetica,Arial,DejaVu Sans,sans-serif"
 
 INK = "#1d2733"
 MUTED = "#5f6b7a"
-GREY = "#7d8896"
+GREY = "#a9b1bb"
+PALE = "#dfe3ea"
 WHITE = "#ffffff"
 RED = "#c9261b"
-AMBER = "#bd6f00"
-BRANCHES = ("#2f6fbf", "#1b9e8a", "#7b5cc4", "#5b9a2f", "#1f9bc9", "#b0589f", "#8a6d3b", "#4a5a9a")
+AMBER = "#e69f00"
+DARK_AMBER = "#a86200"  # for text
+BLUE, GREEN, PINK, SKY, VIOLET, LIME, PINE = BRANCHES = (
+    "#3b63d6",
+    "#179c79",
+    "#ca71c0",
+    "#50c3fc",
+    "#6239a4",
+    "#a3df74",
+    "#194f53",
+)
+RAMP = ("#463a9c", "#2b72cf", "#1fa3b4", "#6fd0a0", "#cfe65a")  # dark to light
 
 
 def tint(colour: str, strength: float) -> str:

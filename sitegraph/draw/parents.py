@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from sitegraph.draw.hierarchy import NO_PARENT
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Role
 from sitegraph.urls import folder_of, stem_of
 
-NO_PARENT = -1
 _MENU_SHARE = 0.3  # a page that this share of the site links to is in a menu
 _ANCESTOR = 30_000  # outweighs the length of any shared folder
 _FIRST_WORD = re.compile(r"[^-_.?]*")

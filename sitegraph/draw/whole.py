@@ -1,7 +1,7 @@
 """Every page and link as DOT: data for other tools, with no layout."""
 
 from sitegraph.draw.dot import quoted, tooltip
-from sitegraph.draw.names import link_to, whole_title
+from sitegraph.draw.names import Names
 from sitegraph.draw.palette import RED
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import State
@@ -9,24 +9,24 @@ from sitegraph.model import State
 
 def whole_source(graph: SiteGraph) -> str:
     """The pages, the same-site URLs that their links land on, and those links. All in URL order."""
-    names = {node: f"n{number}" for number, node in enumerate(graph.nodes())}
+    ids, names = {node: f"n{number}" for number, node in enumerate(graph.nodes())}, Names(graph)
 
     lines = ["digraph sitegraph {", "rankdir=LR", "node [shape=box]"]
-    lines += (f"{name} [{_attributes(graph, node)}]" for node, name in names.items())
+    lines += (f"{name} [{_attributes(graph, names, node)}]" for node, name in ids.items())
     for page in graph.pages:
-        if heads := list(filter(None, map(names.get, graph.successors(page)))):
-            tail = f"{names[page]} -> "
+        if heads := list(filter(None, map(ids.get, graph.successors(page)))):
+            tail = f"{ids[page]} -> "
             lines.append(tail + f"\n{tail}".join(heads))
     return "\n".join([*lines, "}\n"])
 
 
-def _attributes(graph: SiteGraph, node: int) -> str:
+def _attributes(graph: SiteGraph, names: Names, node: int) -> str:
     crawl = graph.crawl
     url, record = crawl.urls[node], crawl.records.get(node)
     attributes = [f"label={quoted(crawl.scope.short(url))}"]
-    if link := link_to(crawl, url):
+    if link := names.link(url):
         attributes.append(f"URL={quoted(link)}")
-    if title := whole_title(graph, node):
+    if title := names.title(node):
         attributes.append(f"tooltip={tooltip(title)}")
     if node in graph.depths:
         attributes.append(f"depth={graph.depths[node]}")

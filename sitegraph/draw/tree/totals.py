@@ -1,56 +1,51 @@
 """A site as a tree of pages, with each broken URL under a page that links to it."""
 
 from array import array
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
 
 from sitegraph.audit.findings import Finding
-from sitegraph.draw.parents import NO_PARENT
-from sitegraph.graph.site import SiteGraph
+from sitegraph.draw.hierarchy import NO_PARENT
+from sitegraph.draw.subject import Subject
 
-LAST_LEVEL = 5  # more columns would not be readable at the width of a screen
 _PINNED_BROKEN = 5
 
 
-@dataclass
-class Hierarchy:
-    """Who is under whom. A node is a URL number, or a higher number for a folder that has no page."""
-
-    root: int
-    nodes: list[int]  # parents before their children
-    parent: "array[int]"
-    folders: dict[int, str] = field(default_factory=dict)  # node -> URL, in a tree of folders
+def last_level(max_nodes: int | None) -> int:
+    """More than five columns are not readable at the width of a screen, but nor are hundreds of boxes."""
+    return max(5, min(30, (max_nodes or 0) // 20))
 
 
 class Tree:
-    """A Hierarchy, which it takes over and adds the broken URLs to, with totals. Arrays keep it small."""
+    """A subject's Hierarchy with the broken URLs added, and totals. Arrays keep it small."""
 
-    def __init__(self, graph: SiteGraph, hierarchy: Hierarchy, broken: Iterable[Finding]) -> None:
-        self.graph, self.root, self.folders = graph, hierarchy.root, hierarchy.folders
-        self.parent, nodes = hierarchy.parent, hierarchy.nodes
+    def __init__(self, subject: Subject, last_level: int) -> None:
+        graph, hierarchy = subject.graph, subject.hierarchy
+        self.subject, self.graph, self.last_level = subject, graph, last_level
+        self.root, self.folders = hierarchy.root, hierarchy.folders
+        self.parent, nodes = hierarchy.parent[:], hierarchy.nodes
         zeros = array("i", [0]) * len(self.parent)
         self.level = zeros[:]
         for node in nodes[1:]:
             self.level[node] = self.level[self.parent[node]] + 1
         #: Pages and broken URLs in each node's subtree, itself included.
         self.pages, self.broken = zeros[:], zeros
-        for page in graph.pages:
+        for page in subject.pages:
             self.pages[page] = self._holds(page)
         deepest = max(nodes, key=self.level.__getitem__)
 
         self.findings: dict[int, Finding] = {}
         #: Broken URLs that only stylesheets or pages outside the tree link to.
         self.stray_findings: list[Finding] = []
-        for finding in broken:
+        for finding in subject.linked("broken-link"):
             self._hang(finding)
         #: Leaves that are drawn whatever else is folded.
         self.pinned = list(self.findings)[:_PINNED_BROKEN]
-        if self.level[deepest] > LAST_LEVEL and not self.folders:
+        if self.level[deepest] > last_level and not self.folders:
             self.pinned.append(deepest)
         for leaf in self.pinned:
-            while self.level[self.parent[leaf]] >= LAST_LEVEL:
+            while self.level[self.parent[leaf]] >= last_level:
                 self.parent[leaf] = self.parent[self.parent[leaf]]
 
         self._first_child = array("i", [NO_PARENT]) * len(self.parent)

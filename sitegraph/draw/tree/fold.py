@@ -1,11 +1,10 @@
 """Choosing the few dozen nodes that show a tree best, and counting the rest where they hang."""
 
 import heapq
-from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from sitegraph.draw.tree import LAST_LEVEL, Tree
+from sitegraph.draw.tree.totals import Tree
 
 ROWS = 44
 _MENU = 12  # this many of the root's children are shown however small they are
@@ -29,39 +28,53 @@ class Box:
             yield from child.walk()
 
 
-def fold(tree: Tree, inlinks: "array[int]", rows: int = ROWS) -> Box:
+def fold(tree: Tree, max_boxes: int | None) -> Box:
     """Each page and broken URL of the tree is a box, or is counted in exactly one box."""
-    choice = _Choice(tree, inlinks, rows)
+    choice = _Choice(tree, max_boxes)
+
+    def has_room(path: list[int]) -> bool:
+        if max_boxes is None:
+            return choice.rows + choice.rows_added(path) <= ROWS
+        return choice.boxes + choice.boxes_added(path) <= max_boxes
+
     for leaf in tree.pinned:
         path = [leaf]
         while path[-1] not in choice.shown:
             path.append(tree.parent[path[-1]])
-        for node in reversed(path[:-1]):
-            choice.show(node)
+        if has_room(path := path[-2::-1]):
+            for node in path:
+                choice.show(node)
     while choice.waiting:
         *_, node = heapq.heappop(choice.waiting)
-        if node not in choice.shown and choice.rows + choice.cost(node) <= rows:
+        if node not in choice.shown and has_room([node]):
             choice.show(node)
     return _box(tree, choice.shown, tree.root, 0)
 
 
 class _Choice:
-    def __init__(self, tree: Tree, inlinks: "array[int]", most_rows: int) -> None:
-        self._tree, self._inlinks, self._most_rows = tree, inlinks, most_rows
-        self.rows = 1
+    def __init__(self, tree: Tree, max_boxes: int | None) -> None:
+        self._tree, self._max_boxes = tree, max_boxes
+        self.rows = self.boxes = 1
         self.shown: dict[int, list[int]] = {}  # each node, with its children that are shown
         self.waiting: list[tuple[float, str, int]] = []
         self._hidden: dict[int, int] = {}  # how many of each node's children are not
         self._offer_children(tree.root)
 
-    def cost(self, node: int) -> int:
-        """The rows that showing it adds. A first child shares its parent's; a last replaces "+N"."""
-        parent = self._tree.parent[node]
-        return self._hidden[parent] > 1
+    def rows_added(self, path: list[int]) -> int:
+        """By showing these nodes. A first child shares its parent's row; a last replaces "+N"."""
+        return sum(self._hidden_under(self._tree.parent[node]) > 1 for node in path)
+
+    def boxes_added(self, path: list[int]) -> int:
+        """Likewise: a box for each, a "+N" beside a first child, and none for a last."""
+        return self.rows_added(path) + sum(not self.shown.get(self._tree.parent[node]) for node in path)
+
+    def _hidden_under(self, node: int) -> int:
+        return self._hidden[node] if node in self._hidden else len(list(self._tree.children(node)))
 
     def show(self, node: int) -> None:
         parent = self._tree.parent[node]
-        self.rows += self.cost(node)
+        self.rows += self.rows_added([node])
+        self.boxes += self.boxes_added([node])
         self.shown[parent].append(node)
         self._hidden[parent] -= 1
         self._offer_children(node)
@@ -69,12 +82,12 @@ class _Choice:
     def _offer_children(self, node: int) -> None:
         tree = self._tree
         self.shown[node] = []
-        children = list(tree.children(node)) if tree.level[node] < LAST_LEVEL else []
+        children = list(tree.children(node)) if tree.level[node] < tree.last_level else []
         self._hidden[node] = len(children)
         # The first level names the sections, so it comes before their detail.
         importance = tree.pages[node] ** 0.4 * (2 if node == tree.root else 1)
         # A list that cannot be shown whole is not worth every row.
-        offered = len(children) if len(children) <= self._most_rows else _SECTIONS
+        offered = self._max_boxes or (len(children) if len(children) <= ROWS else _SECTIONS)
         for rank, child in enumerate(heapq.nsmallest(offered, children, key=self._standing)):
             score = (tree.pages[child] + tree.broken[child]) * importance / (1 + rank) ** 0.7
             if node == tree.root and rank < _MENU:
@@ -85,7 +98,7 @@ class _Choice:
 
     def _standing(self, node: int) -> tuple[int, int, int, str]:
         tree = self._tree
-        inlinks = 0 if node in tree.folders else self._inlinks[node]
+        inlinks = 0 if node in tree.folders else tree.graph.inlinks[node]
         return -tree.pages[node] - tree.broken[node], -tree.broken[node], -inlinks, tree.url(node)
 
 

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
-from sitegraph.draw.fold import Box
+from sitegraph.draw.tree.fold import Box
 
-_ROW = 24
+ROW = 24
 _BETWEEN_FAMILIES = 7
 _BETWEEN_COLUMNS = 56
+DETOUR = 48  # how far a cross-link may reach into a gap
+
+Point = tuple[float, float]
 
 
 class Column(NamedTuple):
@@ -26,16 +29,16 @@ def place_columns(widths: list[float]) -> list[Column]:
     return columns
 
 
-def place_rows(root: Box, top: float) -> dict[Box, float]:
+def place_rows(root: Box) -> dict[Box, float]:
     """The middle of each box: leaves one below the other, and a parent centred on its children."""
     middles: dict[Box, float] = {}
     parents = {child: box for box in root.walk() for child in box.children}
     previous = None
     for leaf in (box for box in root.walk() if not box.children):
         if previous is None:
-            middles[leaf] = top
+            middles[leaf] = 0
         else:
-            middles[leaf] = middles[previous] + _ROW + _BETWEEN_FAMILIES * (parents[leaf] != parents[previous])
+            middles[leaf] = middles[previous] + ROW + _BETWEEN_FAMILIES * (parents[leaf] != parents[previous])
         previous = leaf
     for box in reversed(list(root.walk())):
         if box.children:
@@ -43,7 +46,20 @@ def place_rows(root: Box, top: float) -> dict[Box, float]:
     return middles
 
 
-def curve(start: tuple[float, float], end: tuple[float, float]) -> str:
-    """An edge's `pos`: a Bézier curve that leaves and arrives level."""
+def curve(start: Point, end: Point) -> list[Point]:
+    """A Bézier curve that leaves and arrives level."""
     halfway = (start[0] + end[0]) / 2
-    return " ".join(f"{x:.1f},{-y:.1f}" for x, y in (start, (halfway, start[1]), (halfway, end[1]), end))
+    return [start, (halfway, start[1]), (halfway, end[1]), end]
+
+
+def detour(start: Point, end: Point, turn: float, reach: float) -> list[Point]:
+    """Béziers that run level to the gap that begins at x = `turn`, bow through it, and run level back."""
+    (_, top), (_, bottom) = start, end
+    bow = turn + reach / 0.75  # a Bézier reaches 3/4 of the way to its handles
+    out, back = (turn, top), (max(turn, end[0]), bottom)
+    return [*curve(start, out), (bow, top), (bow, bottom), *curve(back, end)]
+
+
+def spline(points: list[Point]) -> str:
+    """As an edge's `pos`."""
+    return " ".join(f"{x:.1f},{-y:.1f}" for x, y in points)

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from sitegraph.audit import Audit
-from sitegraph.draw.cards import WIDE_LABEL, Card, fault_card
-from sitegraph.draw.names import link_to, whole_title
-from sitegraph.draw.palette import AMBER, MUTED, RED, tint
-from sitegraph.draw.tree import Tree
-from sitegraph.graph.site import SiteGraph
+from sitegraph.draw.palette import DARK_AMBER, MUTED, RED, tint
+from sitegraph.draw.subject import Subject
+from sitegraph.draw.tree.cards import WIDE_LABEL, Card, fault_card
+from sitegraph.draw.tree.totals import Tree
 from sitegraph.words import count
 
 GAP = 8
@@ -24,25 +22,26 @@ class Band(NamedTuple):
     lines: list[list[Card]]
 
 
-def bands(tree: Tree, audit: Audit, width: float) -> Iterator[Band]:
-    graph, crawl = tree.graph, tree.graph.crawl
-    fault = partial(fault_card, crawl)
-    if loops := list(audit.of("redirect-loop").values()):
+def bands(tree: Tree, width: float) -> Iterator[Band]:
+    subject, graph, audit = tree.subject, tree.graph, tree.subject.audit
+    fault = partial(fault_card, subject.names)
+    if loops := subject.linked("redirect-loop"):
         lines = _lines(loops, fault, RED, width)
         yield Band(count(len(loops), "redirect loop"), "the redirects never reach a page", RED, lines)
     if strays := tree.stray_findings:
         reason = "linked from stylesheets, or from pages outside the tree"
         yield Band(f"{len(strays):,} broken elsewhere", reason, RED, _lines(strays, fault, RED, width))
 
-    orphans, not_reached, unlinked = audit.orphans, audit.not_reached, set(audit.unlinked)
-    outside = (crawl.urls[page] for page in graph.pages if page not in graph.depths)
-    others = [url for url in outside if url not in orphans and url not in not_reached and url not in unlinked]
-    doubt = next((finding.detail for finding in not_reached.values()), "")
+    orphans, not_reached, unlinked = map(subject.among, (list(audit.orphans), list(audit.not_reached), audit.unlinked))
+    explained = {*orphans, *not_reached, *unlinked}
+    outside = (graph.crawl.urls[page] for page in subject.pages if page not in graph.depths)
+    others = [url for url in outside if url not in explained]
+    doubt = next((finding.detail for finding in audit.not_reached.values()), "")
     for urls, title, reason, colour in (
-        (list(orphans), count(len(orphans), "orphan"), "no path of links from the start page", AMBER),
-        (list(not_reached), f"{len(not_reached):,} not reached", doubt, AMBER),
+        (orphans, count(len(orphans), "orphan"), "no path of links from the start page", DARK_AMBER),
+        (not_reached, f"{len(not_reached):,} not reached", doubt, DARK_AMBER),
         (
-            audit.unlinked,
+            unlinked,
             f"{len(unlinked):,} unlinked on purpose",
             "error, search, verification or noindex pages",
             MUTED,
@@ -55,19 +54,19 @@ def bands(tree: Tree, audit: Audit, width: float) -> Iterator[Band]:
         ),
     ):
         if urls:
-            yield Band(title, reason, colour, _lines(urls, partial(_page_card, graph, colour), colour, width))
+            yield Band(title, reason, colour, _lines(urls, partial(_page_card, subject, colour), colour, width))
 
 
-def _page_card(graph: SiteGraph, colour: str, url: str) -> Card:
-    path = graph.crawl.scope.short(url)
+def _page_card(subject: Subject, colour: str, url: str) -> Card:
+    names, path = subject.names, subject.names.path(url)
     return Card(
         path,
         is_path=True,
         longest=WIDE_LABEL,
         centred=True,
         border=tint(colour, 0.65),
-        link=link_to(graph.crawl, url),
-        tooltip=(whole_title(graph, graph.crawl.urls.ids[url]), path),
+        link=names.link(url),
+        tooltip=(names.title(subject.graph.crawl.urls.ids[url]), path),
     )
 
 

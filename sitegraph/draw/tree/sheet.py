@@ -8,54 +8,88 @@ from itertools import pairwise
 from math import sqrt
 
 from sitegraph.draw import dot
-from sitegraph.draw.bands import GAP, Band
-from sitegraph.draw.captions import Head
-from sitegraph.draw.cards import HEIGHT, Card
-from sitegraph.draw.fold import Box
-from sitegraph.draw.layout import Column, curve, place_columns, place_rows
+from sitegraph.draw.captions import heading_lines
+from sitegraph.draw.heading import Heading
 from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import FONT, MUTED, RED, tint
+from sitegraph.draw.palette import FONT, MUTED, tint
+from sitegraph.draw.tree.bands import GAP, Band
+from sitegraph.draw.tree.cards import HEIGHT, Card
+from sitegraph.draw.tree.columns import Head
+from sitegraph.draw.tree.cross_links import CrossLink
+from sitegraph.draw.tree.fold import Box
+from sitegraph.draw.tree.layout import DETOUR, Column, Point, curve, detour, place_columns, spline
 
 _NARROWEST = 680
 _HEAD = 24
+_LANE = 7
+_ARROW = 6  # points, at arrowsize=0.6
 _BAND_PADDING = 12
 _PREAMBLE = f"""digraph sitegraph {{
 graph [rankdir=LR nodesep=0.08 ranksep=0.7 pad=0.4 outputorder=edgesfirst]
 graph [fontname="{FONT}" labeljust=l labelloc=t pencolor=transparent tooltip=" "]
 node [shape=box style="rounded,filled" height={HEIGHT / 72:.3f} margin=0 fontname="{FONT}" fontsize=11]
-edge [dir=none tailport=e headport=w tooltip=" "]"""
+edge [dir=none tailport=e headport=w arrowsize=0.6 tooltip=" "]"""
 
 
 class Sheet:
-    """The boxes of a tree in their columns, to which edges and bands are added."""
+    """Boxes in their columns, to which edges and bands are added."""
 
-    def __init__(self, root: Box, cards: dict[Box, Card], heads: list[Head]) -> None:
-        self._names = {box: f"n{number}" for number, box in enumerate(root.walk())}
-        widths = [0, *(head.width for head in heads)]
+    def __init__(self, cards: dict[Box, Card], middles: dict[Box, float], heads: list[Head | None]) -> None:
+        self._cards = cards
+        self._names = {box: f"n{number}" for number, box in enumerate(cards)}
+        widths = [head.width if head else 0 for head in heads]
         for box, card in cards.items():
             widths[box.level] = max(widths[box.level], card.width)
         self._columns = place_columns(widths)
-        self._middles = place_rows(root, HEIGHT + (_HEAD + 4 if heads else 0))
+        self._middles = {box: y + HEIGHT + (_HEAD + 4) * any(heads) for box, y in middles.items()}
         self.width = max(_NARROWEST, self._columns[-1].right)
-        self.band_width = self.width - 2 * _BAND_PADDING
         self._bottom = max(self._middles.values()) + HEIGHT
         self._bands = 0
         self._statements: list[str] = []
-        for level, head in enumerate([None, *heads]):
+        for level, head in enumerate(heads):
             self._add_column(level, head, {box: card for box, card in cards.items() if box.level == level})
         self._keep_in_order([f"c{level}" for level in range(len(widths))])
 
+    @property
+    def band_width(self) -> float:
+        return self.width - 2 * _BAND_PADDING
+
     def add_edge(self, parent: Box, child: Box, colour: str, share: float, is_dashed: bool) -> None:
         """`share` is that of the site's pages which lie behind the edge."""
-        path = curve(
-            (self._columns[parent.level].right, self._middles[parent]),
-            (self._columns[child.level].left, self._middles[child]),
-        )
+        path = spline(curve(self._east(parent), self._west(child)))
         self._statements.append(
             f'{self._names[parent]} -> {self._names[child]} [pos="{path}"'
-            f' color="{tint(colour, 0.55) if share else RED}" penwidth={0.9 + 6 * sqrt(share):.1f}'
-            f"{' style=dashed' if is_dashed else ''}]"
+            f' color="{colour}" penwidth={0.9 + 6 * sqrt(share):.1f}{" style=dashed" * is_dashed}]'
         )
+
+    def add_arrow(self, source: Box, target: Box, colour: str, is_dashed: bool) -> None:
+        """From one column to the next."""
+        x, y = self._west(target)
+        path = curve(self._east(source), (x - _ARROW, y))
+        self._add_arrow(source, target, path, (x, y), f'color="{colour}"{" style=dashed" * is_dashed}')
+
+    def add_cross_links(self, links: list[CrossLink]) -> None:
+        """The longest bows out furthest, so that each has a lane of its own."""
+        by_length = sorted(links, key=lambda link: -abs(self._middles[link.source] - self._middles[link.target]))
+        for lane, link in enumerate(by_length):
+            self._add_cross_link(link, DETOUR - lane * _LANE)
+
+    def _add_cross_link(self, link: CrossLink, reach: float) -> None:
+        source, target = link.source, link.target
+        tooltip = f"{self._cards[source].label} → {self._cards[target].label}: links on {link.phrase}"
+        if target.level == source.level + 1 and source.children:
+            x, y = self._west(target)
+            path = curve(self._east(source), (x - _ARROW, y))
+        elif source.level == target.level + 1 and target.children:
+            x, y = self._east(target)
+            path = curve(self._west(source), (x + _ARROW, y))
+        else:
+            x, y = self._east(target)
+            turn = self._columns[max(source.level, target.level)].right
+            path = detour(self._east(source), (x + _ARROW, y), turn, reach)
+            self.width = max(self.width, turn + DETOUR)
+        look = f'color="{MUTED}" style=dotted penwidth=1.1 constraint=false class=cross tooltip={dot.tooltip(tooltip)}'
+        self._add_arrow(source, target, path, (x, y), look)
 
     def add_band(self, band: Band) -> None:
         self._bands += 1
@@ -80,7 +114,7 @@ class Sheet:
             self._keep_in_order(names)
         self._statements.append("}")
 
-    def source(self, heading: list[dot.Line], legend: list[dot.Line]) -> str:
+    def source(self, heading: Heading, legend: list[dot.Line]) -> str:
         top, height = self._bottom + 14, sum(height for _, height in legend)
         label, centre = dot.stack(legend, self.width), (self.width / 2, top + height / 2)
         return "\n".join(
@@ -89,10 +123,20 @@ class Sheet:
                 _cluster("sheet", Column(0, self.width), 0, top + height, label, centre) + " labelloc=b",
                 *self._statements,
                 "}",
-                f"label=<{dot.stack(heading, self.width)}>",
+                f"label=<{dot.stack(heading_lines(heading, self.width), self.width)}>",
                 "}\n",
             ]
         )
+
+    def _east(self, box: Box) -> Point:
+        return self._columns[box.level].right, self._middles[box]
+
+    def _west(self, box: Box) -> Point:
+        return self._columns[box.level].left, self._middles[box]
+
+    def _add_arrow(self, source: Box, target: Box, path: list[Point], tip: Point, look: str) -> None:
+        ends = f"{self._names[source]} -> {self._names[target]}"
+        self._statements.append(f'{ends} [dir=forward pos="e,{spline([tip, *path])}" {look}]')
 
     def _add_column(self, level: int, head: Head | None, cards: dict[Box, Card]) -> None:
         column = self._columns[level]
@@ -111,7 +155,7 @@ class Sheet:
 
     def _keep_in_order(self, names: list[str]) -> None:
         """For plain `dot`. An edge with no position would make neato route them all."""
-        nowhere = curve((1, 1), (2, 1))
+        nowhere = spline(curve((1, 1), (2, 1)))
         self._statements += (f'{one} -> {next_} [style=invis pos="{nowhere}"]' for one, next_ in pairwise(names))
 
 

@@ -1,0 +1,111 @@
+"""What stands above every picture: whose it is, its figures, and what to know or do first."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from sitegraph.draw.measure import cut_end, cut_start
+from sitegraph.draw.palette import DARK_AMBER, INK, RED
+from sitegraph.draw.subject import Subject
+from sitegraph.graph import paths
+from sitegraph.model import Skip
+from sitegraph.words import count
+
+
+class Phrase(NamedTuple):
+    """A figure and its noun, or a notice's lead and its text."""
+
+    lead: str
+    text: str
+    colour: str = INK
+
+
+class Heading(NamedTuple):
+    name: str
+    title: str
+    figures: list[Phrase]
+    notices: list[Phrase]
+
+
+def heading_of(subject: Subject) -> Heading:
+    graph, names = subject.graph, subject.names
+    if not subject.focus:
+        return Heading(names.site, names.title(graph.start), _figures(subject), _fix_first(subject) + limits(subject))
+    root, part = subject.hierarchy.root, "branch" if subject.folder is None else "folder"
+    share = f"{len(subject.pages):,} of the {count(len(graph.pages), 'page')} of {names.site}"
+    notices = [Phrase("Focus", f"This {part} holds {share}."), *_fix_first(subject), *limits(subject)]
+    if subject.folder is None:
+        notices.insert(1, click_path(subject, root))
+    return Heading(names.path(subject.focus), names.title(root), _figures(subject), notices)
+
+
+def figure(number: int, noun: str, colour: str = INK, after: str = "") -> Phrase:
+    digits, _, words = count(number, noun).partition(" ")
+    return Phrase(digits, words + after, colour if number else INK)
+
+
+def click_path(subject: Subject, node: int) -> Phrase:
+    names, urls = subject.names, subject.graph.crawl.urls
+    path = paths.click_path(subject.graph, node)
+    if not path:
+        return Phrase("Path", "No path of links leads here from the start page.", DARK_AMBER)
+    ends = path if len(path) <= 7 else path[:3] + path[-3:]
+    titles = names.labels(ends) | {path[0]: "Start"}
+    steps = [cut_end(titles.get(page, ""), 170) or cut_start(names.path(urls[page]), 170) for page in ends]
+    if ends != path:
+        steps.insert(3, f"{len(path) - len(ends):,} more")
+    return Phrase("Path", " › ".join(steps))
+
+
+def limits(subject: Subject) -> list[Phrase]:
+    coverage = subject.audit.coverage
+    if not coverage.limit:
+        return []
+    cause = coverage.cause
+    if coverage.limit is Skip.DEPTH:
+        cause = f"the crawl stopped at --depth {subject.graph.crawl.controls['depth']}"
+    unread = coverage.unread.total()
+    beyond = f" It left {count(unread, 'linked page')} unread, and more may lie behind." if unread else ""
+    return [Phrase("Incomplete", f"{cause[0].upper()}{cause[1:]}.{beyond}")]
+
+
+def orphan_caveats(subject: Subject) -> list[str]:
+    """Lest a picture with no amber be read as a site with no orphans."""
+    caveat = "Orphans cannot be detected: no XML sitemap or list says which pages exist."
+    return [] if subject.audit.can_detect_orphans else [caveat]
+
+
+def link_count(subject: Subject) -> int:
+    """Distinct links from one of its pages to another."""
+    if not subject.focus:
+        return subject.graph.link_count
+    pages = set(subject.pages)
+    return sum(len(pages.intersection(subject.graph.successors(page))) for page in pages)
+
+
+def _figures(subject: Subject) -> list[Phrase]:
+    audit = subject.audit
+    deepest = max((subject.graph.depths.get(page, 0) for page in subject.pages), default=0)
+    is_cut = Skip.DEPTH in audit.coverage.unread
+    figures = [
+        figure(len(subject.pages), "page"),
+        figure(link_count(subject), "link"),
+        Phrase(f"{deepest:,}+", "clicks deep") if is_cut else figure(deepest, "click", after=" deep"),
+        figure(len(subject.linked("broken-link")), "broken link", RED),
+    ]
+    if loops := subject.linked("redirect-loop"):
+        figures.append(figure(len(loops), "redirect loop", RED))
+    if not_reached := subject.among(list(audit.not_reached)):
+        figures.append(figure(len(not_reached), "page", DARK_AMBER, " not reached"))
+    elif audit.can_detect_orphans and subject.folder is not None:
+        figures.append(figure(len(subject.among(list(audit.orphans))), "orphan", DARK_AMBER))
+    return figures
+
+
+def _fix_first(subject: Subject) -> list[Phrase]:
+    """The most valuable edit that touches the subject. What is only a note does not count."""
+    urls = set(map(subject.graph.crawl.urls.__getitem__, subject.pages)) if subject.focus else None
+    for edit in takewhile(lambda edit: edit.severity != "info", subject.audit.edits):
+        if urls is None or any(not urls.isdisjoint(finding.sources or [finding.url]) for finding in edit.findings):
+            text = subject.names.legible(cut_end(str(edit), 1400))
+            return [Phrase("Fix first", text, RED if edit.severity == "error" else INK)]
+    return []

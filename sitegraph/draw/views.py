@@ -1,0 +1,38 @@
+"""From a Style to the view that draws it."""
+
+from sitegraph.audit import Audit
+from sitegraph.draw.colouring import COLOURINGS
+from sitegraph.draw.engines import Drawing, render
+from sitegraph.draw.fonts import has_glyph
+from sitegraph.draw.links import links_drawing
+from sitegraph.draw.names import Names
+from sitegraph.draw.style import Style
+from sitegraph.draw.subject import lone_page, subject_of
+from sitegraph.draw.tree.branch_view import tree_source
+from sitegraph.draw.tree.page_view import page_source
+from sitegraph.errors import OptionError
+from sitegraph.graph.site import SiteGraph
+
+
+def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
+    names = Names(graph) if format == "svg" else Names(graph, has_glyph)
+    if style.view != "folders":
+        return render(drawing(graph, audit, style, names), format)
+    if style.focus and lone_page(graph, style) is not None:
+        raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
+    from sitegraph.draw.folder_map import folder_map
+
+    subject = subject_of(graph, audit, names, style.focus)
+    return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
+
+
+def drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Drawing:
+    """Any view that Graphviz draws."""
+    page = lone_page(graph, style)
+    subject = subject_of(graph, audit, names, style.focus if page is None else None)
+    colouring = COLOURINGS[style.color or "branch"](subject)
+    if page is not None:
+        return Drawing(page_source(subject, page, colouring, style.max_nodes))
+    if style.view == "links":
+        return links_drawing(subject, colouring, style.max_nodes)
+    return Drawing(tree_source(subject, colouring, style.max_nodes))

@@ -1,0 +1,125 @@
+"""What matplotlib draws: the folder map and the charts."""
+
+import re
+from io import BytesIO
+from itertools import combinations
+from math import dist
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from matplotlib import rc_context
+from matplotlib.image import imread
+from scipy.spatial.distance import pdist
+from test_draw import audited, crawl_of, picture_of, sites
+from test_draw_graphviz import NASTY, SVG, XLINK
+
+from sitegraph.draw.charts import charts
+from sitegraph.draw.measure import width_of
+from sitegraph.draw.packing import DOT_RADIUS, LINE_HEIGHT, pack
+from sitegraph.draw.palette import AMBER
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Skip
+
+
+def branching(heads, size, name="{head}-{n}"):
+    pages = {"/": list(heads)}
+    for head in heads:
+        pages[head] = [name.format(head=head, n=n) for n in range(size)]
+        pages |= dict.fromkeys(pages[head], ())
+    return pages
+
+
+def circles(pages, titles=None):
+    return [(c.level, c.label, c.pages) for c in pack(SiteGraph(crawl_of(pages, titles))).circles]
+
+
+def words(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iter(SVG + "text")]
+
+
+@given(sites())
+@settings(max_examples=20)
+def test_each_page_has_a_dot_of_its_own_in_its_section_and_under_no_caption(pages):
+    graph = SiteGraph(crawl_of(pages))
+    packing = pack(graph)
+    assert sorted(packing.positions) == sorted(graph.pages)
+    dots = np.array(list(packing.positions.values()))
+    assert (pdist(dots) > 2 * DOT_RADIUS).all()
+    assert ((dots > 0) & (dots < (packing.width, packing.height))).all()
+    for circle in packing.circles:
+        assert (np.hypot(*(dots - circle[:2]).T) < circle.radius).sum() == circle.pages
+        width, height = width_of(circle.caption, circle.font_size, not circle.level), LINE_HEIGHT * circle.font_size
+        away = np.abs(dots - (circle.x, circle.y - circle.radius - height / 2)) - (width / 2, height / 2)
+        assert not circle.caption or (np.hypot(*away.clip(0).T) > DOT_RADIUS).all()
+    for one, other in combinations((circle for circle in packing.circles if not circle.level), 2):
+        assert dist(one[:2], other[:2]) > one.radius + other.radius
+    assert pack(SiteGraph(crawl_of(pages, seed=1))).circles == packing.circles
+
+
+def test_sections_are_the_folders_where_the_site_first_parts():
+    pages = branching(["/en/docs/", "/en/blog/"], 20, "{head}{n}/")
+    assert circles(pages) == [(0, "blog", 21), (0, "docs", 21), (0, "Other pages", 1)]
+
+
+@pytest.mark.parametrize("name", ["{head}-{n}.html", "{head}-{n}/"])
+def test_a_flat_site_is_grouped_by_branch(name):
+    pages = branching(["/a", "/b"], 20, name)
+    assert circles(pages, {"/a": "Apples"}) == [(0, "Apples", 21), (0, "/b", 21), (0, "Other pages", 1)]
+
+
+def test_a_large_flat_folder_is_split_by_branch():
+    pages = branching(["/hats", "/boots"], 100, "/products{head}-{n}") | branching(["/help/"], 30, "{head}{n}")
+    pages["/"] = ["/hats", "/boots", "/help/"]
+    assert circles(pages)[:4] == [(0, "products", 200), (1, "/boots", 100), (1, "/hats", 100), (0, "help", 31)]
+
+
+def test_one_orphan_among_ten_thousand_stands_out_and_a_broken_url_is_no_page():
+    pages = branching([f"/{n}/" for n in range(10)], 999, "{head}{n}") | {"/3/lost": [], "/3/7": ["/3/gone"]}
+    assert (0, "3", 1001) in circles(pages)
+    image = imread(BytesIO(picture_of(crawl_of(pages), "png", view="folders")))
+    the_map = image[: -len(image) // 7, :, :3]
+    amber = np.array(list(bytes.fromhex(AMBER[1:]))) / 255
+    assert (np.abs(the_map - amber).max(axis=2) < 0.02).sum() > 100  # pixels; a dot has about 40
+
+
+def test_any_text_stays_text_on_the_map_and_in_the_charts():
+    titles = {f"/{n}?'&": title for n, title in enumerate(NASTY[1:])} | {"/": NASTY[0]}
+    crawl = crawl_of(branching(list(titles)[:-1], 2), titles)
+    svg = picture_of(crawl, view="folders")
+    assert set(NASTY) <= {text.removesuffix("  3") for text in words(svg)}
+    assert {link.get(XLINK + "href") for link in ElementTree.fromstring(svg).iter(SVG + "a")} == set(crawl.urls)
+    assert set(NASTY[1:]) <= set(words(charts(*audited(crawl))["sections"]))
+    # Warnings are errors here, and matplotlib warns of each glyph that it has no font for.
+    assert picture_of(crawl, "png", view="folders").startswith(b"\x89PNG")
+    assert picture_of(crawl, "pdf", view="folders").startswith(b"%PDF")
+
+
+def test_max_nodes_and_focus_narrow_the_map():
+    crawl = crawl_of(branching([f"/{n}/" for n in range(6)], 5, "{head}{n}"))
+    assert {"0  6", "1  6", "Other pages  25"} <= set(words(picture_of(crawl, view="folders", max_nodes=3)))
+    assert "/2/  6" in words(picture_of(crawl, view="folders", focus="/2/"))
+
+
+def test_charts_count_and_can_share_a_page():
+    pages = branching(["/a/", "/b/"], 3, "{head}{n}") | {"/lost": [], "/a/0": ["/gone"]}
+    drawn = charts(*audited(crawl_of(pages)))
+    assert words(drawn["depth"]) == ["start", "1", "1 click", "2", "2 clicks", "6", "orphan", "1"]
+    assert words(drawn["status"]) == ["200 OK", "10", "404 Not Found", "1"]
+    assert words(drawn["sections"])[:6] == ["a", "4", "b", "4", "Other pages", "2"]
+    for svg in drawn.values():
+        assert svg.startswith("<svg") and "fill: currentColor" in svg
+        assert not re.search(" id=|<style|#ffffff", svg)
+    with rc_context({"text.usetex": True, "savefig.bbox": "tight"}):
+        assert charts(*audited(crawl_of(pages, seed=1))) == drawn
+
+
+def test_a_crawl_with_no_page_still_has_every_picture():
+    crawl = crawl_of({"/": []})
+    crawl.records.clear()
+    crawl.stopped = Skip.INTERRUPTED
+    for view in "folders", "links":
+        assert b"interrupted" in picture_of(crawl, view=view, color="score")
+    assert words(charts(*audited(crawl))["status"]) == ["not requested", "1"]
+    assert words(charts(*audited(crawl))["depth"]) == []

@@ -1,0 +1,139 @@
+"""Focus, detail and cross-links in the views that Graphviz draws."""
+
+import re
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_draw import audited, boxes, chain, crawl_of, parents, picture_of, sites, source_of, tally, texts
+
+from sitegraph.draw import Style, fonts
+from sitegraph.draw.names import Names
+from sitegraph.errors import OptionError, OutputError
+
+SHOP = {
+    "/": ["/hats/", "/help", "/gone"],
+    "/hats/": ["/p/cap", "/p/fez", "/"],
+    "/help": ["/sizes"],
+    "/sizes": [],
+    "/p/cap": ["/sizes", "/p/old"],
+    "/p/fez": ["/p/cap"],
+    "/p/lost": [],
+}
+
+
+def arrows(source):
+    label = {name: words[0] for name, words in boxes(source).items()}
+    return {(label[tail], label[head]) for tail, head in re.findall(r"^(n\d+) -> (n\d+) \[dir=forward", source, re.M)}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"view": "map"}, "Choose tree, folders or links."),
+        ({"color": "red"}, "Choose branch, depth, status or score."),
+        ({"max_nodes": 2}, "whole number from 3"),
+        ({"max_nodes": "9"}, "whole number from 3"),
+        ({"focus": ""}, "URL of a page or a folder"),
+    ],
+)
+def test_a_wrong_style_says_what_would_be_right(wrong, message):
+    with pytest.raises(OptionError, match=message):
+        Style(**wrong)
+
+
+def test_what_cannot_be_drawn_says_why():
+    with pytest.raises(OutputError, match="folders view has no DOT"):
+        source_of(crawl_of(SHOP), view="folders")
+    with pytest.raises(OptionError, match="no page at or under /nowhere/"):
+        source_of(crawl_of(SHOP), focus="/nowhere/")
+    with pytest.raises(OptionError, match="No pages lie under /sizes"):
+        picture_of(crawl_of(SHOP), view="folders", focus="/sizes")
+
+
+def test_focus_opens_a_branch():
+    source = source_of(crawl_of(SHOP), focus="/hats/")
+    assert parents(source) == {"/p/cap": "/hats/", "/p/fez": "/hats/", "✕ /p/old": "/p/cap"}
+    assert {"2 clicks", "This branch holds 3 of the 7 pages of example.com.", "Start › /hats/"} <= set(texts(source))
+    assert "/gone" not in source
+
+
+@pytest.mark.parametrize("folder", ["/p/", "/p"])
+def test_focus_opens_a_folder_with_its_orphans(folder):
+    source = source_of(crawl_of(SHOP), focus=folder)
+    assert parents(source) == {"/p/cap": "/p/", "/p/fez": "/p/", "✕ /p/old": "/p/cap"}
+    assert tally(source) == (3, 1)
+
+
+def test_focus_on_a_leaf_shows_its_links_in_and_out():
+    links = {("/hats/", "/p/cap"), ("/p/fez", "/p/cap"), ("/p/cap", "/sizes"), ("/p/cap", "✕ /p/old")}
+    assert arrows(source_of(crawl_of(SHOP), focus="/p/cap")) == links
+    assert arrows(source_of(crawl_of(SHOP), focus="/help", view="links")) == {("/", "/help"), ("/help", "/sizes")}
+    assert arrows(source_of(crawl_of(SHOP), focus="/p/old")) == {("/p/cap", "✕ /p/old")}
+    assert "No path of links leads here from the start page." in texts(source_of(crawl_of(SHOP), focus="/p/lost"))
+
+
+@given(sites(), st.integers(3, 400), st.randoms())
+@settings(max_examples=30)
+def test_max_nodes_is_kept_and_nothing_goes_uncounted(pages, most, random):
+    crawl = crawl_of(pages)
+    source = source_of(crawl, max_nodes=most)
+    assert tally(source) == (len(pages), len(audited(crawl)[1].broken_links))
+    focus = random.choice(list(pages))
+    for drawn in source, source_of(crawl, max_nodes=most, view="links"), source_of(crawl, max_nodes=most, focus=focus):
+        assert len(re.findall(r"^n\d+ \[", drawn, re.M)) <= most
+
+
+def test_enough_nodes_unfold_a_wide_and_a_deep_site():
+    wide = {"/": [f"/p{n}" for n in range(100)], **{f"/p{n}": [] for n in range(100)}}
+    assert len(boxes(source_of(crawl_of(wide), max_nodes=101))) == 101
+    assert len(boxes(source_of(crawl_of(wide), max_nodes=80))) == 80
+    assert parents(source_of(crawl_of(chain(9)), max_nodes=200))["/9"] == "/8"
+
+
+def test_a_cross_link_is_one_that_content_makes_and_no_menu():
+    hats, menu = [f"/hat{n}" for n in range(100)], ["/", "/hats", "/help", "/terms"]
+    pages = {"/": menu, "/hats": menu + hats, "/help": [*menu, "/sizes"], "/terms": menu, "/sizes": menu}
+    pages |= {hat: menu + ["/sizes"] * (number >= 70) for number, hat in enumerate(hats)}
+    guides = [f"/guides/{n}" for n in range(20)]
+    pages |= {"/": [*menu, "/guides/", "/pay"], "/pay": menu, "/guides/": [*menu, *guides, "/pay"]}
+    pages |= {guide: [*menu, "/pay"] for guide in guides}  # the menu of one section
+    source = source_of(crawl_of(pages), max_nodes=12)
+    assert arrows(source) == {("/hats", "/help")}
+    assert "/hats → /help: links on about 30 pages" in source
+
+
+@given(sites())
+@settings(max_examples=25)
+def test_no_cross_link_crosses_a_box(pages):
+    source = source_of(crawl_of(pages))
+    places = re.findall(r'^n\d+ \[pos="([-\d.]+),([-\d.]+)" width=([\d.]+)', source, re.M)
+    for path in re.findall(r'dir=forward pos="e,\S+ ([^"]+)', source):
+        points = [complex(*map(float, point.split(","))) for point in path.split()]
+        for start in range(0, len(points) - 1, 3):
+            for step in range(21):
+                between = points[start : start + 4]
+                while len(between) > 1:
+                    between = [a + (b - a) * step / 20 for a, b in pairwise(between)]
+                for x, y, width in (map(float, place) for place in places):
+                    assert abs(between[0].real - x) > width * 36 - 1 or abs(between[0].imag - y) > 10
+
+
+def test_a_title_that_no_font_can_show_gives_way_to_the_path():
+    graph, _ = audited(
+        crawl_of({"/": ["/%E6%97%A5", "/b"], "/%E6%97%A5": [], "/b": []}, {"/%E6%97%A5": "日本", "/b": "Tea 🍵"})
+    )
+    _, japan, tea = graph.pages
+    assert Names(graph).labels(graph.pages) == {japan: "日本", tea: "Tea 🍵"}
+    assert Names(graph).path(graph.crawl.urls[japan]) == "/日"
+    assert Names(graph, str.isascii).labels(graph.pages) == {tea: "Tea"}
+    assert Names(graph, str.isascii).path(graph.crawl.urls[japan]) == "/%E6%97%A5"
+
+
+def test_a_png_uses_only_characters_that_a_font_has(monkeypatch):
+    def png(title):
+        return picture_of(crawl_of({"/": ["/a"], "/a": []}, {"/a": title}), "png")
+
+    monkeypatch.setattr(fonts, "font_with", lambda _: None)
+    assert png("日本") == png(None) != png("Japan")
