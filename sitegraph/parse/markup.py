@@ -34,7 +34,7 @@ _CODES_OF_MESSAGE = {
     "a doctype in the middle of the page": "unexpected-doctype",
     "a malformed doctype": "need-space-after-doctype|expected-doctype-name.*|unexpected-(char-in|end-of)-doctype",
     "a null character": "null-character",
-    "{reference} names no character": "expected-named-entity|expected-numeric-entity|illegal-codepoint-for.*",
+    "{reference} is not a valid character reference": "expected-(named|numeric)-entity|illegal-codepoint-for.*",
     "{reference} lacks its semicolon": "(named|numeric)-entity-without-semicolon",
     'a "<" that starts no tag should be &lt;': "expected-tag-name(-but-got-right-bracket)?",
     "a malformed end tag": "expected-closing-tag-but-got-(char|right-bracket)|.*-(in|on)-end-tag",
@@ -75,6 +75,7 @@ _HOLDS_NO_TAGS = re.compile(
 )
 # A value that runs past the end of its tag, up to a quote that was meant to open another.
 _OPEN_QUOTE = re.compile(r"""=\s*(["'])(?:(?!\1)[^<>])*+(?=>(?:(?!\1).)*+(?:(?<==)\1|\Z))""", re.S)
+_COMMENT_MARK = re.compile("<!--|-->")
 _OPEN_TAG = re.compile(r"""<\w(?:[^<>"']|"[^"]*"|'[^']*')*+(?=<)""")
 
 
@@ -121,6 +122,8 @@ def _swallowers(text: str, pieces: list[Piece]) -> Iterator[tuple[int, MarkupErr
     for piece in pieces:
         if text[piece.start] == "<" and (mended := _mend(source := text[piece.start : piece.end], piece.tag)):
             what, whole = mended
+            if what == "comment" and (later := _COMMENT_MARK.search(text, piece.end)) and later[0] == "-->":
+                continue  # it was meant to end later still
             found = _links_and_head_tags(whole) - _links_and_head_tags(source)
             tags = tuple(tag for tag in _HEAD_TAGS if found.pop(tag, 0))
             if found or tags:

@@ -123,7 +123,9 @@ class _ScanningParser(html5lib.HTMLParser):
 
     def __init__(self, text: str, most_errors: int) -> None:
         super().__init__(namespaceHTMLElements=False)
-        self.tree.insertText = lambda *_: None  # nobody reads it, and it is joined in quadratic time
+        # Nobody reads the tree, and html5lib takes quadratic time to join text or to lift tags out of a table.
+        self.tree.insertText = lambda *_: None
+        self.tree.getTableMisnestedNodePosition = lambda: (self.tree.openElements[0], None)
         self.pieces: list[Piece] = []
         self.found: list[ParseError] = []
         self._room: dict[str, int] = defaultdict(lambda: most_errors)
