@@ -1,0 +1,215 @@
+"""A crawl and its audit as tables with typed columns, for CSV and pandas. None is a missing value."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+from sitegraph.audit import Audit
+from sitegraph.audit.survey import visits_by_url
+from sitegraph.audit.text import PageText
+from sitegraph.errors import OutputError
+from sitegraph.graph.places import place_of
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Link, Role
+
+Row = tuple[str | int | float | bool | None, ...]
+
+
+class Table(NamedTuple):
+    columns: dict[str, type]  # each is str, int, float or bool
+    rows: Callable[[], Iterator[Row]]  # each call starts again
+
+
+def names(graph: SiteGraph) -> list[str]:
+    """The tables that a crawl has."""
+    return [name for name in _TABLES if name != "listed" or graph.crawl.listed]
+
+
+def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
+    if name not in _TABLES:
+        raise OutputError(f"There is no table {name!r}. Choose {', '.join(names(graph))}.")
+    columns, rows = _TABLES[name]
+    return Table(columns, partial(rows, graph, audit))
+
+
+_PAGES = {
+    "url": str,
+    "status": int,
+    "state": str,
+    "title": str,
+    "depth": int,
+    "content_depth": int,
+    "link_score": float,
+    "content_score": float,
+    "links_in": int,
+    "links_out": int,
+    "indexable": bool,
+    "canonical": str,
+    "visits": int,
+    "words": int,
+    "size": int,
+    "content_type": str,
+    "redirects_to": str,
+    "alias_of": str,
+    "problem": str,
+}
+
+
+def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
+    """Each same-site URL that was requested, apart from the files that pages only embed."""
+    crawl, urls = graph.crawl, graph.crawl.urls
+    visited = {crawl.start, *crawl.known, *crawl.listed}
+    for page in graph.pages:
+        visited.update(graph.linked(page, Role.PAGE | Role.CANONICAL | Role.ALTERNATE))
+    visited.update(hop for url in list(visited) for hop in crawl.chain(url))
+    visits = visits_by_url(graph)
+    text = PageText(graph) if crawl.controls.get("keep_text") else None
+    for number in graph.requested:
+        url, record, is_page = urls[number], crawl.records[number], graph.is_page(number)
+        if number in visited or record.is_page:
+            canonical = graph.canonical_of(number) if is_page else None
+            yield (
+                url,
+                record.status,
+                record.state.value,
+                graph.title(number),
+                graph.depths.get(graph.landing(number)),
+                audit.content_depths.get(url),
+                audit.link_scores.get(url),
+                audit.content_scores.get(url),
+                graph.inlinks[number] if graph.landing(number) == number else None,
+                len(graph.successors(number)) if is_page else None,
+                graph.is_indexable(number) if is_page else None,
+                None if canonical is None else urls[canonical],
+                visits.get(url, 0) if crawl.visits_unit else None,
+                text.words(number) if text and is_page else None,
+                record.size,
+                record.content_type or None,
+                None if record.redirect is None else urls[record.redirect],
+                urls[graph.alias_of[number]] if number in graph.alias_of else None,
+                record.problem or None,
+            )
+
+
+_LINKS = {
+    "source": str,
+    "line": int,
+    "target": str,
+    "href": str,
+    "text": str,
+    "kind": str,
+    "rel": str,
+    "in_template": bool,
+    "status": int,
+    "state": str,
+    "lands_on": str,
+}
+
+
+def _links(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
+    """Every link but those to images, and those within a page."""
+    ids, outcome = graph.crawl.urls.ids, cache(partial(_outcome, graph))
+    for page, links in _links_by_page(graph):
+        source = graph.crawl.urls[page]
+        in_template = cache(lambda target, page=page: bool(audit.templates.section(page, graph.landing(ids[target]))))
+        for own_name, target, href, kind, text, rel, fragment, line in links:
+            if kind not in ("image", "guess") and not (fragment and target == own_name):
+                is_shared = in_template(target) if kind == "hyperlink" else None
+                yield (source, line, target, href, text, kind, rel, is_shared, *outcome(target))
+
+
+_IMAGES = {
+    "source": str,
+    "line": int,
+    "url": str,
+    "text": str,
+    "status": int,
+    "state": str,
+    "lands_on": str,
+    "content_type": str,
+}
+
+
+def _images(graph: SiteGraph, _: Audit) -> Iterator[Row]:
+    crawl, outcome = graph.crawl, cache(partial(_outcome, graph))
+    for page, links in _links_by_page(graph, Role.ASSET):
+        for link in links:
+            if link.kind == "image":
+                file = crawl.records.get(graph.landing(crawl.urls.ids[link.target]))
+                content_type = (file and file.content_type) or None
+                yield (crawl.urls[page], link.line, link.target, link.text, *outcome(link.target), content_type)
+
+
+def _links_by_page(graph: SiteGraph, roles: int = Role.ANY) -> Iterator[tuple[int, list[Link]]]:
+    """Stylesheets count as pages here. Of a page and its aliases, the first with links stands for all."""
+    crawl = graph.crawl
+    read: dict[int, int] = {}
+    for url in sorted(crawl.records, key=crawl.urls.__getitem__):
+        if crawl.records[url].links:
+            read.setdefault(graph.landing(url), url)
+    return ((page, crawl.links_on(url, set(graph.linked(page, roles)))) for page, url in read.items())
+
+
+def _outcome(graph: SiteGraph, target: str) -> Row:
+    """A target's own status and state, and where it ends if it redirects."""
+    crawl = graph.crawl
+    record = crawl.records.get(url := crawl.urls.ids[target])
+    if record is None:
+        return None, f"skipped: {crawl.why_skipped(url)}", None
+    has_moved = record.redirect is not None and not graph.loops(url)
+    return record.status, record.state.value, crawl.urls[graph.landing(url)] if has_moved else None
+
+
+_FINDINGS = {
+    "check": str,
+    "severity": str,
+    "url": str,
+    "detail": str,
+    "fix": str,
+    "edit": str,
+    "place": str,
+    "line": int,
+    "link_text": str,
+    "linking_pages": int,
+    "template": str,
+    "visits": int,
+    "is_new": bool,
+}
+
+
+def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
+    """The place is that of its first link, or the page itself."""
+    actions = {id(finding): edit.action for edit in audit.edits for finding in edit.findings}
+    for finding in audit.findings:
+        link = next(finding.find_links(finding.sources), None)
+        yield (
+            finding.check,
+            finding.severity,
+            finding.url,
+            finding.detail,
+            finding.fix or None,
+            actions.get(id(finding)),
+            place_of(graph, link.source if link else finding.url),
+            link.line if link else finding.line,
+            link.text if link else None,
+            len(finding.sources),
+            finding.template or None,
+            finding.visits if graph.crawl.visits_unit else None,
+            finding.is_new,
+        )
+
+
+_LISTED = {"url": str, "listed_in": str, "visits": int, "status": int, "lands_on": str, "hops": int}
+
+
+def _listed(_: SiteGraph, audit: Audit) -> Iterator[Row]:
+    return (tuple(getattr(listed, column) for column in _LISTED) for listed in audit.listed)
+
+
+_TABLES: dict[str, tuple[dict[str, type], Callable[[SiteGraph, Audit], Iterator[Row]]]] = {
+    "pages": (_PAGES, _pages),
+    "links": (_LINKS, _links),
+    "images": (_IMAGES, _images),
+    "findings": (_FINDINGS, _findings),
+    "listed": (_LISTED, _listed),
+}
