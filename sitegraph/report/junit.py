@@ -1,0 +1,68 @@
+"""The edits as a JUnit report: one test each, failed if it fails the gate and skipped if not."""
+
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.edits import Edit
+from sitegraph.graph.site import SiteGraph
+from sitegraph.report.annotations import file_and_line
+from sitegraph.report.summary import coverage_lines, notes
+from sitegraph.words import clip, count, printable
+
+MOST_TESTS = 2000  # GitLab refuses a report of 30 MB
+_MOST_URLS = 10  # in a test
+
+
+def chunks(graph: SiteGraph, audit: Audit, level: str) -> Iterator[bytes]:
+    """`level` is that of `--fail-on`."""
+    failures = set(map(id, audit.failures(level)))
+    judged = [(edit, not failures.isdisjoint(map(id, edit.findings))) for edit in audit.edits]
+    judged.sort(key=lambda pair: not pair[1])
+
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=printable(f"sitegraph {graph.site_name}"))
+    # Jenkins takes a report with no tests for an error, so the crawl itself is one.
+    crawl_test = SubElement(suite, "testcase", classname="sitegraph.crawl", name="Read the site")
+    told = [*(line.text for line in coverage_lines(graph, audit)), *notes(graph, audit)]
+    if len(judged) > MOST_TESTS:
+        told.append(f"This report leaves out {count(len(judged) - MOST_TESTS, 'edit')}, which --csv lists.")
+    SubElement(crawl_test, "system-out").text = _text(told)
+
+    names: Counter[tuple[str, str]] = Counter()
+    for edit, fails in judged[:MOST_TESTS]:
+        name = clip(printable(edit.action), 250)
+        names[edit.check, name] += 1
+        if names[edit.check, name] > 1:  # of tests with one name, GitLab shows only the first
+            name += f" ({names[edit.check, name]})"
+        test = SubElement(suite, "testcase", classname=f"sitegraph.{edit.check}", name=name)
+        if file := file_and_line(graph, edit)[0]:
+            test.set("file", printable(file))
+        if fails:
+            outcome = SubElement(test, "failure", type=edit.severity, message=_text([str(edit)]))
+        else:
+            why = "already in the baseline" if edit.is_new is False else f"{edit.severity}, below --fail-on {level}"
+            SubElement(test, "skipped", message=why)
+            outcome = SubElement(test, "system-out")
+        outcome.text = _text(list(_account(graph, edit)))
+
+    totals = {"tests": "testcase", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}
+    suite.attrib.update({name: str(len(suite.findall(path))) for name, path in totals.items()})
+    indent(root)
+    return iter([tostring(root, encoding="utf-8", xml_declaration=True), b"\n"])
+
+
+def _account(graph: SiteGraph, edit: Edit) -> Iterator[str]:
+    """GitLab shows only a failure's text, so this says it all."""
+    yield str(edit)
+    yield CHECKS[edit.check].why
+    for finding in edit.findings[:_MOST_URLS]:
+        yield f"  {graph.crawl.scope.short(finding.url)}  {finding.detail}"
+    if len(edit.findings) > _MOST_URLS:
+        yield f"  and {len(edit.findings) - _MOST_URLS:,} more"
+
+
+def _text(lines: list[str]) -> str:
+    return "\n".join(clip(printable(line).rstrip(), 500) for line in lines)

@@ -1,0 +1,78 @@
+"""The edits as Markdown, short enough for a comment on a pull request or a job summary."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.edits import Edit
+from sitegraph.graph.site import SiteGraph
+from sitegraph.report.summary import coverage_lines, notes
+from sitegraph.words import clip, count, printable
+
+MOST_EDITS = 30  # in a list
+_LONGEST_LIST = 20_000  # characters; GitHub refuses a comment of more than 65,536
+_LONGEST_SENTENCE = 500
+_PLAIN_WORD = re.compile(r"""["(]?[^\W_]+(?:(?:['’,-]|\.(?=\d))[^\W_]+)*…?[")]?[.,:;!?]?""")
+
+
+def chunks(graph: SiteGraph, audit: Audit) -> Iterator[bytes]:
+    return (f"{paragraph}\n\n".encode() for paragraph in _paragraphs(graph, audit))
+
+
+def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
+    yield f"## sitegraph: {_verdict(audit)}"
+    yield "  \n".join(_prose(line.text) for line in coverage_lines(graph, audit))
+    if audit.baseline is None:
+        yield from _edits("Edits, most valuable first", audit.edits)
+    else:
+        fixed = count(len(audit.baseline.fixed), "finding")
+        yield f"Compared with {code(audit.baseline.name)}: {len(audit.baseline.new):,} new, {fixed} fixed."
+        yield from _edits("New", [edit for edit in audit.edits if edit.is_new])
+        yield from _edits("Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
+    if remarks := list(notes(graph, audit))[:10]:
+        yield "### Notes"
+        yield "\n".join(f"- {_prose(note)}" for note in remarks)
+
+
+def _verdict(audit: Audit) -> str:
+    findings, new = (audit.baseline.new, "new ") if audit.baseline else (audit.findings, "")
+    counts = Counter(finding.severity for finding in findings)
+    nouns = {"error": "error", "warning": "warning", "info": "remark"}
+    said = ", ".join(count(counts[severity], new + noun) for severity, noun in nouns.items() if counts[severity])
+    return (said or f"no {new}findings") + ("" if audit.coverage.complete else " in an incomplete crawl")
+
+
+def _edits(title: str, edits: list[Edit]) -> Iterator[str]:
+    items: list[str] = []
+    for number, edit in enumerate(edits[:MOST_EDITS], 1):
+        noun = CHECKS[edit.check].noun
+        items.append(f"{number}. **{noun[0].upper() + noun[1:]}** ({edit.severity}): {_prose(str(edit))}")
+        if sum(map(len, items)) > _LONGEST_LIST:
+            break
+    if items:
+        yield f"### {title}"
+        yield "\n".join(items)
+    if rest := len(edits) - len(items):
+        yield f"And {count(rest, 'more edit')}, which `--csv` and `--html` list."
+
+
+def _prose(sentence: str) -> str:
+    """Whatever is not a plain word goes in a code span. Backslashes would not stop a mention or an autolink."""
+    runs = groupby(clip(printable(sentence), _LONGEST_SENTENCE).split(), lambda word: not _PLAIN_WORD.fullmatch(word))
+    return " ".join(_quoted(" ".join(words)) if is_odd else " ".join(words) for is_odd, words in runs)
+
+
+def _quoted(run: str) -> str:
+    text = run.rstrip(".,:;") or run
+    return code(text) + run[len(text) :]
+
+
+def code(text: str) -> str:
+    """A code span, inside which a site's text can only be text."""
+    text = printable(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}"
