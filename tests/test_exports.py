@@ -122,6 +122,14 @@ def test_graphml_is_the_sites_graph(serve):
     assert node["title"].endswith("é <&> ]]>") and node["link_score"] == site.audit().link_scores[url + "a"]
 
 
+def test_a_saved_crawl_gives_the_same_bytes(serve):
+    site = sitegraph.crawl(serve(ROUTES), keep_text=True)
+    site.save("saved.db")
+    saved = sitegraph.load("saved.db")
+    assert csv_files(saved) == csv_files(site)
+    assert list(graphml.chunks(saved._graph, saved.audit())) == list(graphml.chunks(site._graph, site.audit()))
+
+
 def sitemaps(source, **controls):
     files = xml_sitemap.files(sitegraph.crawl(source, **controls)._graph, Path("sitemap.xml"))
     return {path.name: b"".join(chunks) for path, chunks in files.items()}

@@ -47,7 +47,7 @@ def _values(graph: SiteGraph, audit: Audit, node: int) -> tuple[object, ...]:
         graph.title(node),
         record.state.value if record else "skipped",
         record and record.status,
-        graph.is_page(node),
+        bool(graph.is_page(node)),
         graph.depths.get(node),
         audit.content_depths.get(url),
         audit.link_scores.get(url),

@@ -66,7 +66,7 @@ def _prose(sentence: str) -> str:
 
 
 def _quoted(run: str) -> str:
-    text = run.rstrip(".,:;") or run
+    text = run.rstrip(".,:;" if "(" in run else ".,:;)") or run
     return code(text) + run[len(text) :]
 
 
