@@ -6,24 +6,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
     from sitegraph.audit.findings import Finding
+    from sitegraph.crawler.hooks import Response
     from sitegraph.crawling import crawl
     from sitegraph.errors import SitegraphError
+    from sitegraph.loading import load
+    from sitegraph.mirroring import mirror
     from sitegraph.model import Link
-    from sitegraph.sitemap import Page, Sitemap, load
+    from sitegraph.pages import Page
+    from sitegraph.sitemap import Sitemap
 
 __version__ = "0.1.0"
-__all__ = ["Audit", "Finding", "Link", "Page", "SitegraphError", "Sitemap", "crawl", "load"]
+__all__ = ["Audit", "Finding", "Link", "Page", "Response", "SitegraphError", "Sitemap", "crawl", "load", "mirror"]
 
 # Each is imported on first use: `--help` and the parsing workers need none of them.
 _HOMES = {
     "Audit": "audit",
     "Finding": "audit.findings",
     "Link": "model",
-    "Page": "sitemap",
+    "Page": "pages",
+    "Response": "crawler.hooks",
     "SitegraphError": "errors",
     "Sitemap": "sitemap",
     "crawl": "crawling",
-    "load": "sitemap",
+    "load": "loading",
+    "mirror": "mirroring",
 }
 
 

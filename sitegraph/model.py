@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import compress
 from typing import Any, NamedTuple
 
 import zstandard
-from msgspec import Struct, json
+from msgspec import Raw, Struct, json
 
-from sitegraph.urls import NO_BASE_URL, Place, Scope, stem_of
+from sitegraph.urls import NO_BASE_URL, Place, Scope, section_of, stem_of
 
 
 class State(StrEnum):
@@ -127,9 +128,31 @@ class Record(Struct, gc=False):
     def target_ids(self) -> Sequence[int]:
         return memoryview(self.targets).cast("I")
 
+    def targets_in(self, roles: int) -> Iterator[int]:
+        """The distinct targets that it links to in any of these Roles."""
+        return compress(self.target_ids, self.roles.translate(_masks[roles]))
+
+    def has_links_in(self, roles: int) -> bool:
+        return bool(self.roles.translate(_masks[roles]).strip(b"\0"))
+
+    def each_target(self) -> list[int]:
+        """The target of every link, as often as it is linked."""
+        targets = self.target_ids
+        return [targets[at] for at in unpack(self.links, _Places)[0] if at >= 0] if self.links else []
+
     def edges(self) -> Iterator[tuple[int, int]]:
         """Each distinct target with its Role."""
         return zip(self.target_ids, self.roles, strict=True)
+
+
+class _Masks(dict[int, bytes]):
+    """For `bytes.translate`: tables that keep only some bits of each Role."""
+
+    def __missing__(self, roles: int) -> bytes:
+        return self.setdefault(roles, bytes(role & roles for role in range(256)))
+
+
+_masks = _Masks()
 
 
 class _Codecs(threading.local):
@@ -150,8 +173,11 @@ def pack(value: list[Any] | tuple[Any, ...]) -> bytes:
     return text if len(text) < 200 else bytes(memoryview(_codecs.compress(text)))
 
 
-def unpack(packed: bytes) -> Any:
-    return json.decode(packed if packed.startswith(b"[") else _codecs.decompress(packed))
+_Places = tuple[list[int], Raw, Raw, Raw, Raw]  # `Record.links`, less the cost of its strings
+
+
+def unpack(packed: bytes, shape: Any = Any) -> Any:
+    return json.decode(packed if packed.startswith(b"[") else _codecs.decompress(packed), type=shape)
 
 
 class UrlTable(list[str]):
@@ -213,6 +239,7 @@ class Crawl:
     listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
     visits_unit: str = ""  # clicks, views or hits
     probe: Probe | None = None
+    section: str = ""  # the folder that it was cut down to afterwards
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
     notes: list[str] = field(default_factory=list)  # sentences for the summary
     stats: Stats = field(default_factory=Stats)
@@ -228,6 +255,9 @@ class Crawl:
 
     def is_on_disk(self, url: str) -> bool:
         return self.is_folder and self.scope.place(url) is not Place.EXTERNAL
+
+    def is_in_section(self, url: int) -> bool:
+        return self.urls[url].startswith(self.section) or section_of(self.urls[url]) == self.section
 
     def is_in_xml_sitemap(self, url: int) -> bool:
         """One of the site's own, that is: they go by their URLs, and lists by their files' names."""

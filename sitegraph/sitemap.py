@@ -1,69 +1,72 @@
 """The public face of a finished crawl."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
-from sitegraph import history, store
+from sitegraph import store
 from sitegraph.audit import Audit
-from sitegraph.errors import OptionError, OutputError
+from sitegraph.audit.baseline import Baseline
+from sitegraph.errors import OutputError
+from sitegraph.graph import lookup, variants
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Crawl, Link, Role, Stats
-from sitegraph.report import files, json_export
+from sitegraph.model import Crawl, Stats
+from sitegraph.pages import Page, Pages, number_of
+from sitegraph.report import files
 from sitegraph.report.summary import Line, summarise
-from sitegraph.urls import canonical, origin_of
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
 
+    from sitegraph.formats import Job
     from sitegraph.report.diff import Diff
     from sitegraph.report.explanation import Explanation
+    from sitegraph.report.notebook import Embedded
 
-_PICTURES = ("svg", "png", "pdf")
-
-
-@dataclass(frozen=True)
-class Page:
-    """What became of one requested URL: a page, a redirect, an image, a broken link's target."""
-
-    url: str
-    state: str  # ok, redirect, broken or unverified
-    status: int | None
-    depth: int | None  # fewest clicks from the start page; None if there is no path
-    title: str | None
-    content_type: str | None
-    size: int  # bytes
-    problem: str  # what went wrong, where the status does not tell
-    redirects_to: str | None
-    alias_of: str | None
-    _crawl: Crawl = field(repr=False, compare=False)
-
-    @property
-    def links(self) -> list[Link]:
-        """Every link on it, of every kind, in source order."""
-        return self._crawl.links_on(self._crawl.urls.ids[self.url])
+_File = str | os.PathLike[str]
+_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "jsonl": "extract-text", "htm": "html"}
 
 
 class Sitemap(Mapping[str, tuple[str, ...]]):
-    """A crawled site: a read-only mapping from each page's canonical URL to the URLs that it links to."""
+    """A crawled site: a read-only mapping from each page's canonical URL to the URLs that it links to.
 
-    def __init__(self, crawl: Crawl, path: Path | None = None) -> None:
-        self._crawl, self._graph = crawl, SiteGraph(crawl)
+    >>> site = Sitemap.from_links({"https://example.com/": ["/about"], "/about": []})
+    >>> len(site), site[site.start]
+    (2, ('https://example.com/about',))
+    """
+
+    def __init__(self, crawl: Crawl, path: Path | None = None, baseline: Baseline | None = None) -> None:
+        self._crawl, self._graph, self._baseline = crawl, SiteGraph(crawl), baseline
         #: The file that the crawl was saved to or loaded from, if any.
         self.path = path
         #: Each same-site URL that was requested.
-        self.pages: Mapping[str, Page] = _Pages(self._graph)
+        self.pages: Mapping[str, Page] = Pages(self._graph)
+
+    @classmethod
+    def from_links(
+        cls,
+        links: Mapping[str, Iterable[str]],
+        *,
+        start: str | None = None,
+        titles: Mapping[str, str] | None = None,
+        statuses: Mapping[str, int] | None = None,
+    ) -> Self:
+        """A site from links that came from elsewhere, as URLs or paths. It starts at the first page unless told.
+
+        >>> Sitemap.from_links({"/": ["/a", "/gone"], "/a": ["/"], "/lost": ["/"]}, statuses={"/gone": 404}).audit()
+        <Audit: 1 broken link, 1 orphan page>
+        """
+        return cls(variants.from_links(links, start, titles or {}, statuses or {}))
 
     def __getitem__(self, url: str) -> tuple[str, ...]:
-        graph, page = self._graph, _number_of(self._crawl, url)
-        if not graph.is_page(page):
+        page = number_of(self._crawl, url)
+        if not self._graph.is_page(page):
             raise KeyError(url)
-        targets = dict.fromkeys(graph.alias_of.get(target, target) for target in graph.linked(page, Role.CLICK))
-        return tuple(self._crawl.urls[target] for target in targets if target != page)
+        return tuple(map(self._crawl.urls.__getitem__, self._graph.hyperlinks(page)))
 
     def __iter__(self) -> Iterator[str]:
         return map(self._crawl.urls.__getitem__, self._graph.pages)
@@ -73,6 +76,14 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def __repr__(self) -> str:
         return f"<Sitemap of {self._graph.site_name}: {len(self):,} pages{'' if self.complete else ', incomplete'}>"
+
+    def _repr_html_(self) -> str:
+        from sitegraph.report.notebook import picture_and_summary
+
+        try:
+            return picture_and_summary(self.render("svg"), self.summary())
+        except OutputError as error:
+            return picture_and_summary(b"", f"{self.summary()}\n{error}")
 
     @property
     def start(self) -> str:
@@ -108,136 +119,140 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return as_networkx(self._graph)
 
     def audit(self) -> Audit:
-        """Broken links, orphans and depths."""
+        """Findings and the edits that mend them; depths, link scores, bottlenecks and suggested links."""
         return self._audit
 
     @cached_property
     def _audit(self) -> Audit:
-        return Audit(self._graph)
+        return Audit(self._graph, self._baseline)
 
     def summary(self) -> str:
-        """One screen: what was covered, what is wrong, and why the crawl stopped."""
+        """One screen: what was covered, what to edit, and why the crawl stopped."""
         return "".join(f"{line.text}\n" for line in self._summary_lines(120))
 
     def _summary_lines(self, width: int) -> list[Line]:
         return summarise(self._graph, self.audit(), self.path, width)
 
     def explain(self, url: str) -> "Explanation":
-        """How a URL or a path is reached, who links to it, and what is wrong with it."""
+        """How a URL or a path is reached, who links to it, and what is wrong with it.
+
+        >>> Sitemap.from_links({"/": ["/blog/"], "/blog/": ["/blog/hello"]}).explain("/blog/hello").depth
+        2
+        """
         from sitegraph.report.explanation import Explanation
 
         return Explanation(self._graph, self.audit(), url)
 
     def diff(self, new: "Sitemap", *, map: Mapping[str, str] | None = None) -> "Diff":
-        """What changed from this crawl to `new`. `map` renames URL prefixes of this one, as staging's."""
-        from sitegraph.audit.changes import Side
+        """What changed from this crawl to `new`. `map` renames URL prefixes of this one, as staging's.
+
+        >>> old = Sitemap.from_links({"https://example.com/": ["/a"]})
+        >>> old.diff(Sitemap.from_links({"https://example.com/": ["/a", "/b"]})).added
+        ['https://example.com/b']
+        """
+        from sitegraph.audit.sides import sides
         from sitegraph.report.diff import Diff
 
-        renames = {_prefix(old, self): _prefix(to, new) for old, to in (map or {}).items()}
-        old_side = Side(self._graph, self.audit(), renames)
-        if old_side.renamed(self.start) not in new._crawl.urls.ids and (
-            origin_of(old_side.renamed(self.start)) != origin_of(new.start)
-        ):
-            hint = f"{self._crawl.scope.prefix}={new._crawl.scope.prefix}"
-            raise OptionError(f"These are crawls of different sites. To compare them, add --map {hint}")
-        return Diff(old_side, Side(new._graph, new.audit(), {}))
+        return Diff(*sides(self._graph, self.audit(), new._graph, new.audit(), map or {}))
 
-    def render(self, format: str) -> bytes:
-        """The site as "text", "json" or "dot" (every page and link), or its picture as "svg", "png", "pdf"
-        or "tree-dot" (the picture's source)."""
-        return b"".join(self._chunks(format))
+    def section(self, folder: str) -> "Sitemap":
+        """The pages in one folder, with depths from its first page.
 
-    def write(self, path: str | os.PathLike[str], format: str) -> None:
-        """Write what `render` gives to a file."""
-        files.check_writable(Path(path))
-        if files.was_crawled(Path(path), self._graph):
-            raise OutputError(f"{path} is part of the site that was crawled. Name another file.")
-        files.write(Path(path), self._chunks(format))
+        >>> site = Sitemap.from_links({"https://example.com/": ["/docs/", "/blog/"], "/docs/": ["/docs/a"]})
+        >>> list(site.section("/docs/"))
+        ['https://example.com/docs/', 'https://example.com/docs/a']
+        """
+        return Sitemap(variants.section(self._graph, lookup.find_folder(self._graph, folder)))
 
-    def draw(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture as .svg, .png or .pdf, or the whole graph as .dot, by the suffix."""
+    def what_if(self, *, add: variants.Edits = (), remove: variants.Edits | str = ()) -> "Sitemap":
+        """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
+
+        >>> site = Sitemap.from_links({"/": ["/a"], "/a": ["/b"], "/b": ["/"]})
+        >>> site.pages["/b"].depth, site.what_if(add=[("/", "/b")]).pages["/b"].depth
+        (2, 1)
+        """
+        return Sitemap(variants.edited(self._graph, add, remove))
+
+    def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
+        """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.
+
+        >>> Sitemap.from_links({"/": ["/a"]}).to_pandas("pages").depth.tolist()
+        [0, 1]
+        """
+        from sitegraph.report import notebook, tables
+
+        return notebook.frame(tables.table(self._graph, self.audit(), table))
+
+    def explore(self, height: int = 640) -> "Embedded":
+        """The report's explorer of every page, for a notebook cell."""
+        from sitegraph.report import html, notebook
+
+        return notebook.Embedded(html.explorer(self._graph, self.audit()), height)
+
+    def draw(
+        self,
+        path: _File,
+        *,
+        view: str | None = None,
+        focus: str | None = None,
+        max_nodes: int | None = None,
+        color: str | None = None,
+    ) -> None:
+        """Write a picture as .svg, .png or .pdf, by the suffix. A .dot holds the whole graph, or a `view`'s source.
+
+        `view` is "tree", "folders" or "links", and `color` "branch", "depth", "status" or "score". `focus` opens
+        one branch or page, and `max_nodes` sets the detail.
+
+        >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
+        """
         suffix = Path(path).suffix.lower()[1:]
-        if suffix not in ("dot", *_PICTURES):
+        if suffix not in ("dot", "svg", "png", "pdf"):
             raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
-        self.write(path, suffix)
+        self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
 
-    def _chunks(self, format: str) -> Iterator[bytes]:
-        """A picture is made at once, so that its failure spoils no file; lists are streamed."""
-        from sitegraph import draw
+    def write(self, path: _File, format: str | None = None, **options: Any) -> list[Path]:
+        """Write an output, and return its files. A format is named as its flag is; by default, by the suffix.
 
-        if format == "text":
-            pages = ("\n  ".join((url, *links)) + "\n" for url, links in self.items())
-            return (page.encode() for page in pages)
-        if format == "json":
-            return (chunk.encode() for chunk in json_export.chunks(self._graph, self.audit()))
-        if format == "dot":
-            return iter([draw.whole_source(self._graph).encode()])
-        if format == "tree-dot":
-            return iter([self._tree.encode()])
-        if format in _PICTURES:
-            return iter([draw.render(self._tree, format)])
-        raise OutputError(f"There is no format {format!r}. Choose text, json, dot, tree-dot, svg, png or pdf.")
+        The options are those of `draw`, with `fail_on` for "junit", and `skip_repeated` and `skip_asides`
+        for "extract-text".
 
-    @cached_property
-    def _tree(self) -> str:
-        from sitegraph import draw
+        >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
+        ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
+        """
+        from sitegraph import formats
 
-        return draw.tree_source(self._graph, self.audit())
+        file = Path(path)
+        suffix = file.suffix.lower()[1:]
+        files.check_writable(file)
+        made = formats.files(self._job(options), format or _FORMAT_OF_SUFFIX.get(suffix, suffix), file)
+        for each in made:
+            files.check_writable(each)
+            if files.was_crawled(each, self._graph):
+                raise OutputError(f"{each} is part of the site that was crawled. Name another file.")
+        for each, chunks in made.items():
+            files.write(each, chunks)
+        return list(made)
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    def render(self, format: str, **options: Any) -> bytes:
+        """What `write` would put in a file.
+
+        >>> Sitemap.from_links({"https://example.com/": []}).render("text")
+        b'https://example.com/\\n'
+        """
+        return b"".join(self._chunks(format, options))
+
+    def _chunks(self, format: str, options: Mapping[str, Any]) -> Iterable[bytes]:
+        from sitegraph import formats
+
+        return formats.chunks(self._job(options), format)
+
+    def _job(self, options: Mapping[str, Any]) -> "Job":
+        from sitegraph.formats import Job
+
+        return Job.of(self._graph, self.audit(), **options)
+
+    def save(self, path: _File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""
         with closing(store.Writer.create(Path(path), self._crawl, overwrite)) as writer:
             writer.mark(self._crawl.records)
             writer.finish(self._graph.depths)
-
-
-def load(path: str | os.PathLike[str] | None = None) -> Sitemap:
-    """Open a saved crawl; by default the newest in `.sitegraph`. No request is made."""
-    file = history.newest() if path is None else Path(path)
-    return Sitemap(store.load(file), file)
-
-
-class _Pages(Mapping[str, Page]):
-    def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph
-
-    def __getitem__(self, url: str) -> Page:
-        graph, crawl = self._graph, self._graph.crawl
-        number = _number_of(crawl, url)
-        if number not in crawl.records or not graph.is_internal(number):
-            raise KeyError(url)
-        record, alias_of = crawl.records[number], graph.alias_of.get(number)
-        return Page(
-            crawl.urls[number],
-            record.state.value,
-            record.status,
-            graph.depths.get(graph.landing(number)),
-            graph.title(number),
-            record.content_type or None,
-            record.size,
-            record.problem,
-            None if record.redirect is None else crawl.urls[record.redirect],
-            None if alias_of is None else crawl.urls[alias_of],
-            crawl,
-        )
-
-    def __iter__(self) -> Iterator[str]:
-        return map(self._graph.crawl.urls.__getitem__, self._graph.requested)
-
-    def __len__(self) -> int:
-        return len(self._graph.requested)
-
-
-def _number_of(crawl: Crawl, url: object) -> int:
-    """Any spelling of a canonical URL will do. -1 if the crawl never saw it."""
-    ids = crawl.urls.ids
-    return -1 if not isinstance(url, str) else ids[url] if url in ids else ids.get(canonical(url) or "", -1)
-
-
-def _prefix(typed: str, site: Sitemap) -> str:
-    """A side of `--map`: a URL, a host, or a path on the crawl's own site."""
-    is_bare_host = "://" not in typed and not typed.startswith("/")
-    url = canonical("//" + typed if is_bare_host else typed, site.start)
-    if not url:
-        raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {typed!r}.")
-    return url.removesuffix("/") + "/"

@@ -69,6 +69,7 @@ class Header(msgspec.Struct):
     traps: dict[str, int]
     notes: list[str]
     stats: Stats
+    section: str = ""
 
 
 class Writer:
@@ -247,6 +248,8 @@ def _read(database: sqlite3.Connection) -> Crawl:
         _expect(checksum, _checksum(row))
         record = crawl.records[row[0]] = Record(State(row[1]), *row[2:])
         record.content_type = sys.intern(record.content_type)
+        flags = (record.is_html, record.is_read, record.is_partial, record.noindex)  # SQLite has only 0 and 1
+        record.is_html, record.is_read, record.is_partial, record.noindex = map(bool, flags)
     _expect(int(settings["records"]), len(crawl.records))
     return crawl
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import Enum
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -25,6 +25,12 @@ _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:x?html?|php|aspx?|jsp)$", re.I)
+_EXTENSION = re.compile(r"\.[a-zA-Z]\w*$")
+_PAGINATION = re.compile(
+    r"(?:[/_-](?:page|seite|pagina)[/_-]?|/index[_-]?)\d+(?:/(?:index\.html)?|\.\w+)?(?:\?|$)"
+    r"|[?&](?:\w*[_-])?(?:page|paged|pg|pagenum(?:ber)?|seite|pagina|start|offset)=\d+(?:&|$)",
+    re.I,
+)
 _NOT_HTML = re.compile(
     r"\.(?:pdf|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|txt|csv|xml|rss|zip|gz|tgz|bz2|xz|7z|dmg|exe"
     r"|mp[34]|webm|mov|wav|woff2?|docx?|xlsx?|pptx?|epub|ics)$",
@@ -119,6 +125,28 @@ def host_of(url: str) -> str:
 def folder_of(url: str) -> str:
     """A canonical URL up to the last slash of its path."""
     return url[: url.partition("?")[0].rindex("/") + 1]
+
+
+def folders_above(url: str) -> list[str]:
+    """The folder of a canonical URL, its parent, and so on up to the root."""
+    return _ancestry(folder_of(url))
+
+
+@lru_cache(maxsize=1024)
+def _ancestry(folder: str) -> list[str]:
+    root = len(origin_of(folder))
+    return [folder[: end + 1] for end in range(len(folder) - 1, root - 1, -1) if folder[end] == "/"]
+
+
+def section_of(url: str) -> str:
+    """The folder that a page is the head of: `/blog/` for `/blog`, `/blog.html` and `/blog/index.html`."""
+    stem = stem_of(url)
+    return stem if stem.endswith("/") else _EXTENSION.sub("", stem) + "/"
+
+
+def is_pagination(url: str) -> bool:
+    """Whether the URL names a later page of a list, as `/blog/page/2/` and `?page=2` do."""
+    return bool(_PAGINATION.search(url))
 
 
 def stem_of(url: str) -> str:

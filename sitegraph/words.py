@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 # Control characters drive terminals and break XML; direction overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -24,6 +25,19 @@ def byte_size(number: float) -> str:
         if number >= size:
             return f"{number / size:.1f} {unit}"
     return f"{number:.0f} B"
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def some(names: Iterable[str], total: int, width: int = 50) -> str:
+    """
+    >>> some(["/a", "/b", "/c", "/d"], 4)
+    '/a, /b and 2 more'
+    """
+    shown = [clip(name, width) for name in islice(names, 3 if total == 3 else 2)]
+    return ", ".join(shown) + f" and {total - len(shown):,} more" * (total > len(shown))
 
 
 def printable(text: str) -> str:

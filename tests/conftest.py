@@ -1,5 +1,6 @@
 import os
 import socket
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -14,11 +15,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):
-    """Each test runs in an empty folder, without the machine's proxies and netrc."""
+    """Each test runs in an empty folder, without the machine's proxies, netrc and CI settings."""
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    monkeypatch.delenv("NETRC", raising=False)
+    for name in ("NETRC", "GITHUB_ACTIONS", "GITHUB_WORKSPACE"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
@@ -56,6 +58,12 @@ def folder(tmp_path):
         return tmp_path / name
 
     return build
+
+
+@pytest.fixture
+def sample():
+    """The folder of the sample site."""
+    return Path(__file__).parents[1] / "samples" / "site"
 
 
 @pytest.fixture(params=["curl", "requests"])

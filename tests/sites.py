@@ -59,6 +59,12 @@ def urlset(*paths):
     return text(f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</urlset>', "text/xml")
 
 
+def faults(site):
+    """The findings about failed links and lost pages, without the advice that any tiny site earns."""
+    checks = ("broken-link", "redirect-loop", "broken-anchor", "unverified-link", "orphan-page", "not-reached")
+    return [finding for finding in site.audit().findings if finding.check in (*checks, "bad-canonical", "bad-hreflang")]
+
+
 class Served(str):
     """The root URL of a running site, with its `routes` and the `requests` that it has had."""
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
-from sites import Reply, links, page, redirect, urlset
+from sites import Reply, faults, links, page, redirect, urlset
 
 import sitegraph
 
@@ -33,7 +33,7 @@ def test_credentials_open_the_site_and_go_nowhere_else(serve, http, monkeypatch,
     routes = {"/": links("/a", "/out", other), "/a": page(), "/out": redirect(other + "b")}
     url = serve({path: only_with(header, value, reply) for path, reply in routes.items()})
     site = sitegraph.crawl(url, external=True, save="crawl.db", http=http, **controls)
-    assert (len(site), site.audit().findings) == (2, [])
+    assert (len(site), faults(site)) == (2, [])
     assert "/b" in other.paths
     assert not any(header in request.headers for request in other.requests)
     for output in (site.render("json"), site.summary().encode(), Path("crawl.db").read_bytes()):
@@ -125,4 +125,4 @@ def test_a_log_out_link_is_left_however_it_is_written(serve):
 
 def test_an_article_about_signing_out_causes_no_false_orphan(serve):
     url = serve({"/": links("/how-to-sign-out.html"), "/tip": page(), "/sitemap.xml": urlset("/tip")})
-    assert [finding.check for finding in sitegraph.crawl(url, cookie="id=1").audit().findings] == ["not-reached"]
+    assert [finding.check for finding in faults(sitegraph.crawl(url, cookie="id=1"))] == ["not-reached"]

@@ -22,7 +22,7 @@ SITE = {
 
 
 def test_the_public_names():
-    assert dir(sitegraph) == ["Audit", "Finding", "Link", "Page", "SitegraphError", "Sitemap", "crawl", "load"]
+    assert " ".join(dir(sitegraph)) == "Audit Finding Link Page Response SitegraphError Sitemap crawl load mirror"
     assert all(getattr(sitegraph, name).__doc__ for name in dir(sitegraph))
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from sites import Reply, links, page, redirect, text
+from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
 
@@ -77,7 +77,7 @@ def test_a_guess_finds_pages_and_is_never_a_broken_link(serve):
     url.routes.update({"/found": page(), "/also": page()})
     assert len(sitegraph.crawl(url)) == 1
     site = sitegraph.crawl(url, guess_urls=True)
-    assert (url.short(site), site.audit().findings) == (["/", "/also", "/found"], [])
+    assert (url.short(site), faults(site)) == (["/", "/also", "/found"], [])
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import random
 
 import networkx as nx
 import pytest
-from sites import Reply, links, page, redirect, urlset
+from sites import Reply, faults, links, page, redirect, urlset
 
 import sitegraph
 
@@ -34,7 +34,7 @@ def test_links_on_the_last_level_are_checked_but_not_read(serve):
     url = serve(CHAIN)
     site = sitegraph.crawl(url, depth=1)
     assert (url.short(site), site.stopped_by) == (["/", "/1"], "depth")
-    assert [finding.url for finding in site.audit().findings] == [url + "gone", url + "2#nowhere"]
+    assert [finding.url for finding in faults(site)] == [url + "gone", url + "2#nowhere"]
     assert site.pages[url + "2"].links == []
     assert "/3" not in url.paths
     assert "1 page at 2 clicks checked but not read" in site.summary()

@@ -85,8 +85,8 @@ def test_a_link_that_can_no_longer_be_verified_is_not_fixed(compare):
 
 
 def test_an_adopted_orphan(compare):
-    before = {"/": page(), "/a": page(), "/sitemap.xml": urlset("/a")}
-    assert compare({"/": links("/a")}, before=before) == {
+    before = {"/": page(), "/a": links("/"), "/sitemap.xml": urlset("/a")}
+    assert compare({"/": links("/a"), "/a": links("/")}, before=before) == {
         "causes": ["adding the link / -> /a brought in 1 page"],
         "fixed_findings": ["/a"],
     }
@@ -129,7 +129,8 @@ def test_staging_against_production(serve, cli):
     cli("crawl", live, "--save", "live.db")
     assert f"add --map {staging}={live}" in cli("diff", "staging.db", "live.db").error
     changes = json.loads(cli("diff", "staging.db", "live.db", "--map", f"{staging[:-1]}={live}", "--json").out)
-    assert (changes["gone"], changes["added"], changes["fixed_findings"]) == ([live + "1"], [], [])
+    assert (changes["gone"], changes["added"]) == ([live + "1"], [])
+    assert [finding["check"] for finding in changes["fixed_findings"]] == ["dead-end"]
 
 
 @pytest.mark.parametrize(

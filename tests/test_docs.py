@@ -10,7 +10,7 @@ import pytest
 from sites import page
 
 import sitegraph
-from sitegraph.audit.findings import CHECKS
+from sitegraph.audit.checks import CHECKS
 from sitegraph.cli.arguments import help_of, parse
 from sitegraph.crawler.options import CONTROLS, flag_of
 from sitegraph.model import Skip

@@ -36,9 +36,11 @@ def test_a_page(explain, typed):
         '  /hub:3 "to /old" through /old',
         '  /far:3 "to /target" and 1 more link',
         "",
-        "2 findings",
+        "4 findings",
         '  broken-link  /gone  404  at /target:3 "to /gone"',
         "  broken-anchor  /target#no  no such id",
+        "  redirected-link  /old  301  -> /target",
+        "  sitemap-omission  /target  indexable, and in no XML sitemap",
     ]
 
 

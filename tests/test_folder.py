@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from sites import links, page, urlset
+from sites import faults, links, page, urlset
 
 import sitegraph
 
@@ -15,7 +15,7 @@ def short(urls):
 
 def test_the_sample_site_shows_its_planted_faults_and_no_others():
     site = sitegraph.crawl(SAMPLE)
-    assert [(f.check, f.url.removeprefix("https://lowmeadow.example")) for f in site.audit().findings] == [
+    assert [(f.check, f.url.removeprefix("https://lowmeadow.example")) for f in faults(site)] == [
         ("broken-link", "/shop/Delivery.html"),
         ("broken-link", "/images/compost-bays.svg"),
         ("broken-link", "/shop/borlotti-bean.html"),
@@ -32,7 +32,7 @@ def test_a_folder_answers_as_a_static_host(folder):
     files = {"about.html": page(), "guide/index.html": links("../clean"), "clean.html": page(), "empty/a.txt": ""}
     site = sitegraph.crawl(folder({"index.html": links(*hrefs), "a b é.html": page(), **files}), base_url=BASE)
     assert short(site) == ["", "a%20b%20%C3%A9.html", "about", "clean", "guide/"]
-    assert short(f.url for f in site.audit().findings) == ["About.html", "empty/"]
+    assert short(f.url for f in faults(site)) == ["About.html", "empty/"]
 
 
 def test_every_html_file_is_known_so_orphans_are_certain(folder):
@@ -44,7 +44,7 @@ def test_every_html_file_is_known_so_orphans_are_certain(folder):
 def test_links_outside_the_base_are_not_judged_or_requested(folder, serve):
     url = serve({})
     site = sitegraph.crawl(folder({"index.html": links("/blog/", "../up", url + "a")}), base_url=url + "docs")
-    assert (site.audit().findings, url.paths) == ([], [])
+    assert (faults(site), url.paths) == ([], [])
     assert set(site.skipped.values()) == {"external"}
 
 
@@ -52,7 +52,7 @@ def test_the_sites_other_spellings_are_answered_too(folder):
     site = sitegraph.crawl(
         folder({"index.html": links("http://www.example.com/docs/a"), "a.html": page()}), base_url=BASE
     )
-    assert (short(site), site.audit().findings) == (["", "a"], [])
+    assert (short(site), faults(site)) == (["", "a"], [])
 
 
 def test_nothing_leads_out_of_the_folder(folder, tmp_path):
@@ -90,4 +90,4 @@ def test_a_file_can_be_the_start_page(folder):
 def test_a_page_linked_through_a_symbolic_link_is_no_orphan(folder):
     root = folder({"index.html": links("latest/"), "v2/index.html": page()})
     (root / "latest").symlink_to("v2")
-    assert sitegraph.crawl(root).audit().findings == []
+    assert faults(sitegraph.crawl(root)) == []

@@ -3,7 +3,7 @@
 import socket
 
 import pytest
-from sites import links, page, redirect, urlset
+from sites import faults, links, page, redirect, urlset
 
 import sitegraph
 from sitegraph.crawler.routes import is_public
@@ -40,7 +40,7 @@ def test_the_sites_other_spellings_cause_no_false_orphans(web, http):
     )
     site = sitegraph.crawl("http://shop.example", proxy=proxy, http=http)
     assert site.audit().depths == {home: 0, home + "a": 1, home + "b": 1, home + "c": 2}
-    assert [f.url for f in site.audit().findings] == ["http://shop.example/gone", home + "lost"]
+    assert [f.url for f in faults(site)] == ["http://shop.example/gone", home + "lost"]
 
 
 def test_credentials_follow_the_root_to_www_but_not_to_another_site(web):
@@ -73,7 +73,7 @@ def test_a_public_site_never_leads_to_a_private_address(web, serve, http):
     site = sitegraph.crawl("http://site.example", proxy=proxy, external=True, http=http)
     assert site.skipped == dict.fromkeys([inner, inner + "b", "http://intranet.example/"], "private-address")
     assert {path.split("/")[2] for path in proxy.paths} == {"site.example", "fine.example"}
-    assert (inner.paths, site.audit().findings) == ([], [])
+    assert (inner.paths, faults(site)) == ([], [])
 
 
 def test_a_public_start_url_cannot_redirect_to_a_private_address(web, serve):
@@ -85,7 +85,7 @@ def test_a_public_start_url_cannot_redirect_to_a_private_address(web, serve):
 
 
 def test_the_address_is_judged_again_when_connecting(serve):
-    url, fetcher = serve({"/": page()}), CurlFetcher(Timeouts(5, 5, 5))
+    url, fetcher = serve({"/": page()}), CurlFetcher(Timeouts(5, 5))
     fetcher.start(Exchange(url, lambda _: None, Route(may_connect=is_public)))
     ended = next(ended for _ in range(100) if (ended := fetcher.poll(0.05)))
     fetcher.close()
@@ -106,4 +106,4 @@ def test_only_a_definite_answer_from_dns_makes_a_link_broken(serve, monkeypatch,
 
     monkeypatch.setattr("sitegraph.crawler.routes.resolve", resolve)
     site = sitegraph.crawl(serve({"/": links("http://gone.example/")}), external=True)
-    assert [finding.check for finding in site.audit().findings] == [check]
+    assert [finding.check for finding in faults(site)] == [check]

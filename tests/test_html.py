@@ -2,7 +2,7 @@
 
 import pytest
 import turbohtml
-from sites import Reply, links, page, text
+from sites import Reply, faults, links, page, text
 
 import sitegraph
 
@@ -119,7 +119,7 @@ def test_stylesheets_are_searched_from_their_own_url(serve):
             "/css/b.css": text("@namespace url(/no);\n\np { background: url('../gone.png') }", "text/css"),
         }
     )
-    (finding,) = sitegraph.crawl(url).audit().findings
+    (finding,) = faults(sitegraph.crawl(url))
     assert (finding.url, finding.sources, finding.links[0].line) == (url + "gone.png", (url + "css/b.css",), 3)
 
 
@@ -145,4 +145,4 @@ def test_a_template_neither_leaks_links_nor_swallows_them(read):
 def test_a_stylesheet_may_declare_its_encoding(serve):
     sheet = Reply('@charset "windows-1251"; p { background: url(/я.png) }'.encode("cp1251"), type="text/css")
     url = serve({"/": page(head="<link rel=stylesheet href=a.css>"), "/a.css": sheet, "/%D1%8F.png": text("")})
-    assert sitegraph.crawl(url).audit().findings == []
+    assert faults(sitegraph.crawl(url)) == []

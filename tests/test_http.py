@@ -13,7 +13,7 @@ import h2.connection
 import h2.events
 import pytest
 import trustme
-from sites import Reply, links, page, redirect, text
+from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
 
@@ -47,7 +47,7 @@ def test_a_body_past_max_size_keeps_the_links_that_came(serve, http):
     bomb = gzip.compress(links("/a", extra=" " * 50_000_000 + '<a href="/no">').encode(), 1)
     url = serve({"/": Reply(bomb, headers={"Content-Encoding": "gzip"}), "/a": links("/#unseen")})
     site = sitegraph.crawl(url, max_size="100kB", http=http)
-    assert (url.short(site), site.audit().findings) == (["/", "/a"], [])
+    assert (url.short(site), faults(site)) == (["/", "/a"], [])
     assert site.pages[url].problem == "larger than 100.0 kB"
     assert site.stats.bytes < 1_000_000
 
@@ -70,7 +70,7 @@ def test_failures_that_pass_are_retried_and_those_that_last_are_named(serve, htt
             "/corrupt": Reply(b"\x1f\x8b\x08 junk that is no gzip", headers={"Content-Encoding": "gzip"}),
         }
     )
-    assert [(f.check, f.url, f.detail) for f in sitegraph.crawl(url, http=http).audit().findings] == [
+    assert [(f.check, f.url, f.detail) for f in faults(sitegraph.crawl(url, http=http))] == [
         ("broken-link", url + "reset", "connection closed with no answer"),
         ("unverified-link", url + "corrupt", "body cut short or damaged"),
         ("unverified-link", url + "cut", "body cut short or damaged"),
@@ -87,7 +87,7 @@ def test_failures_that_pass_are_retried_and_those_that_last_are_named(serve, htt
 )
 def test_time_outs_are_unverified(serve, http, reply, limit):
     url = serve({"/": links("/slow"), "/slow": reply})
-    (finding,) = sitegraph.crawl(url, retries=0, http=http, **limit).audit().findings
+    (finding,) = faults(sitegraph.crawl(url, retries=0, http=http, **limit))
     assert (finding.check, finding.detail) == ("unverified-link", "timed out")
 
 
@@ -117,9 +117,7 @@ def test_https_with_a_ca_file_the_environments_or_none(serve, tls, http, monkeyp
 
 def test_a_link_with_a_bad_certificate_is_named_as_such(serve, tls, http):
     other = serve({"/": page()}, tls=tls("another.example"))
-    (finding,) = (
-        sitegraph.crawl(serve({"/": links(other)}), external=True, ca_file="ca.pem", http=http).audit().findings
-    )
+    (finding,) = faults(sitegraph.crawl(serve({"/": links(other)}), external=True, ca_file="ca.pem", http=http))
     assert (finding.check, finding.detail.partition(":")[0]) == ("unverified-link", "bad certificate")
 
 
@@ -190,4 +188,4 @@ def test_a_server_that_gets_compression_wrong_is_asked_without_it(serve, http):
 
     url = serve({"/": Reply(links("/a"), headers={"Content-Encoding": "UTF-8"}), "/a": sloppy})
     site = sitegraph.crawl(url, http=http)
-    assert (len(site), site.audit().findings) == (2, [])
+    assert (len(site), faults(site)) == (2, [])

@@ -1,7 +1,7 @@
 """Broken, unverified and looping links, and anchors."""
 
 import pytest
-from sites import Reply, links, page, redirect, text
+from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
 
@@ -9,7 +9,7 @@ pytestmark = pytest.mark.usefixtures("quick_retries")
 
 
 def findings(url, **controls):
-    return {url.short([f.url])[0]: f.check for f in sitegraph.crawl(url, **controls).audit().findings}
+    return {url.short([f.url])[0]: f.check for f in faults(sitegraph.crawl(url, **controls))}
 
 
 def test_a_broken_link_names_every_page_text_and_line(serve):
@@ -72,7 +72,7 @@ def test_cloudflares_email_links_are_not_broken(serve):
 def test_a_redirect_to_nothing_is_reported_as_linked(serve, http):
     url = serve({"/": links("/old"), "/old": redirect("/mid", 308), "/mid": redirect("new", 303)})
     site = sitegraph.crawl(url, http=http)
-    assert [(f.url, f.detail) for f in site.audit().findings] == [(url + "old", "404 after a redirect to /new")]
+    assert [(f.url, f.detail) for f in faults(site)] == [(url + "old", "404 after a redirect to /new")]
     assert site.pages[url + "old"].redirects_to == url + "mid"
 
 
@@ -88,7 +88,7 @@ def test_loops_and_over_long_chains(serve):
 def test_max_redirects_zero_follows_none_and_blames_none(serve):
     url = serve({"/": links("/old"), "/old": redirect("/new")})
     site = sitegraph.crawl(url, max_redirects=0)
-    assert (site.audit().findings, site.skipped) == ([], {url + "new": "max-redirects"})
+    assert (faults(site), site.skipped) == ([], {url + "new": "max-redirects"})
 
 
 def test_a_detour_for_a_cookie_is_no_loop(serve, http):
@@ -97,7 +97,7 @@ def test_a_detour_for_a_cookie_is_no_loop(serve, http):
 
     url = serve({"/": links("/shop"), "/shop": shop, "/set": redirect("/shop", 302, Set_Cookie="seen=1; Path=/")})
     site = sitegraph.crawl(url, http=http)
-    assert (url.short(site), site.audit().findings) == (["/", "/shop"], [])
+    assert (url.short(site), faults(site)) == (["/", "/shop"], [])
 
 
 def test_a_redirect_that_adds_a_dropped_parameter_is_no_loop(serve):

@@ -4,7 +4,7 @@ import time
 from email.utils import formatdate
 
 import pytest
-from sites import Reply, links, page, redirect, text
+from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
 from sitegraph.crawler.politeness import Throttle, retry_after
@@ -76,13 +76,13 @@ def test_retry_after_pauses_the_whole_host(serve):
     site = sitegraph.crawl(url, concurrency=1)
     refused = url.paths.index("/0")
     assert url.requests[refused + 1].time - url.requests[refused].time >= 1
-    assert site.audit().findings == []
+    assert faults(site) == []
     assert "The site slowed the crawl: it answered 429 or 503 1 time" in site.summary()
 
 
 def test_a_wait_past_the_cap_is_not_sat_out(serve):
     url = serve({"/": links("/a"), "/a": Reply(status=429, headers={"Retry-After": 86400})})
-    assert [finding.check for finding in sitegraph.crawl(url).audit().findings] == ["unverified-link"]
+    assert [finding.check for finding in faults(sitegraph.crawl(url))] == ["unverified-link"]
     assert url.paths.count("/a") == 1
 
 

@@ -41,7 +41,7 @@ def test_pages_that_are_unlinked_but_no_orphans(serve):
         }
     )
     audit = sitegraph.crawl(url).audit()
-    assert (audit.findings, url.short(audit.unlinked)) == ([], ["/404.html", "/hidden"])
+    assert (audit.orphans, url.short(audit.unlinked)) == ({}, ["/404.html", "/hidden"])
 
 
 def test_aliases_are_one_page_under_the_shorter_url(serve):
@@ -55,7 +55,7 @@ def test_aliases_are_one_page_under_the_shorter_url(serve):
 def test_a_limit_leaves_known_pages_not_reached_and_unfetched(serve):
     url = serve({"/": links("/1"), "/1": links("/2"), "/2": links("/3"), "/sitemap.xml": urlset("/2", "/3")})
     audit = sitegraph.crawl(url, depth=1).audit()
-    assert [(f.check, f.url, f.detail) for f in audit.findings] == [
+    assert [(f.check, f.url, f.detail) for f in audit.not_reached.values()] == [
         ("not-reached", url + "3", "no link seen within 1 click")
     ]
     assert "/3" not in url.paths

@@ -1,37 +1,88 @@
 """From a graph to findings."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
+from typing import TypeVar
 
-from sitegraph.audit.findings import CHECKS, Finding
-from sitegraph.audit.links import broken_anchors, failed_targets
-from sitegraph.audit.orphans import unreached
+from sitegraph.audit.baseline import Baseline, Comparison, gone, marked
+from sitegraph.audit.checks import CHECKS, ORDER, SEVERITIES
+from sitegraph.audit.display import as_table
+from sitegraph.audit.edits import Edit, edits
+from sitegraph.audit.findings import Finding
+from sitegraph.audit.grading import Grading
+from sitegraph.audit.known import Listed, listed_urls
+from sitegraph.audit.survey import survey, visits_by_url, weighed
+from sitegraph.crawler.options import DEFAULTS
+from sitegraph.errors import OptionError
+from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
 from sitegraph.graph.coverage import coverage
 from sitegraph.graph.site import SiteGraph
-from sitegraph.words import count
+from sitegraph.graph.suggestions import Suggestion, suggested_links
+from sitegraph.graph.templates import Templates
+from sitegraph.words import count, did_you_mean
+
+_Value = TypeVar("_Value")
 
 
 class Audit:
-    """What is wrong with a site, and how deep its pages lie."""
+    """What is wrong with a site, what to edit, and how its links hold it together.
 
-    def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph
+    >>> from sitegraph import Sitemap
+    >>> site = Sitemap.from_links({"/": ["/about", "/About"]}, statuses={"/About": 404})
+    >>> site.audit().edits[0].action
+    'Change /About to /about (404)'
+    """
+
+    def __init__(self, graph: SiteGraph, baseline: Baseline | None = None) -> None:
+        self._graph, crawl = graph, graph.crawl
         self.coverage = coverage(graph)
-        lost = unreached(graph, self.coverage)
-        order = list(CHECKS)
-        #: Every finding: by check, then the most linked first.
-        self.findings: list[Finding] = sorted(
-            [*failed_targets(graph), *broken_anchors(graph), *lost.findings],
-            key=lambda finding: (order.index(finding.check), -len(finding.sources), finding.url),
-        )
+        self.templates = Templates(graph)
+        #: Pages further than this many clicks from the start page are deep.
+        self.click_goal: int = crawl.controls.get("click_goal", DEFAULTS["click_goal"])
+        self._visits = visits_by_url(graph)
+        found, unlinked = survey(graph, self.coverage, self.click_goal)
+        kept = [weighed(finding, self.templates, self._visits) for finding in Grading(crawl.controls).apply(found)]
+        kept.sort(key=lambda finding: (ORDER[finding.check], -finding.visits, -len(finding.sources), finding.url))
+        start = crawl.urls[graph.start]
+        #: Every finding: by check, then the most visited and the most linked first.
+        self.findings: list[Finding] = marked(baseline, start, kept) if baseline else kept
+        #: How many findings of each check the `ignore` control left out.
+        self.ignored: Counter[str] = Counter(f.check for f in found) - Counter(f.check for f in kept)
         #: Known pages that are meant to have no links to them, such as `404.html`.
-        self.unlinked: list[str] = lost.on_purpose
+        self.unlinked: list[str] = unlinked
         #: False when nothing but links says which pages exist. Then no orphans is no good news.
-        self.can_detect_orphans: bool = bool(graph.crawl.known)
+        self.can_detect_orphans: bool = bool(crawl.known)
+        #: What is `new` and what is `fixed`, if there was a baseline.
+        self.baseline: Comparison | None = None
+        if baseline:
+            fixed = [key for key in gone(baseline, start, found) if self._would_have_found(*key)]
+            self.baseline = Comparison(baseline.name, [each for each in self.findings if each.is_new], fixed)
+
+    def _would_have_found(self, check: str, url: str) -> bool:
+        """A finding that this crawl did not look for has not been fixed."""
+        crawl = self._graph.crawl
+        number = crawl.urls.ids.get(url.partition("#")[0])
+        was_seen = self.coverage.complete if number is None else number in crawl.records
+        return was_seen and check in CHECKS and CHECKS[check].was_run(crawl.controls)
 
     def of(self, check: str) -> dict[str, Finding]:
         """The findings of one check, by URL."""
+        if check not in CHECKS:
+            raise OptionError(f"There is no check named {check}.{did_you_mean(check, CHECKS)}")
         return {finding.url: finding for finding in self.findings if finding.check == check}
+
+    def failures(self, level: str = "error") -> list[Finding]:
+        """The findings of this severity or worse that the baseline, if any, does not have."""
+        if level not in SEVERITIES:
+            raise OptionError(f"The level must be error, warning or info, not {level!r}.")
+        failing = SEVERITIES[: SEVERITIES.index(level) + 1]
+        return [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The findings, grouped by the edit that mends them. The most valuable comes first."""
+        return edits(self._graph, self.templates, self.findings, self._visits)
 
     @property
     def broken_links(self) -> dict[str, Finding]:
@@ -49,11 +100,58 @@ class Audit:
         return self.of("not-reached")
 
     @cached_property
+    def listed(self) -> list[Listed]:
+        """Each URL of the `urls` lists, with where it lands and in how many hops."""
+        return listed_urls(self._graph)
+
+    @cached_property
     def depths(self) -> dict[str, int]:
         """The fewest clicks from the start page to each page that has a path."""
-        urls, depths = self._graph.crawl.urls, self._graph.depths
-        return {urls[page]: depths[page] for page in self._graph.pages if page in depths}
+        return self._by_url(self._graph.depths)
+
+    @cached_property
+    def content_depths(self) -> dict[str, int]:
+        """The same for a visitor who never uses a menu or a footer."""
+        return self._by_url(self._graph.depths_by(self.templates.content_successors))
+
+    @cached_property
+    def link_scores(self) -> dict[str, float]:
+        """Each page's PageRank, on a logarithmic scale from 0 to 100."""
+        from sitegraph.graph.rank import link_scores
+
+        return self._by_url(link_scores(self._graph, self._graph.successors))
+
+    @cached_property
+    def content_scores(self) -> dict[str, float]:
+        """The same without the links of menus and footers."""
+        from sitegraph.graph.rank import link_scores
+
+        return self._by_url(link_scores(self._graph, self.templates.content_successors))
+
+    @cached_property
+    def bottlenecks(self) -> list[Bottleneck]:
+        """Single pages through which every path to many others leads. The largest comes first."""
+        return bottlenecks(self._graph)
+
+    @cached_property
+    def suggested_links(self) -> list[Suggestion]:
+        """The few links that would adopt orphans, or bring the most pages within the click goal."""
+        if not self.coverage.complete:  # a page that was not read may hold a shorter path
+            return []
+        ids = self._graph.crawl.urls.ids
+        orphans = [ids[url] for url in (*self.orphans, *self.not_reached)]
+        return suggested_links(self._graph, self.templates, orphans, self.click_goal)
+
+    def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
+        return {self._graph.crawl.urls[page]: values[page] for page in self._graph.pages if page in values}
+
+    def tally(self) -> str:
+        """How many findings each check has, in words."""
+        counts = Counter(finding.check for finding in self.findings)
+        return ", ".join(count(number, CHECKS[check].noun) for check, number in counts.items())
 
     def __repr__(self) -> str:
-        counts = Counter(finding.check for finding in self.findings)
-        return f"<Audit: {', '.join(count(n, CHECKS[c].noun) for c, n in counts.items()) or 'no findings'}>"
+        return f"<Audit: {self.tally() or 'no findings'}>"
+
+    def _repr_html_(self) -> str:
+        return as_table(self.edits, self.tally())

@@ -7,7 +7,7 @@ from collections import defaultdict
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from sitegraph.audit.changes import Side
+from sitegraph.audit.sides import Side
 from sitegraph.graph.paths import click_parents
 
 

@@ -1,75 +1,19 @@
 """What differs between two crawls. What only one of them looked at is not a change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sitegraph.audit import Audit
+from sitegraph.audit.checks import CHECKS
 from sitegraph.audit.findings import Finding
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Record, Role, Skip, State
-from sitegraph.urls import stem_of
+from sitegraph.audit.sides import Side
+from sitegraph.model import Role, State
 
 
 class Change(NamedTuple):
     url: str
     old: int | str | None
     new: int | str | None
-
-
-class Side:
-    """One crawl, under the URLs by which the two are compared."""
-
-    def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
-        self.graph, self.audit, self.crawl = graph, audit, graph.crawl
-        self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
-        self._prefix = self.renamed(self.crawl.scope.prefix)
-        self.urls: list[str] = self.crawl.urls
-        self.ids = self.crawl.urls.ids
-        if renames:
-            self.urls = [self.renamed(url) for url in self.crawl.urls]
-            # Staging may link to production too; of the two URLs, the one that it answered counts.
-            self.ids = {url: n for n, url in enumerate(self.urls)} | {self.urls[n]: n for n in self.crawl.records}
-
-    def renamed(self, url: str) -> str:
-        return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
-
-    def record(self, url: str) -> Record | None:
-        return self.crawl.records.get(self.ids.get(url, -1))
-
-    def landing(self, url: str) -> int:
-        return self.graph.landing(self.ids.get(url, -1))
-
-    def depth(self, url: str) -> int | None:
-        return self.graph.depths.get(self.landing(url))
-
-    def name_for(self, page: int, other: "Side") -> str:
-        """Of a page's aliases, one that the other crawl answered, if it answered any."""
-        names = [self.urls[url] for url in self.graph.names_of(page)]
-        return next((name for name in names if other.record(name)), names[0])
-
-    def has_page(self, url: str) -> bool:
-        """Whether the URL itself was a live page, read or only checked."""
-        record = self.record(url)
-        return record is not None and record.is_page
-
-    def is_broken(self, url: str) -> bool:
-        record = self.crawl.records.get(self.landing(url))
-        return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
-
-    def lacks_file(self, url: str) -> bool:
-        """A folder's listing is certain: a page that a complete crawl never came to is not there."""
-        is_certain = self.crawl.is_folder and self.audit.coverage.complete and url.startswith(self._prefix)
-        stem = stem_of(url).removesuffix(".html")
-        return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
-
-    def has_no_path_to(self, url: str, other_depth: int) -> bool:
-        """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
-        if self.landing(url) in self.graph.reached:
-            return False
-        limit = self.audit.coverage.limit
-        return limit is None or (limit is Skip.DEPTH and other_depth <= self.crawl.controls["depth"])
 
 
 @dataclass
@@ -134,20 +78,26 @@ def only_in(one: Side, other: Side, lost: set[str]) -> list[Finding]:
 
     `lost` holds the pages that the other has no path to.
     """
-    theirs = {(finding.check, other.renamed(finding.url)) for finding in other.audit.findings}
+    theirs = {(finding.check, name) for finding in other.audit.findings for name in other.names_in(finding)}
     # "Not reached" tells of a crawl's limits, not of the site.
     ours = (finding for finding in one.audit.findings if finding.check != "not-reached")
-    return [f for f in ours if (f.check, one.renamed(f.url)) not in theirs and _is_ruled_out(f, one, other, lost)]
+    unmatched = (each for each in ours if theirs.isdisjoint((each.check, name) for name in one.names_in(each)))
+    return [finding for finding in unmatched if _is_ruled_out(finding, one, other, lost)]
 
 
 def _is_ruled_out(finding: Finding, one: Side, other: Side, lost: set[str]) -> bool:
     url = one.renamed(finding.url.partition("#")[0])
     landing = other.landing(url)
-    if not finding.sources:  # an orphan
+    if not CHECKS[finding.check].was_run(other.crawl.controls):
+        return False
+    if finding.check in ("orphan-page", "island"):
         is_unlisted = other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
         return landing in other.graph.reached or other.is_broken(url) or is_unlisted
     record = other.crawl.records.get(landing)
     is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
+    if not finding.sources:  # a fault of a page or a list
+        is_read = other.graph.is_page(landing) or not one.graph.is_page(one.landing(url))
+        return (is_verified and is_read) or other.is_broken(url) or other.lacks_file(url)
     if is_verified and "#" not in finding.url and not other.is_broken(url):
         return True
 

@@ -1,6 +1,7 @@
 """Known pages that no path of links reaches."""
 
 import re
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from sitegraph.audit.findings import Finding
@@ -22,11 +23,16 @@ class Unreached(NamedTuple):
     on_purpose: list[str]  # error pages, verification files, noindex pages
 
 
-def unreached(graph: SiteGraph, coverage: Coverage) -> Unreached:
+def is_meant_to_be_unlinked(url: str) -> bool:
+    return bool(_MEANT_TO_BE_UNLINKED.search(url, len(url) - 60))
+
+
+def unreached(graph: SiteGraph, coverage: Coverage, missing: Container[int]) -> Unreached:
+    """Pages that are `missing` in all but their status are no orphans."""
     crawl = graph.crawl
     listed_in: dict[int, str] = {}
     for known, listing in sorted(crawl.known.items(), key=lambda item: item[1]):
-        if (page := graph.landing(known)) not in graph.reached:
+        if (page := graph.landing(known)) not in graph.reached and page not in missing:
             listed_in.setdefault(page, listing)
     # Unfetched, a listed "/docs/" cannot be told from the linked "/docs/index.html".
     reached_stems = (
@@ -41,15 +47,34 @@ def unreached(graph: SiteGraph, coverage: Coverage) -> Unreached:
             is_unsettled = crawl.why_skipped(page) in LIMITS and could_be_page(url)
             if not is_unsettled or ("?" not in url and stem_of(url) in reached_stems):
                 continue
-        elif not graph.is_page(page):
+        elif not (graph.is_page(page) or (doubt and record.is_page and graph.is_inside(page))):
             continue
-        if _MEANT_TO_BE_UNLINKED.search(url) or (record and record.noindex):
+        if is_meant_to_be_unlinked(url) or (record and record.noindex):
             result.on_purpose.append(url)
         else:
             check = "not-reached" if doubt else "orphan-page"
             result.findings.append(Finding(check, url, doubt or f"listed in {listing}"))
     result.on_purpose.sort()
     return result
+
+
+def islands(graph: SiteGraph, findings: list[Finding]) -> Iterator[Finding]:
+    """Orphans that one link would adopt together, under the URL to link to."""
+    urls = graph.crawl.urls
+    orphans = {urls.ids[finding.url] for finding in findings if finding.check == "orphan-page"}
+    adrift = set(graph.pages) - graph.reached if orphans else set()  # nothing lists some of them
+    links = {page: adrift.intersection(graph.successors(page)) for page in adrift}
+    linked = set().union(*links.values())
+    for entry in sorted(orphans, key=lambda page: (page in linked, -len(links[page]), len(urls[page]), urls[page])):
+        island = [entry] if entry in adrift else []
+        adrift.discard(entry)
+        for page in island:
+            island += (adopted := links[page] & adrift)
+            adrift -= adopted
+        if len(island) > 1:
+            others = tuple(sorted(urls[page] for page in island[1:]))
+            detail = f"is the way to {count(len(others), 'more cut-off page')}"
+            yield Finding("island", urls[entry], detail, related=others)
 
 
 def _doubt(graph: SiteGraph, coverage: Coverage) -> str:

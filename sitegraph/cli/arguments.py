@@ -2,22 +2,30 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import partial
 from typing import Any, NoReturn
 
 from sitegraph import __version__
-from sitegraph.crawler.options import CONTROLS, DEFAULTS, flag_of
+from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, DEFAULTS, flag_of
 from sitegraph.errors import OptionError
 from sitegraph.words import byte_size, did_you_mean
 
-# Each output's default file and its description.
+# Each output's default file, if it has one, and its description.
 OUTPUTS = {
-    "text": ("-", "each page, then its links"),
     "svg": ("sitemap.svg", "the picture, with links and tooltips; its .dot source is left beside it"),
     "png": ("sitemap.png", "the picture"),
-    "dot": ("sitemap.dot", "every page and link for Graphviz; with a picture, that picture's source"),
-    "json": ("sitemap.json", "pages, findings and skipped URLs"),
+    "pdf": ("sitemap.pdf", "the picture"),
+    "html": ("sitemap.html", "the audit report, as one file that opens offline"),
+    "text": ("-", "each page, then its links"),
+    "json": ("sitemap.json", "pages, findings, edits and skipped URLs"),
+    "csv": ("sitemap.csv", "pages for a spreadsheet; links, images and findings go beside it"),
+    "dot": ("sitemap.dot", "every page and link for Graphviz; with a picture or --view, its source"),
+    "graphml": ("sitemap.graphml", "every page and link for Gephi or yEd"),
+    "markdown": ("sitemap.md", "the edits, for a pull request or a job summary"),
+    "junit": ("sitemap-junit.xml", "the findings as test results"),
+    "xml-sitemap": ("", "an XML sitemap of the indexable pages"),
+    "extract-text": ("", "each page's readable text, as JSON Lines"),
 }
 DIFF_OUTPUTS = {"json": ("-", "every change"), "markdown": ("-", "the changes, for a pull request")}
 _CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
@@ -36,7 +44,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    commands = {"crawl": _crawl, "report": _report, "explain": _explain, "diff": _diff}
+    commands = {"crawl": _crawl, "report": _report, "explain": _explain, "diff": _diff, "mirror": _mirror}
     top = _Parser(
         prog="sitegraph",
         description="Crawl a website and see its shape and its faults.",
@@ -68,7 +76,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
     """crawl a URL or a built site's folder"""
     parser.usage, parser.epilog = "sitegraph crawl SOURCE [--depth N] [outputs] [controls]", _CRAWL_EPILOG
     parser.add_argument("source", nargs="?", metavar="SOURCE", help="a URL (example.com will do) or a folder")
-    _add_outputs(parser, OUTPUTS)
+    _add_reporting(parser)
     add = parser.add_argument_group("Saving").add_argument
     add("--save", metavar="FILE", help="save the crawl here (default: a new file in .sitegraph)")
     add("--no-save", action="store_true", help="do not save the crawl")
@@ -81,8 +89,13 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
         help="continue a crawl (default: the --save file, else this site's newest)",
     )
     add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
-    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in CONTROLS.values())}
-    for name, control in CONTROLS.items():
+    _add_controls(parser, CONTROLS.keys())
+
+
+def _add_controls(parser: argparse.ArgumentParser, names: Set[str]) -> None:
+    controls = {name: control for name, control in CONTROLS.items() if name in names}
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(c.group for c in controls.values())}
+    for name, control in controls.items():
         default = DEFAULTS[name]
         settings: dict[str, Any] = {"metavar": control.value_name}
         if not control.value_name:
@@ -94,7 +107,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
         groups[control.group].add_argument(
             flag_of(name), dest=name, default=argparse.SUPPRESS, help=help_of(name), **settings
         )
-    groups["Engine"].add_argument(
+    groups[control.group].add_argument(
         "--config", metavar="FILE", help="read controls from here (default: sitegraph.toml or pyproject.toml)"
     )
 
@@ -114,7 +127,8 @@ def help_of(name: str) -> str:
 def _report(parser: argparse.ArgumentParser) -> None:
     """write the outputs of a saved crawl, with no requests"""
     parser.add_argument("crawl", nargs="?", metavar="CRAWL", help=_CRAWL_HELP)
-    _add_outputs(parser, OUTPUTS)
+    _add_reporting(parser)
+    _add_controls(parser, AUDIT_CONTROLS)
 
 
 def _explain(parser: argparse.ArgumentParser) -> None:
@@ -134,8 +148,34 @@ def _diff(parser: argparse.ArgumentParser) -> None:
     _add_outputs(parser, DIFF_OUTPUTS)
 
 
-def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> None:
-    group = parser.add_argument_group("Outputs", "Each takes an optional file name, or - for standard output.")
+def _mirror(parser: argparse.ArgumentParser) -> None:
+    """copy a site into a folder, for offline browsing"""
+    parser.usage, parser.epilog = "sitegraph mirror URL FOLDER [--depth N] [controls]", _CRAWL_EPILOG
+    parser.add_argument("url", metavar="URL", help="where to start; example.com will do")
+    parser.add_argument("folder", metavar="FOLDER", help="where the copy goes; name it again to resume or update it")
+    _add_controls(parser, CONTROLS.keys() - AUDIT_CONTROLS - {"base_url", "markup", "keep_text"})
+
+
+def _add_reporting(parser: argparse.ArgumentParser) -> None:
+    add = _add_outputs(parser, OUTPUTS).add_argument
+    add("--open", action="store_true", help="write the report, and show it in the browser")
+    add("--skip-repeated", action="store_true", help="extract no block of text that repeats across the site")
+    add("--skip-asides", action="store_true", help="extract no text in brackets")
+    add = parser.add_argument_group("Pictures").add_argument
+    add("--view", metavar="tree|folders|links", help="the click tree (default), a dot a page, or every link")
+    add("--color", "--colour", metavar="branch|depth|status|score", help="what colours stand for")
+    add("--focus", metavar="URL", help="draw one branch, or one page's links in and out")
+    add("--max-nodes", metavar="N", type=int, help="how much detail to draw")
+    add = parser.add_argument_group("Gating a build").add_argument
+    add("--fail-on", choices=("error", "warning", "info"), help="exit with 1 on a finding of this severity or worse")
+    add("--baseline", metavar="FILE", help="an earlier --json or saved crawl, whose findings do not fail")
+
+
+def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("Outputs", "Each takes a file name, or - for standard output.")
     for name, (default, text) in outputs.items():
         where = "standard output" if default == "-" else default
-        group.add_argument(f"--{name}", nargs="?", const=default, metavar="FILE", help=f"{text} (default: {where})")
+        settings: dict[str, Any] = {"nargs": "?", "const": default} if default else {}
+        text += f" (default: {where})" * bool(default)
+        group.add_argument(f"--{name}", dest=name, metavar="FILE", help=text, **settings)
+    return group

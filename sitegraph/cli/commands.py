@@ -1,23 +1,26 @@
 """What each command does. Each returns the exit status."""
 
 import re
-import shutil
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import sitegraph
 from sitegraph import history
 from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS
+from sitegraph.cli.delivery import Delivery
 from sitegraph.cli.outputs import STDOUT, plan_outputs, show, to_stdout
 from sitegraph.crawler.config import find_config
 from sitegraph.crawler.options import CONTROLS
-from sitegraph.errors import OptionError, OutputError
+from sitegraph.errors import OptionError
 from sitegraph.report import files
 from sitegraph.report.summary import Line
 
 # What a file name that follows a flag ends in; a host's last label is none of these.
-_FILE_ENDING = re.compile(r"\.(?:svg|png|dot|gv|json|txt|text|out|log|db|sqlite3?)$", re.I)
+_FILE_ENDING = re.compile(
+    r"^[^/]*\.(?:svg|png|pdf|dot|gv|html?|json|csv|graphml|md|xml|txt|text|out|log|db|sqlite3?)$", re.I
+)
 
 
 def crawl(args: Namespace) -> int:
@@ -28,18 +31,12 @@ def crawl(args: Namespace) -> int:
         raise OptionError("A crawl cannot be saved to standard output. Name a file, or use --json -.")
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
-    controls = {name: value for name, value in vars(args).items() if name in CONTROLS}
+    controls = _controls(args)
+    if getattr(args, "extract-text"):
+        controls["keep_text"] = True
     config = args.config or find_config()
-    inputs = (
-        args.source,
-        args.save,
-        args.resume,
-        args.refresh,
-        config,
-        controls.get("cookie_file"),
-        controls.get("ca_file"),
-    )
-    outputs = plan_outputs({name: getattr(args, name) for name in OUTPUTS}, inputs)
+    inputs = [args.source, args.save, args.resume, args.refresh, config, *controls.get("urls", ())]
+    delivery = Delivery(args, [*inputs, controls.get("cookie_file"), controls.get("ca_file")])
     site = sitegraph.crawl(
         args.source,
         save=args.save or not args.no_save,
@@ -47,22 +44,22 @@ def crawl(args: Namespace) -> int:
         resume=args.resume,
         refresh=args.refresh,
         config=config,
+        baseline=args.baseline,
         **controls,
     )
-    _deliver(site, outputs, f"Saved as {site.path}." if site.path else "")
-    return 130 if site.stopped_by == "interrupted" else 0
+    status = delivery.make(site)
+    return 130 if site.stopped_by == "interrupted" else status
 
 
 def report(args: Namespace) -> int:
     args.crawl = args.crawl or _taken_by_flag(args, _defaults(OUTPUTS), _is_saved_crawl)
-    outputs = plan_outputs({name: getattr(args, name) for name in OUTPUTS}, [args.crawl])
-    site = sitegraph.load(args.crawl)
-    _deliver(site, outputs, f"Saved as {site.path}.")
-    return 0
+    config = args.config or find_config()
+    delivery = Delivery(args, [args.crawl, config])
+    return delivery.make(sitegraph.load(args.crawl, config=config, baseline=args.baseline, **_controls(args)))
 
 
 def explain(args: Namespace) -> int:
-    explanation = sitegraph.load(args.crawl or history.newest_with(args.url)).explain(args.url)
+    explanation = sitegraph.load(args.crawl or history.newest_with(args.url), config=find_config()).explain(args.url)
     show([Line((explanation.to_text(None) if args.all else str(explanation)).rstrip())], {})
     return 0
 
@@ -74,7 +71,8 @@ def diff(args: Namespace) -> int:
     outputs = plan_outputs({name: getattr(args, name) for name in DIFF_OUTPUTS}, [old, new])
     if not all(pair.count("=") == 1 for pair in args.map):
         raise OptionError("--map takes OLD=NEW, as in --map https://staging.example.com=https://example.com")
-    changes = sitegraph.load(old).diff(sitegraph.load(new), map=dict(pair.split("=") for pair in args.map))
+    before, after = (sitegraph.load(file, config=find_config()) for file in (old, new))
+    changes = before.diff(after, map=dict(pair.split("=") for pair in args.map))
     for name, where in outputs.items():
         data = (changes.to_json() if name == "json" else changes.to_markdown()).encode()
         if where == STDOUT:
@@ -86,30 +84,21 @@ def diff(args: Namespace) -> int:
     return 0
 
 
-COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff}
+def mirror(args: Namespace) -> int:
+    copy = sitegraph.mirror(args.url, args.folder, config=args.config or find_config(), **_controls(args))
+    show(map(Line, copy.summary().splitlines()), {})
+    return 130 if copy.site.stopped_by == "interrupted" else 0
 
 
-def _deliver(site: sitegraph.Sitemap, outputs: dict[str, str], closing: str) -> None:
-    """Write every output that can be written, then the summary, and only then fail."""
-    written, failures = [], []
-    for name, where in outputs.items():
-        try:
-            if where == STDOUT:
-                to_stdout(site._chunks(name))
-            else:
-                site.write(where, name)
-                written.append(where)
-        except OutputError as failure:
-            failures.append(failure)
-    closing = f"Wrote {', '.join(written)}. {closing}".strip() if written else closing
-    summary = site._summary_lines(shutil.get_terminal_size((120, 24)).columns)
-    show([*summary, *([Line(closing, "quiet")] if closing else [])], outputs)
-    if failures:
-        raise failures[0]
+COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff, "mirror": mirror}
+
+
+def _controls(args: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(args).items() if name in CONTROLS}
 
 
 def _defaults(outputs: dict[str, tuple[str, str]]) -> dict[str, object]:
-    return {name: default for name, (default, _) in outputs.items()}
+    return {name: default for name, (default, _) in outputs.items() if default}
 
 
 def _taken_by_flag(args: Namespace, defaults: dict[str, object], is_meant: Callable[[str], bool]) -> str | None:

@@ -11,31 +11,38 @@ from sitegraph.report import files
 from sitegraph.report.summary import Line
 
 STDOUT = "-"
+PICTURES = ("svg", "png", "pdf")
 _COLOURS = {"title": "1", "good": "32", "error": "1;31", "warning": "33", "info": "1", "quiet": "2"}
 
 
 def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> dict[str, str]:
     """Each format with its destination. Pictures come last, since only they can fail to be made."""
     outputs = {name: where for name, where in asked.items() if where is not None}
-    svg = outputs.get("svg", STDOUT)
-    if svg != STDOUT and svg.lower().endswith(".svg"):
-        outputs.setdefault("dot", f"{svg[:-4]}.dot")
     taken = {os.path.realpath(str(path)): "an input" for path in inputs if isinstance(path, str | Path)}
     for name, where in outputs.items():
-        place = where if where == STDOUT else os.path.realpath(where)
-        if place in taken:
-            shown = "standard output" if where == STDOUT else where
-            raise OptionError(f"--{name} cannot write to {shown}, which is {taken[place]}. Give it a file of its own.")
-        taken[place] = f"taken by --{name}"
-        if (suffix := Path(where).suffix.lower()[1:]) != name and suffix in ("svg", "png", "pdf", "html"):
+        for each in (where, *_beside(name, where)):
+            place = each if each == STDOUT else os.path.realpath(each)
+            if place in taken:
+                shown = "standard output" if each == STDOUT else each
+                raise OptionError(
+                    f"--{name} cannot write to {shown}, which is {taken[place]}. Give it a file of its own."
+                )
+            taken[place] = f"taken by --{name}"
+            if each != STDOUT:
+                files.check_writable(Path(each))
+        if (suffix := Path(where).suffix.lower()[1:]) != name and suffix in (*PICTURES, "html", "xlsx"):
             raise OptionError(f"--{name} does not write {suffix.upper()}. Give its file another ending.")
-        if where == STDOUT and name == "png" and sys.stdout.isatty():
-            raise OptionError("A PNG would garble the terminal. Give --png a file name, or pipe it.")
-        if where != STDOUT:
-            files.check_writable(Path(where))
-    if "dot" in outputs and ("svg" in outputs or "png" in outputs):
-        outputs["tree-dot"] = outputs.pop("dot")
-    return dict(sorted(outputs.items(), key=lambda output: output[0] in ("svg", "png")))
+        if where == STDOUT and name in ("png", "pdf") and sys.stdout.isatty():
+            raise OptionError(f"A {name.upper()} would garble the terminal. Give --{name} a file name, or pipe it.")
+    return dict(sorted(outputs.items(), key=lambda output: output[0] in PICTURES))
+
+
+def _beside(name: str, where: str) -> list[str]:
+    if name != "csv" or where == STDOUT or not Path(where).name:
+        return []
+    from sitegraph.report.csv_export import siblings
+
+    return list(map(str, siblings(Path(where))))
 
 
 def to_stdout(chunks: Iterable[bytes]) -> None:

@@ -39,7 +39,7 @@ def coverage(graph: SiteGraph) -> Coverage:
         record = crawl.records.get(url)
         if record and record.is_read and not record.is_partial:
             continue
-        if crawl.scope.place(crawl.scope.respell(crawl.urls[url])) is not Place.INSIDE:
+        if crawl.scope.place(crawl.scope.respell(crawl.urls[url])) is not Place.INSIDE or not crawl.is_in_section(url):
             continue
         if record is None:
             reason = crawl.why_skipped(url)
@@ -50,7 +50,10 @@ def coverage(graph: SiteGraph) -> Coverage:
         elif record.is_page and not graph.is_page(url):
             if crawl.scope.place(crawl.urls[url]) is Place.INSIDE and url in graph.depths:
                 too_deep = graph.depths[url] > crawl.controls.get("depth", graph.depths[url])
-                unread[Skip.DEPTH if too_deep else crawl.why_skipped(url)] += 1
+                if limit := Skip.DEPTH if too_deep else crawl.skipped.get(url) or crawl.stopped:
+                    unread[limit] += 1
+                else:  # a what-if has led to it
+                    blind_spots.append(url)
         elif _may_hide_links(record) and could_be_page(crawl.urls[url]):
             blind_spots.append(url)
     reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}

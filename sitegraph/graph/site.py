@@ -1,13 +1,13 @@
 """The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
 
 from array import array
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
-from sitegraph.model import Crawl, Role, Skip
-from sitegraph.urls import Place, stem_of
+from sitegraph.model import Crawl, Role, Skip, State
+from sitegraph.urls import Place, folder_of, folders_above, stem_of
 
 
 class SiteGraph:
@@ -34,6 +34,9 @@ class SiteGraph:
     def landing(self, url: int) -> int:
         return self._moved.get(url, url)
 
+    def landings(self, urls: Collection[int]) -> Iterator[int]:
+        return map(self._moved.get, urls, urls)
+
     def names_of(self, page: int) -> Sequence[int]:
         """A landing, then its aliases."""
         return self._names.get(page) or (page,)
@@ -45,19 +48,22 @@ class SiteGraph:
 
     def linked(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The URLs that a page links to in any of these roles, as linked and in source order."""
-        wanted = _masks[roles]
         found: list[int] = []
         for reading in self.names_of(page):
             if record := self.crawl.records.get(reading):
-                found += compress(record.target_ids, record.roles.translate(wanted))
+                found += record.targets_in(roles)
         return found
 
     def successors(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The distinct landings of a page's links, in source order: other hosts too, but not itself."""
-        linked = self.linked(page, roles)
-        landings = dict.fromkeys(map(self._moved.get, linked, linked))
+        landings = dict.fromkeys(self.landings(self.linked(page, roles)))
         landings.pop(page, None)
         return list(landings)
+
+    def hyperlinks(self, page: int) -> list[int]:
+        """A page's value in the Sitemap: aliases are merged, and redirects stay as linked."""
+        linked = self.linked(page, Role.CLICK)
+        return [url for url in dict.fromkeys(map(self.alias_of.get, linked, linked)) if url != page]
 
     def is_page(self, url: int) -> bool:
         """Whether the URL is a key of the Sitemap."""
@@ -68,6 +74,10 @@ class SiteGraph:
 
     def is_internal(self, url: int) -> bool:
         return self.crawl.scope.place(self.crawl.urls[url]) is not Place.EXTERNAL
+
+    def is_inside(self, url: int) -> bool:
+        """Whether it is in the part of the site that is read."""
+        return self.crawl.scope.place(self.crawl.urls[url]) is Place.INSIDE
 
     def canonical_of(self, page: int) -> int | None:
         """The URL that a page names as canonical, as written."""
@@ -93,12 +103,22 @@ class SiteGraph:
     @property
     def site_name(self) -> str:
         """The start page, or a folder's name."""
-        return Path(self.crawl.source).name if self.crawl.is_folder else self.crawl.urls[self.start]
+        crawl = self.crawl
+        if crawl.is_folder:
+            return Path(crawl.source).name + (crawl.scope.short(crawl.section) if crawl.section else "")
+        return crawl.urls[self.start] if crawl.has_address else crawl.scope.short(crawl.urls[self.start])
 
     @cached_property
     def requested(self) -> list[int]:
         """Each same-site URL that has a record, in URL order."""
         return sorted(filter(self.is_internal, self.crawl.records), key=self.crawl.urls.__getitem__)
+
+    @cached_property
+    def live_folders(self) -> set[str]:
+        """The folders in or under which some URL works."""
+        urls, records = self.crawl.urls, self.crawl.records
+        folders = {folder_of(urls[url]) for url, record in records.items() if record.state is State.OK}
+        return set(chain.from_iterable(map(folders_above, folders)))
 
     def nodes(self) -> list[int]:
         """The pages and the same-site URLs that their links land on, in URL order."""
@@ -116,12 +136,16 @@ class SiteGraph:
     @cached_property
     def depths(self) -> dict[int, int]:
         """The fewest clicks from the start page to each landing that has a path, shallowest first."""
+        return self.depths_by(partial(self.linked, roles=Role.CLICK))
+
+    def depths_by(self, clicked: Callable[[int], list[int]]) -> dict[int, int]:
+        """The depths if a visitor could click only these links of each page."""
         depths: dict[int, int] = {}
         level, clicks = {self.start}, 0
         while level:
             level = self._spread(level, Role.FREE, depths)
             depths.update(dict.fromkeys(level, clicks))
-            level, clicks = self._step(level, Role.CLICK, depths), clicks + 1
+            level, clicks = self._unseen(map(clicked, level), depths), clicks + 1
         return depths
 
     @cached_property
@@ -133,10 +157,10 @@ class SiteGraph:
         return self._spread(named, Role.PAGE | Role.CANONICAL, self.depths).union(self.depths)
 
     def _step(self, pages: Iterable[int], roles: int, seen: dict[int, int]) -> set[int]:
-        linked: set[int] = set()
-        for page in pages:
-            linked.update(self.linked(page, roles))
-        return set(map(self._moved.get, linked, linked)).difference(seen)
+        return self._unseen((self.linked(page, roles) for page in pages), seen)
+
+    def _unseen(self, lists: Iterable[list[int]], seen: dict[int, int]) -> set[int]:
+        return set(self.landings(set(chain.from_iterable(lists)))).difference(seen)
 
     def _spread(self, pages: set[int], roles: int, seen: dict[int, int]) -> set[int]:
         """These pages, and every unseen one that links in these roles lead to from them."""
@@ -158,16 +182,6 @@ class SiteGraph:
     def link_count(self) -> int:
         """Distinct links from one page to another."""
         return sum(map(self.inlinks.__getitem__, self.pages))
-
-
-class _Masks(dict[int, bytes]):
-    """For `bytes.translate`: tables that keep only some bits of each Role."""
-
-    def __missing__(self, roles: int) -> bytes:
-        return self.setdefault(roles, bytes(role & roles for role in range(256)))
-
-
-_masks = _Masks()
 
 
 def _aliases(crawl: Crawl) -> dict[int, int]:

@@ -2,25 +2,46 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, NoReturn, TypeVar
 
 import networkx as nx
 
 from sitegraph.graph.site import SiteGraph
+from sitegraph.model import UrlTable
+
+_Node = TypeVar("_Node")
 
 
 def as_networkx(graph: SiteGraph) -> "nx.DiGraph[str]":
-    edges = _Edges(graph)
-    crawl = graph.crawl
-    view: nx.DiGraph[str] = nx.DiGraph()
-    view.graph["start"] = crawl.urls[graph.start]
+    """For users: nodes are URLs, with attributes."""
+    urls, nodes = graph.crawl.urls, graph.nodes()
+    edges = _Edges(nodes, graph.successors)
+    attributes = {urls[node]: _attributes(graph, node) for node in nodes}
+    view = _view(attributes, partial(_by_url, urls, edges.successors), partial(_by_url, urls, edges.predecessors))
+    view.graph["start"] = urls[graph.start]
+    return view
+
+
+def _by_url(urls: UrlTable, find: Callable[[int], Sequence[int]], url: str) -> Iterable[str]:
+    return map(urls.__getitem__, find(urls.ids[url]))
+
+
+def bare_view(nodes: list[int], successors: Callable[[int], list[int]]) -> "nx.DiGraph[int]":
+    """For our own analyses: nodes are URL numbers."""
+    edges = _Edges(nodes, successors)
+    return _view(dict.fromkeys(nodes, _NoAttributes()), edges.successors, edges.predecessors)
+
+
+def _view(
+    nodes: dict[_Node, Any],
+    successors: Callable[[_Node], Iterable[_Node]],
+    predecessors: Callable[[_Node], Iterable[_Node]],
+) -> "nx.DiGraph[_Node]":
     # networkx's own views are made this way: the algorithms ask only for mappings.
-    inside: Any = view
-    inside._node = {crawl.urls[node]: _attributes(graph, node) for node in edges.nodes}
-    inside._adj = _Adjacency(inside._node, graph, edges.successors)
-    inside._pred = _Adjacency(inside._node, graph, edges.predecessors)
+    view: Any = nx.DiGraph()
+    view._node, view._adj, view._pred = nodes, _Adjacency(nodes, successors), _Adjacency(nodes, predecessors)
     return nx.freeze(view)  # type: ignore[no-any-return]
 
 
@@ -37,13 +58,13 @@ def _attributes(graph: SiteGraph, node: int) -> dict[str, object]:
 
 
 class _Edges:
-    def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph
-        self.nodes = graph.nodes()
-        self._members = set(self.nodes)
+    """Those among some nodes."""
+
+    def __init__(self, nodes: list[int], successors: Callable[[int], list[int]]) -> None:
+        self._nodes, self._members, self._successors = nodes, set(nodes), successors
 
     def successors(self, node: int) -> Sequence[int]:
-        return [target for target in self._graph.successors(node) if target in self._members]
+        return list(filter(self._members.__contains__, self._successors(node)))
 
     def predecessors(self, node: int) -> Sequence[int]:
         return self._sources.get(node, ())
@@ -51,7 +72,7 @@ class _Edges:
     @cached_property
     def _sources(self) -> dict[int, "array[int]"]:
         sources: dict[int, array[int]] = defaultdict(lambda: array("I"))
-        for node in self.nodes:
+        for node in self._nodes:
             for target in self.successors(node):
                 sources[target].append(node)
         return dict(sources)
@@ -66,29 +87,28 @@ class _NoAttributes(dict[str, object]):
     __setitem__ = update = setdefault = _refuse
 
 
-class _Adjacency(Mapping[str, dict[str, _NoAttributes]]):
-    def __init__(self, nodes: dict[str, Any], graph: SiteGraph, find: Callable[[int], Sequence[int]]) -> None:
-        self._nodes, self._urls, self._find = nodes, graph.crawl.urls, find
+class _Adjacency(Mapping[_Node, dict[_Node, _NoAttributes]]):
+    def __init__(self, nodes: dict[_Node, Any], find: Callable[[_Node], Iterable[_Node]]) -> None:
+        self._nodes, self._find = nodes, find
         self._attributes = _NoAttributes()
-        self._recent: dict[str, dict[str, _NoAttributes]] = {}
+        self._recent: dict[_Node, dict[_Node, _NoAttributes]] = {}
         self._recent_edges = 0
 
-    def __getitem__(self, url: str) -> dict[str, _NoAttributes]:
-        if url not in self._recent:
-            if url not in self._nodes:
-                raise KeyError(url)
+    def __getitem__(self, node: _Node) -> dict[_Node, _NoAttributes]:
+        if node not in self._recent:
+            if node not in self._nodes:
+                raise KeyError(node)
             # Algorithms come back to the same nodes again and again; a whole ordinary site fits here.
             if self._recent_edges > 1_000_000:
                 self._recent, self._recent_edges = {}, 0
-            neighbours = map(self._urls.__getitem__, self._find(self._urls.ids[url]))
-            self._recent[url] = dict.fromkeys(neighbours, self._attributes)
-            self._recent_edges += len(self._recent[url]) + 4
-        return self._recent[url]
+            self._recent[node] = dict.fromkeys(self._find(node), self._attributes)
+            self._recent_edges += len(self._recent[node]) + 4
+        return self._recent[node]
 
-    def __contains__(self, url: object) -> bool:
-        return url in self._nodes
+    def __contains__(self, node: object) -> bool:
+        return node in self._nodes
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[_Node]:
         return iter(self._nodes)
 
     def __len__(self) -> int:

@@ -4,12 +4,11 @@ A large site has millions of links, so whatever is done for each is done by `map
 Python's own loops are left for each distinct href and for links other than plain hyperlinks.
 """
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
 from sitegraph.model import ROLE_OF_KIND, Role, pack
 from sitegraph.parse.facts import Facts
-from sitegraph.parse.resolver import Resolver
 from sitegraph.urls import without_secrets
 
 _FOLLOWED = Role.PAGE | Role.GUESS
@@ -43,7 +42,7 @@ class Links:
 def add_links(
     facts: Facts,
     links: Links,
-    resolve: Resolver,
+    resolve: Callable[[str], str | None],
     url: str = "",
     anchors: Container[str] = (),
     *,

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import webencodings
 
-from sitegraph.urls import QueryRule, canonical, folder_of, origin_of
+from sitegraph.urls import QueryRule, canonical, folders_above
 
 _PLAIN = re.compile(r"(/|(?:\.\./)*+)((?:[\w~-][\w.~-]*+/?)*+)", re.ASCII)
 _canonical = lru_cache(maxsize=1 << 14)(canonical)
@@ -18,7 +18,7 @@ class Resolver:
     def __init__(self, base: str, encoding: str, rule: QueryRule) -> None:
         self._base, self._rule = base, rule
         self._codec = None if encoding.lower().startswith("utf-") else webencodings.lookup(encoding)
-        self._folders = _folders_above(folder_of(base))
+        self._folders = folders_above(base)
         self._root = self._folders[-1]
         self._origin_length = len(self._root) - 1
 
@@ -39,10 +39,3 @@ class Resolver:
             return self._base
         is_rooted = href.startswith(("/", "https://", "http://"))  # then the site's pages share the answer
         return _canonical(href, self._root if is_rooted else self._base, self._rule)
-
-
-@lru_cache(maxsize=1024)
-def _folders_above(folder: str) -> list[str]:
-    """A folder, its parent, and so on up to the root."""
-    root = len(origin_of(folder))
-    return [folder[: end + 1] for end in range(len(folder) - 1, root - 1, -1) if folder[end] == "/"]

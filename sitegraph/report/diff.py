@@ -1,14 +1,15 @@
 """The comparison of two crawls, for a terminal, as Markdown or as JSON."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from sitegraph.audit.causes import Step, trace
-from sitegraph.audit.changes import Change, Side, only_in, page_changes
+from sitegraph.audit.changes import Change, only_in, page_changes
 from sitegraph.audit.findings import Finding
+from sitegraph.audit.sides import Side
 from sitegraph.report.json_export import finding_as_dict
+from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
 
 
@@ -67,6 +68,8 @@ class Diff:
     def __str__(self) -> str:
         return self.to_text()
 
+    __repr__ = __str__  # for a notebook cell
+
     def to_text(self, most: int = 10) -> str:
         """The first `most` items of each kind."""
         lines = [self._heading(printable)]
@@ -75,8 +78,8 @@ class Diff:
         return "\n".join(lines) + "\n"
 
     def to_markdown(self, most: int = 50) -> str:
-        lines = [f"## {self._heading(_code)}"]
-        for title, items in self._sections(_code):
+        lines = [f"## {self._heading(code)}"]
+        for title, items in self._sections(code):
             lines += ["", f"### {title}", "", *(f"- {item}" for item in _first(items, most))]
         return "\n".join(lines) + "\n"
 
@@ -100,8 +103,8 @@ class Diff:
             "not_compared": self.not_compared,
             "status_changes": [change._asdict() for change in self.status_changes],
             "depth_changes": [change._asdict() for change in self.depth_changes],
-            "new_findings": list(map(finding_as_dict, self.new_findings)),
-            "fixed_findings": list(map(finding_as_dict, self.fixed_findings)),
+            "new_findings": [finding_as_dict(self._new.graph, each) for each in self.new_findings],
+            "fixed_findings": [finding_as_dict(self._old.graph, each) for each in self.fixed_findings],
         }
         return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
 
@@ -156,10 +159,3 @@ def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> 
 
 def _first(items: list[str], most: int) -> list[str]:
     return items if len(items) <= most else [*items[: most - 1], f"and {len(items) - most + 1:,} more (see --json)"]
-
-
-def _code(text: str) -> str:
-    """A Markdown code span, inside which a site's text can only be text."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{printable(text)}{padding}{fence}"

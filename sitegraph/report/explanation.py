@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from sitegraph.audit import Audit
 from sitegraph.audit.findings import Finding
-from sitegraph.errors import OptionError
+from sitegraph.graph.lookup import find_url, nearest_page
 from sitegraph.graph.paths import click_path
+from sitegraph.graph.places import where
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import ROLE_OF_KIND, Link, Role
-from sitegraph.report.phrases import WHY_SKIPPED, where
-from sitegraph.urls import Place, QueryRule, canonical, stem_of
-from sitegraph.words import count, did_you_mean, printable
+from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.urls import Place
+from sitegraph.words import count, printable
 
 
 class Explanation:
@@ -19,7 +20,7 @@ class Explanation:
 
     def __init__(self, graph: SiteGraph, audit: Audit, typed: str) -> None:
         self._graph, crawl = graph, graph.crawl
-        self.url: str = _find(graph, typed)
+        self.url: str = find_url(graph, typed)
         self._id = url = crawl.urls.ids.get(self.url, -1)
         landing = graph.landing(url)
         #: The links that a visitor follows on one shortest path from the start page.
@@ -57,6 +58,8 @@ class Explanation:
     def __str__(self) -> str:
         return self.to_text()
 
+    __repr__ = __str__  # for a notebook cell
+
     def to_text(self, most: int | None = 20) -> str:
         """With at most `most` linking pages and findings."""
         return "".join(f"{printable(line)}\n" for line in self._lines(most))
@@ -67,7 +70,7 @@ class Explanation:
         yield from (f"  {fact}" for fact in self._facts())
         if self.depth is not None:
             yield from ("", f"{count(self.depth, 'click')} from the start page" if self.path else "The start page")
-            yield from (f"  {where(link, scope)} -> {scope.short(link.target)}" for link in self.path)
+            yield from (f"  {where(self._graph, link)} -> {scope.short(link.target)}" for link in self.path)
         elif (record := crawl.records.get(self._id)) and record.is_page:
             yield from ("", "No path of links from the start page was found.")
         if self._id >= 0:
@@ -75,14 +78,17 @@ class Explanation:
         for source in self._sources[:most]:
             first, *others = self._links_from(source)
             through = f" through {scope.short(first.target)}" if first.target != self.url else ""
-            yield f"  {where(first, scope)}{through}" + (f" and {count(len(others), 'more link')}" if others else "")
+            yield f"  {where(self._graph, first)}{through}" + (
+                f" and {count(len(others), 'more link')}" if others else ""
+            )
         yield from _rest(len(self._sources), most)
         if self.findings:
             yield from ("", count(len(self.findings), "finding"))
         for finding in self.findings[:most]:
             here = next(finding.find_links([self.url]), None)
-            place = f"  at {where(here, scope)}" if here else ""
-            yield f"  {finding.check}  {scope.short(finding.url)}  {finding.detail}{place}"
+            place = f"  at {where(self._graph, here)}" if here else ""
+            fix = f"  -> {scope.short(finding.fix)}" if finding.fix else ""
+            yield f"  {finding.check}  {scope.short(finding.url)}  {finding.detail}{place}{fix}"
         yield from _rest(len(self.findings), most)
 
     def _facts(self) -> Iterator[str]:
@@ -113,22 +119,6 @@ def _rest(total: int, most: int | None) -> Iterator[str]:
         yield f"  and {total - most:,} more (--all lists them)"
 
 
-def _find(graph: SiteGraph, typed: str) -> str:
-    """The URL that is meant, by a whole URL, a host and path, or a path from the root or from the base."""
-    crawl, scope = graph.crawl, graph.crawl.scope
-    rule = QueryRule.of(crawl.controls.get("query", "keep"), crawl.controls.get("drop_param", ()))
-    readings = [(typed, scope.prefix), (typed, scope.origin), ("./" + typed.lstrip("/"), scope.prefix)]
-    if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(scope.origin + "/"):
-        readings.insert(0, (with_scheme, ""))
-    urls = [url for href, base in readings if (url := canonical(href, base, rule))]
-    if not urls:
-        raise OptionError(f"{typed!r} is not a URL or a path. Give one such as /about/.")
-    urls += [scope.respell(url) for url in urls]
-    if crawl.is_folder:  # a file's name will do
-        urls += [form(url) for url in urls for form in (stem_of, lambda url: url.removesuffix(".html"))]
-    return next((url for url in urls if url in crawl.urls.ids), urls[0])
-
-
 def _leads_through(graph: SiteGraph, url: int) -> list[int]:
     return [*graph.crawl.chain(url), *graph.names_of(graph.landing(url))]
 
@@ -150,7 +140,4 @@ def _why_not_fetched(graph: SiteGraph, audit: Audit, url: str) -> str:
     why = "no page that was read links to it, and nothing lists it"
     if audit.coverage.limit:
         why += f" (the crawl is incomplete: {audit.coverage.limit})"
-    # Comparing with every page of a big site would take longer than the crawl.
-    name = url.rstrip("/").rpartition("/")[2][:3].lower()
-    near = [scope.short(crawl.urls[page]) for page in graph.pages if name in crawl.urls[page].lower()][:2000]
-    return why + (f".{hint.rstrip('?')}" if (hint := did_you_mean(scope.short(url), near)) else "")
+    return why + (f".{hint.rstrip('?')}" if (hint := nearest_page(graph, url)) else "")

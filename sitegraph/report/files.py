@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sitegraph.errors import OutputError
 from sitegraph.fetch.folder import Folder
+from sitegraph.graph.places import root_of
 from sitegraph.graph.site import SiteGraph
 from sitegraph.store import is_database
 
@@ -32,7 +33,7 @@ def was_crawled(path: Path, graph: SiteGraph) -> bool:
     crawl, file = graph.crawl, path.resolve()
     if not crawl.is_folder or not file.is_file():
         return False
-    root = Path(crawl.source) if Path(crawl.source).is_dir() else Path(crawl.source).parent
+    root = root_of(graph)
     if not file.is_relative_to(root):
         return False
     folder, base = Folder(root), len(crawl.scope.prefix)

@@ -1,13 +1,15 @@
 """A crawl as JSON, one page or finding a line, sorted so that the same site gives the same lists."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
 from sitegraph.audit import Audit
+from sitegraph.audit.edits import Edit
 from sitegraph.audit.findings import Finding
+from sitegraph.graph.places import file_of
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Role
+from sitegraph.model import Link, Role
 
 
 def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
@@ -24,24 +26,64 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "unlinked_on_purpose": audit.unlinked,
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
-    yield from _list("pages", (_page(graph, url) for url in graph.requested), ",")
-    yield from _list("findings", map(finding_as_dict, audit.findings), ",")
+    has_structure = crawl.controls.get("structure")
+    pages = (_page(graph, url) for url in graph.requested)
+    yield from _list("pages", (page | _scores(audit, str(page["url"])) for page in pages) if has_structure else pages)
+    yield from _list("findings", (finding_as_dict(graph, finding) for finding in audit.findings))
+    places = {id(finding): place for place, finding in enumerate(audit.findings)}
+    yield from _list(
+        "edits", (_edit(edit) | {"findings": [places[id(f)] for f in edit.findings]} for edit in audit.edits)
+    )
+    if crawl.listed:
+        yield from _list("listed", (row._asdict() for row in audit.listed))
+    if audit.baseline:
+        yield from _list("fixed", ({"check": check, "url": url} for check, url in audit.baseline.fixed))
+    if has_structure:
+        yield from _list("bottlenecks", (each._asdict() for each in audit.bottlenecks))
+        yield from _list("suggested_links", (each._asdict() for each in audit.suggested_links))
     yield from _list("skipped", ({"url": url, "reason": why} for url, why in graph.skipped().items()), "")
     yield "}\n"
 
 
-def finding_as_dict(finding: Finding) -> dict[str, object]:
+def finding_as_dict(graph: SiteGraph, finding: Finding) -> dict[str, object]:
+    where_present = {
+        "fix": finding.fix,
+        "template": finding.template,
+        "related": finding.related,
+        "file": not finding.sources
+        and graph.is_page(graph.crawl.urls.ids[finding.url])
+        and file_of(graph, finding.url),
+        "line": finding.line,
+        "visits": finding.visits,
+    }
     return {
         "check": finding.check,
         "severity": finding.severity,
         "url": finding.url,
         "detail": finding.detail,
+        **{key: value for key, value in where_present.items() if value},
+        **({} if finding.is_new is None else {"is_new": finding.is_new}),
         "sources": finding.sources,
-        "links": [
-            {"source": link.source, "line": link.line, "kind": link.kind, "href": link.href, "text": link.text}
-            for link in finding.links
-        ],
+        "links": [_link(graph, link) for link in finding.links],
     }
+
+
+def _link(graph: SiteGraph, link: Link) -> dict[str, object]:
+    file = {"file": file_of(graph, link.source)} if graph.crawl.is_folder else {}
+    return {"source": link.source, **file, "line": link.line, "kind": link.kind, "href": link.href, "text": link.text}
+
+
+def _edit(edit: Edit) -> dict[str, object]:
+    return {name: getattr(edit, name) for name in ("action", "place", "check", "severity", "pages", "visits")}
+
+
+def _scores(audit: Audit, url: str) -> dict[str, object]:
+    tables: dict[str, Mapping[str, float]] = {
+        "link_score": audit.link_scores,
+        "content_score": audit.content_scores,
+        "content_depth": audit.content_depths,
+    }
+    return {name: table.get(url) for name, table in tables.items()}
 
 
 def _page(graph: SiteGraph, url: int) -> dict[str, object]:
@@ -64,7 +106,7 @@ def _page(graph: SiteGraph, url: int) -> dict[str, object]:
     return page
 
 
-def _list(key: str, items: Iterable[object], ending: str) -> Iterator[str]:
+def _list(key: str, items: Iterable[object], ending: str = ",") -> Iterator[str]:
     yield f' "{key}": ['
     for number, item in enumerate(items):
         yield f"{',' if number else ''}\n  {_encode(item)}"

@@ -1,7 +1,6 @@
-"""How terminal reports speak of links and of skipped URLs."""
+"""How reports speak of skipped URLs."""
 
-from sitegraph.model import Link, Skip
-from sitegraph.urls import Scope
+from sitegraph.model import Skip
 
 WHY_SKIPPED = {
     Skip.EXTERNAL: "outside the site (--external checks them)",
@@ -22,14 +21,3 @@ WHY_SKIPPED = {
     Skip.REFUSED: "on a host that had stopped answering",
     Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
 }
-
-
-def clip(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def where(link: Link, scope: Scope, text_width: int = 60) -> str:
-    """A link as its editor finds it: page, line, and its text or its kind."""
-    line = f":{link.line}" if link.line else ""
-    label = f'"{clip(link.text, text_width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
-    return f"{scope.short(link.source)}{line} {label}"

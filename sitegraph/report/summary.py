@@ -1,18 +1,17 @@
 """One screen: what was covered, what is wrong, and why the crawl stopped."""
 
+import heapq
 import shlex
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, groupby, zip_longest
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
-from sitegraph.audit.findings import CHECKS, Finding
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
-from sitegraph.report.phrases import WHY_SKIPPED, clip, where
-from sitegraph.words import byte_size, count, printable
+from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.words import byte_size, count, printable, some
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
@@ -24,12 +23,14 @@ class Line(NamedTuple):
 
 
 def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int) -> list[Line]:
-    """As many findings as fit, given that lines wrap at `width`."""
-    top = [*_coverage(graph, audit, saved_as), Line("")]
-    notes = [Line(note, "quiet") for note in _notes(graph, audit)]
-    bottom = [Line(""), *notes] if notes else []
+    """As many edits as fit, given that lines wrap at `width`."""
+    top = [*coverage_lines(graph, audit, saved_as), Line("")]
+    remarks = [Line(note, "quiet") for note in notes(graph, audit)]
+    bottom = [Line(""), *remarks] if remarks else []
     room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))
-    lines = (*top, *_findings(graph, audit.findings, room, width), *bottom)
+    lines = [*top, *_edits(audit, graph.crawl.visits_unit, room, width), *bottom]
+    if graph.crawl.controls.get("structure"):
+        lines += _structure(graph, audit)
     return [Line(printable(text), tone) for text, tone in lines]
 
 
@@ -37,7 +38,7 @@ def _rows(text: str, width: int) -> int:
     return max(1, -(-len(text) // width))
 
 
-def _coverage(graph: SiteGraph, audit: Audit, saved_as: Path | None) -> Iterator[Line]:
+def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None) -> Iterator[Line]:
     crawl, stats, limit = graph.crawl, graph.crawl.stats, audit.coverage.limit
     yield Line(f"{graph.site_name}: {count(len(graph.pages), 'page')}, {count(graph.link_count, 'link')}", "title")
     asked = count(len(crawl.records), "URL") if crawl.is_folder else count(stats.requests, "request")
@@ -82,47 +83,63 @@ def _depths(graph: SiteGraph) -> str:
     return "   ".join([*parts, f"no path: {pathless:,}"] if pathless else parts)
 
 
-def _findings(graph: SiteGraph, findings: list[Finding], room: int, width: int) -> Iterator[Line]:
-    groups = {check: list(group) for check, group in groupby(findings, lambda finding: finding.check)}
-    if "broken-link" not in groups:
-        room -= 1
+def _edits(audit: Audit, unit: str, room: int, width: int) -> Iterator[Line]:
+    heading = list(_verdict(audit))
+    yield from heading
+    room -= sum(_rows(line.text, width) for line in heading)
+    for place, edit in enumerate(audit.edits):
+        visits = f" [{edit.visits:,} {unit}]" if edit.visits else ""
+        text = f"  {edit.severity:7}  {'new: ' * bool(edit.is_new)}{edit}{visits}"
+        rest = len(audit.edits) - place
+        if place and _rows(text, width) > room - (rest > 1):
+            yield Line(f"  and {count(rest, 'more edit')} (--html, --csv or --json lists all)", "quiet")
+            return
+        room -= _rows(text, width)
+        yield Line(text, "" if edit.severity == "info" or edit.is_new is False else edit.severity)
+
+
+def _verdict(audit: Audit) -> Iterator[Line]:
+    if not audit.broken_links and not audit.ignored["broken-link"]:
         yield Line("No broken links found.", "good")
-    room -= len(groups)
-    shown: dict[str, list[Line]] = {check: [] for check in groups}
-    # Each check in turn shows its next finding.
-    for finding in filter(None, chain.from_iterable(zip_longest(*groups.values()))):
-        text = f"  {_describe(graph, finding)}"
-        if (room := room - _rows(text, width)) < 0:
-            break
-        shown[finding.check].append(Line(text))
-    for check, group in groups.items():
-        more = " (--json lists all)" if len(shown[check]) < len(group) else ""
-        yield Line(count(len(group), CHECKS[check].noun) + more, CHECKS[check].severity)
-        yield from shown[check]
+    if audit.findings:
+        yield Line(f"Found {audit.tally()}.", "info")
+    if since := audit.baseline:
+        yield Line(f"Since {since.name}: {count(len(since.new), 'new finding')}, {len(since.fixed):,} fixed.", "info")
 
 
-def _describe(graph: SiteGraph, finding: Finding) -> str:
-    scope = graph.crawl.scope
-    text = clip(scope.short(finding.url), 90)
-    if finding.check != "broken-anchor":
-        text += f"  {clip(finding.detail, 70)}"
-    if link := next(finding.find_links(finding.sources), None):
-        others = len(finding.sources) - 1
-        text += f"  on {where(link, scope, 24)}" + (f" and {count(others, 'more page')}" if others else "")
-    return text
+def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
+    short = graph.crawl.scope.short
+    sections = {
+        "Best linked, from 0 to 100": _best(audit.link_scores, short),
+        "Best linked without menus and footers": _best(audit.content_scores, short),
+        "Bottlenecks": [
+            f"{short(each.url)} is the only way to {count(len(each.pages), 'page')}" for each in audit.bottlenecks[:5]
+        ],
+        "Suggested links": [f"{short(s.source)} -> {short(s.target)} {s.effect}" for s in audit.suggested_links],
+    }
+    for title, rows in sections.items():
+        yield from (Line(""), Line(title if rows else f"{title}: none", "info"), *(Line(f"  {row}") for row in rows))
 
 
-def _notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
+def _best(scores: dict[str, float], short: Callable[[str], str]) -> list[str]:
+    return [f"{scores[url]:3.0f}  {short(url)}" for url in heapq.nlargest(5, scores, scores.__getitem__)]
+
+
+def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl, blind_spots = graph.crawl, audit.coverage.blind_spots
     if not audit.can_detect_orphans:
         why = (
             "the crawl ended before it read any XML sitemap"
             if crawl.stopped
-            else "no XML sitemap lists this site's pages"
+            else "no XML sitemap lists this site's pages (--urls takes other lists)"
         )
         yield f"Orphans cannot be detected: {why}."
-    elif audit.coverage.complete and not audit.orphans and not audit.not_reached:
+    elif audit.coverage.complete and not (audit.orphans or audit.not_reached or audit.ignored["orphan-page"]):
         yield f"No orphans among {count(len(crawl.known), 'known URL')}."
+    if any(each.hops or each.status not in (None, 200) for each in audit.listed):
+        yield _migration(audit, crawl.urls[graph.start])
+    if audit.ignored:
+        yield f"Ignored, as asked: {count(audit.ignored.total(), 'finding')}."
     if audit.unlinked:
         yield f"Unlinked, as they should be: {_some([crawl.scope.short(url) for url in audit.unlinked])}."
     if blind_spots:
@@ -139,5 +156,17 @@ def _notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
 
 
 def _some(names: list[str], width: int = 50) -> str:
-    shown = ", ".join(clip(name, width) for name in names[:2])
-    return f"{shown} and {len(names) - 2:,} more" if len(names) > 2 else shown
+    return some(names, len(names), width)
+
+
+def _migration(audit: Audit, start: str) -> str:
+    moved = [each for each in audit.listed if each.hops]
+    parts = {
+        "answer": sum(not each.hops and each.status is not None and each.status < 300 for each in audit.listed),
+        "redirect": len(moved),
+        "of them more than once": sum(each.hops > 1 for each in moved),
+        "of them to the home page": sum(each.lands_on == start for each in moved),
+        "end in an error": sum((each.status or 0) >= 400 for each in audit.listed),
+    }
+    told = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
+    return f"Of {count(len(audit.listed), 'listed URL')}, {told} (--csv lists each)."

@@ -1,0 +1,67 @@
+"""From faulty URLs back to the links that lead to them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from sitegraph.audit.findings import Finding
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import ROLE_OF_KIND, Link, Role
+
+VISITED = Role.PAGE | Role.ASSET  # what a visitor's browser asks for
+
+
+class Fault(NamedTuple):
+    """What is wrong with linking to a URL."""
+
+    check: str
+    detail: str
+    fix: str = ""
+
+
+def linking_to(graph: SiteGraph, targets: Iterable[int], roles: int) -> dict[int, list[int]]:
+    """Those of the targets that are linked in any of these roles, each with the URLs that do so."""
+    sources: dict[int, list[int]] = defaultdict(list)
+    wanted = set(targets)
+    for source, record in graph.crawl.records.items() if wanted else ():
+        if not wanted.isdisjoint(record.target_ids):
+            for target in wanted.intersection(record.targets_in(roles)):
+                sources[target].append(source)
+    return dict(sources)
+
+
+def findings_for(
+    graph: SiteGraph, faults: Mapping[int, Fault], roles: int, sources: Mapping[int, list[int]] | None = None
+) -> Iterator[Finding]:
+    """A finding for each faulty URL that is linked in these roles: from anywhere, or from these `sources`."""
+    locator = Locator(graph, set(faults), roles, attrgetter("target"))
+    for target, pages in (linking_to(graph, faults, roles) if sources is None else sources).items():
+        url = graph.crawl.urls[target]
+        yield locator.finding(faults[target], url, pages, url)
+
+
+class Locator:
+    """Finds the links behind findings when they are asked for, unpacking each page at most once."""
+
+    def __init__(self, graph: SiteGraph, targets: set[int], roles: int, key_of: Callable[[Link], Hashable]) -> None:
+        self._graph, self._targets, self._roles, self._key_of = graph, targets, roles, key_of
+        self._links: dict[int, dict[Hashable, list[Link]]] = {}
+
+    def finding(self, fault: Fault, url: str, sources: list[int], key: Hashable) -> Finding:
+        urls = self._graph.crawl.urls
+        # A page and its aliases are one place to edit.
+        by_page = {urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
+        find = partial(self._find, by_page, key)
+        return Finding(fault.check, url, fault.detail, tuple(sorted(by_page)), find, fix=fault.fix)
+
+    def _find(self, sources: dict[str, int], key: Hashable, pages: Iterable[str]) -> Iterator[Link]:
+        for page in filter(sources.__contains__, pages):
+            source = sources[page]
+            if source not in self._links:
+                by_key = self._links[source] = {}
+                for link in self._graph.crawl.links_on(source, self._targets):
+                    if ROLE_OF_KIND[link.kind] & self._roles:
+                        by_key.setdefault(self._key_of(link), []).append(link._replace(source=page))
+            yield from self._links[source].get(key, ())

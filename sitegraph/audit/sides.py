@@ -1,0 +1,91 @@
+"""Two crawls, made comparable URL by URL."""
+
+from collections.abc import Mapping
+
+from sitegraph.audit import Audit
+from sitegraph.audit.findings import Finding
+from sitegraph.errors import OptionError
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Record, Skip, State
+from sitegraph.urls import canonical, origin_of, stem_of
+
+
+class Side:
+    """One crawl, under the URLs by which the two are compared."""
+
+    def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
+        self.graph, self.audit, self.crawl = graph, audit, graph.crawl
+        self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
+        self._prefix = self.renamed(self.crawl.scope.prefix)
+        self.urls: list[str] = self.crawl.urls
+        self.ids = self.crawl.urls.ids
+        if renames:
+            self.urls = [self.renamed(url) for url in self.crawl.urls]
+            # Staging may link to production too; of the two URLs, the one that it answered counts.
+            self.ids = {url: n for n, url in enumerate(self.urls)} | {self.urls[n]: n for n in self.crawl.records}
+
+    def renamed(self, url: str) -> str:
+        return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
+
+    def record(self, url: str) -> Record | None:
+        return self.crawl.records.get(self.ids.get(url, -1))
+
+    def landing(self, url: str) -> int:
+        return self.graph.landing(self.ids.get(url, -1))
+
+    def depth(self, url: str) -> int | None:
+        return self.graph.depths.get(self.landing(url))
+
+    def name_for(self, page: int, other: "Side") -> str:
+        """Of a page's aliases, one that the other crawl answered, if it answered any."""
+        names = [self.urls[url] for url in self.graph.names_of(page)]
+        return next((name for name in names if other.record(name)), names[0])
+
+    def names_in(self, finding: Finding) -> list[str]:
+        """A finding's URL, with its aliases if it is about a page itself."""
+        if finding.sources:
+            return [self.renamed(finding.url)]
+        return [self.urls[url] for url in self.graph.names_of(self.crawl.urls.ids[finding.url])]
+
+    def has_page(self, url: str) -> bool:
+        """Whether the URL itself was a live page, read or only checked."""
+        record = self.record(url)
+        return record is not None and record.is_page
+
+    def is_broken(self, url: str) -> bool:
+        record = self.crawl.records.get(self.landing(url))
+        return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
+
+    def lacks_file(self, url: str) -> bool:
+        """A folder's listing is certain: a page that a complete crawl never came to is not there."""
+        is_certain = self.crawl.is_folder and self.audit.coverage.complete and url.startswith(self._prefix)
+        stem = stem_of(url).removesuffix(".html")
+        return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
+
+    def has_no_path_to(self, url: str, other_depth: int) -> bool:
+        """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
+        if self.landing(url) in self.graph.reached:
+            return False
+        limit = self.audit.coverage.limit
+        return limit is None or (limit is Skip.DEPTH and other_depth <= self.crawl.controls["depth"])
+
+
+def sides(
+    old: SiteGraph, old_audit: Audit, new: SiteGraph, new_audit: Audit, renames: Mapping[str, str]
+) -> tuple[Side, Side]:
+    """`renames` holds URL prefixes of the old crawl, and what they are in the new, as a user types them."""
+    old_side = Side(old, old_audit, {_prefix(was, old): _prefix(now, new) for was, now in renames.items()})
+    start = old_side.urls[old.start]
+    if start not in new.crawl.urls.ids and origin_of(start) != origin_of(new.crawl.urls[new.start]):
+        hint = f"{old.crawl.scope.prefix}={new.crawl.scope.prefix}"
+        raise OptionError(f"These are crawls of different sites. To compare them, add --map {hint}")
+    return old_side, Side(new, new_audit, {})
+
+
+def _prefix(typed: str, graph: SiteGraph) -> str:
+    """A side of `--map`: a URL, a host, or a path on the crawl's own site."""
+    is_bare_host = "://" not in typed and not typed.startswith("/")
+    url = canonical("//" + typed if is_bare_host else typed, graph.crawl.urls[graph.start])
+    if not url:
+        raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {typed!r}.")
+    return url.removesuffix("/") + "/"

@@ -1,0 +1,64 @@
+"""Every check, in an order that lets each leave out what another has reported."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from sitegraph.audit import known, links, pages
+from sitegraph.audit.anchors import broken_anchors
+from sitegraph.audit.findings import Finding
+from sitegraph.audit.fixes import with_probable_fixes
+from sitegraph.audit.hints import bad_hints
+from sitegraph.audit.markup import markup_errors
+from sitegraph.audit.orphans import islands, unreached
+from sitegraph.audit.outcomes import Outcomes
+from sitegraph.audit.referrers import findings_for
+from sitegraph.audit.soft_404 import soft_404s
+from sitegraph.audit.text import PageText, thin_pages
+from sitegraph.graph.coverage import Coverage
+from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.templates import Templates
+from sitegraph.model import Role
+
+
+class Survey(NamedTuple):
+    findings: list[Finding]
+    unlinked_on_purpose: list[str]
+
+
+def survey(graph: SiteGraph, coverage: Coverage, click_goal: int) -> Survey:
+    outcomes = Outcomes(graph)
+    missing = soft_404s(graph, outcomes)
+    found = [
+        *links.failed_links(graph, outcomes),
+        *links.mixed_content(graph),
+        *findings_for(graph, missing, Role.PAGE),
+    ]
+    found += links.redirected_links(graph, outcomes, {finding.url for finding in found})
+    found += known.bad_listed_urls(graph, outcomes, missing, {finding.url for finding in found})
+    found += (*known.bad_sitemap_entries(graph, outcomes), *bad_hints(graph, outcomes))
+    found = with_probable_fixes(graph, found)
+
+    lost = unreached(graph, coverage, missing)
+    found += (*broken_anchors(graph), *lost.findings, *islands(graph, lost.findings))
+
+    public = pages.public_pages(graph, missing)
+    found += (*pages.missing_titles(graph, public), *pages.duplicates(graph, public), *pages.dead_ends(graph, public))
+    found += (*pages.deep_pages(graph, public, click_goal), *known.sitemap_omissions(graph, public))
+    found += (*markup_errors(graph), *thin_pages(graph, PageText(graph)))
+    return Survey(found, lost.on_purpose)
+
+
+def visits_by_url(graph: SiteGraph) -> dict[str, int]:
+    """A page has the visits of all the listed URLs that land on it."""
+    crawl, visits = graph.crawl, Counter[str]()
+    for url, number in crawl.listed.items():
+        visits.update({crawl.urls[each]: number for each in (url, graph.landing(url)) if number})
+    return visits
+
+
+def weighed(finding: Finding, templates: Templates, visits_to: dict[str, int]) -> Finding:
+    """With its template and its visits."""
+    template = templates.holding(finding.sources)
+    visits = sum(visits_to.get(url, 0) for url in {finding.url, *finding.sources}) if visits_to else 0
+    return replace(finding, template=template, visits=visits) if template or visits else finding

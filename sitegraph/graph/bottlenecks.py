@@ -1,0 +1,60 @@
+"""Bottlenecks: single pages through which every path to many others leads."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from sitegraph.graph.site import SiteGraph
+from sitegraph.urls import is_pagination
+
+_MANY = 5
+_MOST = 50
+
+
+class Bottleneck(NamedTuple):
+    url: str
+    pages: tuple[str, ...]  # those that would have no path without it
+
+
+def bottlenecks(graph: SiteGraph) -> list[Bottleneck]:
+    """The largest first."""
+    urls, hangs_on = graph.crawl.urls, _dominators(graph)
+    children: dict[int, list[int]] = defaultdict(list)
+    behind = dict.fromkeys([graph.start, *hangs_on], 0)
+    for page, dominator in hangs_on.items():
+        children[dominator].append(page)
+    for page in reversed(_below(graph.start, children)):
+        behind[hangs_on[page]] += behind[page] + 1
+
+    def is_bottleneck(page: int) -> bool:
+        if behind[page] < _MANY or is_pagination(urls[page]):
+            return False
+        # Each page of a chain holds up the rest. Only its head is named, and pages where it fans out.
+        fans_out = behind[page] - max(map(behind.__getitem__, children[page])) >= _MANY
+        return fans_out or hangs_on[page] == graph.start
+
+    largest = sorted(filter(is_bottleneck, hangs_on), key=lambda page: (-behind[page], urls[page]))[:_MOST]
+    return [Bottleneck(urls[page], tuple(sorted(urls[each] for each in _below(page, children)))) for page in largest]
+
+
+def _dominators(graph: SiteGraph) -> dict[int, int]:
+    """For each page that has a path, the last page that all its paths share."""
+    import networkx as nx
+
+    from sitegraph.graph.view import bare_view
+
+    # Further links to what the start page links to change nothing, and they are most of a site's links.
+    settled = {graph.start, *graph.successors(graph.start)}
+
+    def successors(page: int) -> list[int]:
+        return [target for target in graph.successors(page) if page == graph.start or target not in settled]
+
+    dominators = nx.immediate_dominators(bare_view(graph.pages, successors), graph.start)
+    return {page: dominator for page, dominator in dominators.items() if page != graph.start}
+
+
+def _below(top: int, children: dict[int, list[int]]) -> list[int]:
+    """Parents before their children."""
+    pages = list(children.get(top, ()))
+    for page in pages:
+        pages += children.get(page, ())
+    return pages

@@ -1,0 +1,46 @@
+"""Pages and links as their editor finds them."""
+
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from sitegraph.fetch.folder import Folder
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Link
+from sitegraph.words import clip
+
+
+def file_of(graph: SiteGraph, url: str) -> str | None:
+    """The file behind a URL of a crawled folder: from the working directory if it is below that."""
+    crawl = graph.crawl
+    if not crawl.is_folder or not url.startswith(crawl.scope.prefix):
+        return None
+    folder, shown_root = _folder(graph, Path.cwd())
+    path = url[len(crawl.scope.prefix) :].partition("?")[0]
+    # The folder of a saved crawl may be gone.
+    names = folder.find(path) or [unquote(path) + "index.html" * (path[-1:] in ("", "/"))]
+    return "/".join((*shown_root, *names))
+
+
+def place_of(graph: SiteGraph, url: str) -> str:
+    """A page's file if it has one, else its short URL."""
+    return file_of(graph, url) or graph.crawl.scope.short(url)
+
+
+def where(graph: SiteGraph, link: Link, text_width: int = 60) -> str:
+    """A link's page and line, and its text or its kind."""
+    line = f":{link.line}" if link.line else ""
+    label = f'"{clip(link.text, text_width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
+    return f"{place_of(graph, link.source)}{line} {label}"
+
+
+def root_of(graph: SiteGraph) -> Path:
+    """The folder that was crawled."""
+    source = Path(graph.crawl.source)
+    return source.parent if source.is_file() else source
+
+
+@lru_cache(maxsize=1)
+def _folder(graph: SiteGraph, here: Path) -> tuple[Folder, tuple[str, ...]]:
+    root = root_of(graph)
+    return Folder(root), root.relative_to(here).parts if root.is_relative_to(here) else ()

@@ -1,0 +1,151 @@
+"""Suggested links: the few that would bring the most pages within the click goal, or adopt orphans."""
+
+import heapq
+import math
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from sitegraph.graph.paths import click_parents
+from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.templates import Templates
+from sitegraph.model import Role
+from sitegraph.urls import folders_above, is_pagination, section_of
+from sitegraph.words import count
+
+_MOST_OF_A_KIND = 5  # for orphans, and for deep pages
+_MOST_FROM_A_PAGE = 3
+_MOST_TRIED = 100  # targets of each kind
+_WORTH_A_LINK = 3  # pages brought within the goal
+
+
+class Suggestion(NamedTuple):
+    source: str  # the page to add the link to
+    target: str
+    reason: str  # how the two are related
+    effect: str  # a phrase for the next two fields
+    nearer: tuple[str, ...]  # deep pages that it brings within the click goal
+    adopted: tuple[str, ...]  # orphans that it gives a path
+
+
+def suggested_links(graph: SiteGraph, templates: Templates, orphans: Collection[int], goal: int) -> list[Suggestion]:
+    """No two help the same page, so each has its effect whether or not the others are made."""
+    finder = _Finder(graph, templates, set(orphans), goal)
+    candidates = filter(None, map(finder.best_link_to, finder.targets()))
+    chosen: list[Suggestion] = []
+    helped: set[str] = set()
+    for link in sorted(candidates, key=lambda link: (-_worth(link), link.target)):
+        alike = [each for each in chosen if bool(each.adopted) == bool(link.adopted)]
+        is_novel = (
+            len(alike) < _MOST_OF_A_KIND and sum(each.source == link.source for each in alike) < _MOST_FROM_A_PAGE
+        )
+        if is_novel and helped.isdisjoint(pages := link.nearer + link.adopted):
+            chosen.append(link)
+            helped.update(pages)
+    return chosen
+
+
+def _worth(link: Suggestion) -> int:
+    return len(link.nearer) + _WORTH_A_LINK * len(link.adopted)
+
+
+def _shelf(url: str) -> str:
+    """The folder that a page lies in, even if its URL is a folder's."""
+    return section_of(url)[:-1].rpartition("/")[0] + "/"
+
+
+class _Finder:
+    def __init__(self, graph: SiteGraph, templates: Templates, orphans: set[int], goal: int) -> None:
+        self._graph, self._templates, self._orphans, self._goal = graph, templates, orphans, goal
+        self._urls, self._depths = graph.crawl.urls, graph.depths
+        self._deep = {page for page in graph.pages if self._depths.get(page, 0) > goal}
+
+    def targets(self) -> Iterator[int]:
+        """The pages that link to the most of those in need."""
+        graph, needy = self._graph, self._deep | self._orphans
+        raisable = [page for page in graph.pages if self._depths.get(page, 0) > 1] if self._deep else []
+        lists = {page: None for page in raisable if is_pagination(self._urls[page])}
+        others = (page for page in raisable if page not in lists)
+        for pages in (lists, others, sorted(self._orphans, key=self._urls.__getitem__)):
+            yield from heapq.nlargest(_MOST_TRIED, pages, lambda page: len(needy.intersection(graph.successors(page))))
+
+    def best_link_to(self, target: int) -> Suggestion | None:
+        """From the most closely related page whose link would be worth making."""
+        for source, reason in self._relatives(target):
+            clicks = self._depths[source] + 1
+            if target in self._orphans or (clicks <= self._goal and clicks < self._depths[target]):
+                link = self._try(source, target, reason)
+                if _worth(link) >= _WORTH_A_LINK:
+                    return link
+        return None
+
+    def _relatives(self, page: int) -> Iterator[tuple[int, str]]:
+        graph, url = self._graph, self._urls[page]
+        folders = dict.fromkeys([section_of(url), *folders_above(url)])  # the first is for "/blog?page=7"
+        heads = [head for folder in folders if (head := self._heads.get(folder, page)) != page]
+        if is_pagination(url):  # only its own list would link to "page 7"
+            yield from ((head, "is the first page of its list") for head in heads[:1])
+            return
+        related = [(head, "heads its section") for head in heads if head != graph.start]
+        if page in self._orphans and _shelf(url) in self._listers:
+            related.append((self._listers[_shelf(url)], "lists the pages beside it"))
+        ancestor = self._parents.get(page, graph.start)
+        while (ancestor := self._parents.get(ancestor, graph.start)) != graph.start:
+            if self._depths[ancestor] < self._goal:
+                related.append((ancestor, "is on its click path"))
+        related += ((target, "is linked from it") for target in self._templates.content_successors(page)[:3])
+        if heads[:1] == [graph.start]:
+            related.append((graph.start, "heads its section"))
+        for source, reason in related:
+            # What a numbered list page holds is not its editor's choice.
+            if source in self._depths and graph.is_page(source) and not is_pagination(self._urls[source]):
+                yield source, reason
+
+    @cached_property
+    def _parents(self) -> dict[int, int]:
+        return click_parents(self._graph)
+
+    @cached_property
+    def _heads(self) -> dict[str, int]:
+        pages = (page for page in reversed(self._graph.pages) if page in self._depths and "?" not in self._urls[page])
+        return {section_of(self._urls[page]): page for page in pages}
+
+    @cached_property
+    def _listers(self) -> dict[str, int]:
+        """For each folder below the top, the page that is parent to most of its pages."""
+        parents: dict[str, Counter[int]] = defaultdict(Counter)
+        for page in filter(self._parents.__contains__, self._graph.pages):
+            parents[_shelf(self._urls[page])][self._parents[page]] += 1
+        parents.pop(self._graph.crawl.scope.prefix, None)
+        return {folder: counts.most_common(1)[0][0] for folder, counts in parents.items()}
+
+    def _try(self, source: int, target: int, reason: str) -> Suggestion:
+        depths = self._depths_with(source, target)
+        nearer = [page for page, clicks in depths.items() if clicks <= self._goal and page in self._deep]
+        adopted = self._orphans.intersection(depths)
+        parts = [
+            f"adopts {count(len(adopted), 'orphan')}" * bool(adopted),
+            f"brings {count(len(nearer), 'page')} within {count(self._goal, 'click')}" * bool(nearer),
+        ]
+        effect = " and ".join(filter(None, parts)) + ", or more" * any(map(self._is_unread, depths))
+        pages = (tuple(sorted(self._urls[page] for page in each)) for each in (nearer, adopted))
+        return Suggestion(self._urls[source], self._urls[target], reason, effect, *pages)
+
+    def _depths_with(self, source: int, target: int) -> dict[int, int]:
+        """The pages that the link would give a path, or a shorter one within the goal, with their new depths."""
+        depths: dict[int, int] = {}
+        offers = deque([(target, self._depths[source] + 1)])
+        while offers:
+            page, clicks = offers.popleft()
+            now = self._depths.get(page, math.inf)
+            if clicks < depths.get(page, now) and (clicks <= self._goal or now == math.inf):
+                depths[page] = clicks
+                offers.extendleft((frame, clicks) for frame in self._graph.successors(page, Role.FREE))
+                offers.extend((linked, clicks + 1) for linked in self._graph.successors(page, Role.CLICK))
+        return depths
+
+    def _is_unread(self, url: int) -> bool:
+        """With a depth limit, a page that only orphans link to is not read. What lies behind it is unknown."""
+        record = self._graph.crawl.records.get(url)
+        return bool(record and record.is_page and self._graph.is_inside(url) and not self._graph.is_page(url))

@@ -1,0 +1,64 @@
+"""The public way to open a saved crawl."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sitegraph import history, store
+from sitegraph.audit import Audit
+from sitegraph.audit.baseline import Baseline, baseline_of, read_json
+from sitegraph.audit.grading import Grading
+from sitegraph.crawler.config import read_config
+from sitegraph.crawler.options import AUDIT_CONTROLS, read_control
+from sitegraph.errors import OptionError
+from sitegraph.graph.site import SiteGraph
+from sitegraph.model import Crawl
+from sitegraph.sitemap import Sitemap
+
+_File = str | os.PathLike[str]
+
+
+def load(
+    path: _File | None = None, *, config: _File | None = None, baseline: _File | Sitemap | None = None, **controls: Any
+) -> Sitemap:
+    """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
+
+    The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
+    Findings that the `baseline` lacks are marked as new.
+
+    >>> Sitemap.from_links({"/": ["/gone"]}, statuses={"/gone": 404}).save("example.db", overwrite=True)
+    >>> load("example.db").audit(), load("example.db", ignore="broken-link /gone").audit()
+    (<Audit: 1 broken link>, <Audit: no findings>)
+    """
+    settings = read_config(Path(config), only=AUDIT_CONTROLS) if config else {}
+    for name in controls.keys() - AUDIT_CONTROLS:
+        read_control(name, None)
+        raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
+    chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
+    file = history.newest() if path is None else Path(path)
+    crawl = store.load(file)
+    crawl.controls |= chosen
+    return Sitemap(crawl, file, prepare_audit(crawl.controls, baseline))
+
+
+def prepare_audit(controls: Mapping[str, Any], baseline: _File | Sitemap | None) -> Baseline | None:
+    """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
+    Grading(controls)
+    if baseline is None:
+        return None
+    if isinstance(baseline, Sitemap):
+        return _findings_of(baseline.path.name if baseline.path else "the baseline", baseline._crawl, controls)
+    file = Path(baseline)
+    try:
+        return _findings_of(file.name, store.load(file), controls) if store.is_database(file) else read_json(file)
+    except OSError as error:
+        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. Make one with --json.") from None
+
+
+def _findings_of(name: str, crawl: Crawl, controls: Mapping[str, Any]) -> Baseline:
+    """Judged by today's settings, so that a change of these is not taken for a change of the site."""
+    kept = {key: value for key, value in crawl.controls.items() if key not in AUDIT_CONTROLS}
+    graph = SiteGraph(replace(crawl, controls=kept | {key: controls[key] for key in AUDIT_CONTROLS & controls.keys()}))
+    return baseline_of(name, crawl.urls[graph.start], Audit(graph).findings)
