@@ -101,9 +101,12 @@ def test_a_selected_page_shows_its_path_links_and_findings(opened, report):
     expect(panel.locator(".links-out li")).to_have_count(32)
 
 
-def test_search_and_the_filter_narrow_the_explorer_together(opened, report):
+def test_search_and_the_filter_narrow_the_explorer_together(opened, shop, report):
     tab = opened(report)
     found = tab.locator(".panel li .url")
+    tab.locator(".search").fill(f"{shop.start}shop/3")
+    expect(found).to_have_text(["/shop/3", "/shop/30"])
+    tab.locator(".search").clear()
     tab.locator(".filter").select_option(label="2 broken links")
     expect(found).to_have_text(["/", "/about", "/shop/", "/shop/7/manual"])
     tab.locator(".search").fill("manual shop")
@@ -245,6 +248,16 @@ def test_a_fault_on_every_page_is_cut_in_the_table_but_whole_in_the_explorer(ope
     row.locator(".number-cell button").click()
     expect(tab.locator(".panel h3")).to_have_text("1,000 of 1,001 pages")
     expect(select(tab, "/999/").locator(".findings h4")).to_have_text("20 findings")
+
+
+@pytest.mark.parametrize("view", ["folders", "links"])
+def test_a_site_of_one_untitled_page_in_any_view(opened, serve, view):
+    site = sitegraph.crawl(serve({"/": "<p>Soon"}))
+    tab = opened(html.report(site._graph, site.audit(), draw.Style(view=view)))
+    expect(tab.locator(".picture svg")).to_be_visible()
+    expect(select(tab, "/").locator("h4")).to_have_text(
+        ["The start page", "1 finding", "Linked from 0 pages", "Links to 0 pages"]
+    )
 
 
 def test_with_nothing_listed_it_claims_no_orphans(serve):

@@ -9,8 +9,10 @@ from sitegraph.report.html.document import render
 from sitegraph.report.html.lists import lists_of
 from sitegraph.report.html.overview import overview_of
 from sitegraph.report.html.picture import inline_picture
+from sitegraph.report.html.problems import SEVERITY_NAMES
 from sitegraph.report.html.scope import ORPHAN_CHECKS
 
+_EXPLORER_STYLES = ("theme", "explorer", "panel")
 _EXPLORER_SCRIPTS = ("data", "dom", "site", "camera", "colours", "map", "labels", "panel", "explorer")
 
 
@@ -20,11 +22,12 @@ def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
     contents.tables.update(lists_of(graph, audit))
     return render(
         "report.html",
-        ("theme", "report", "table", "explorer", "print"),
+        (*_EXPLORER_STYLES, "report", "summary", "pictures", "findings", "table", "print"),
         (*_EXPLORER_SCRIPTS, "table", "cells", "report"),
         contents,
         audit=audit,
         overview=overview_of(graph, audit),
+        severity_names=SEVERITY_NAMES,
         orphan_checks=ORPHAN_CHECKS,
         charts=charts(graph, audit),
         picture=inline_picture(graph, audit, style),
@@ -33,4 +36,4 @@ def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
 
 def explorer(graph: SiteGraph, audit: Audit) -> str:
     """The explorer alone, as a whole document. It works in a frame that allows nothing but scripts."""
-    return render("explorer_alone.html", ("theme", "explorer"), _EXPLORER_SCRIPTS, contents_of(graph, audit))
+    return render("explorer_alone.html", _EXPLORER_STYLES, _EXPLORER_SCRIPTS, contents_of(graph, audit))

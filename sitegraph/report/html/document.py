@@ -14,7 +14,7 @@ from sitegraph.report.html.contents import Contents
 from sitegraph.report.html.payload import pack_json, pack_lists
 from sitegraph.words import count, printable
 
-_LIMITS = {"rows_on_paper": 25, "lines_in_view": 3}  # for the templates and the scripts alike
+_LINES_IN_VIEW = 3  # of one cell; the rest are folded away
 
 
 def render(template: str, styles: Sequence[str], scripts: Sequence[str], contents: Contents, **facts: object) -> str:
@@ -27,15 +27,17 @@ def render(template: str, styles: Sequence[str], scripts: Sequence[str], content
         lstrip_blocks=True,
     )
     environment.filters.update(digits="{:,}".format, count=count)
-    environment.globals.update(_LIMITS, palette=palette, tables=contents.tables, href=partial(_href, contents.origin))
+    environment.globals.update(
+        lines_in_view=_LINES_IN_VIEW, palette=palette, tables=contents.tables, href=partial(_href, contents.origin)
+    )
 
-    data = contents._asdict() | _LIMITS
+    data = contents._asdict()
     payload = {"links": pack_lists(data.pop("links")), "page-sets": pack_lists(data.pop("page_sets"))}
     script = _joined(f"scripts/{name}.js" for name in scripts)
     return environment.get_template(template).render(
         facts,
         problems=contents.problems,
-        payload=payload | {"data": pack_json(data)},
+        payload=payload | {"data": pack_json(data | {"lines_in_view": _LINES_IN_VIEW})},
         styles=_joined(f"styles/{name}.css" for name in styles),
         script=script,
         # The policy lets this one script run, and nothing that a site's text might smuggle in.

@@ -22,7 +22,8 @@ class Section(Struct):
 class Map(Struct):
     x: list[int]
     y: list[int]
-    dot: float  # its radius
+    spacing: int  # between neighbouring dots
+    dot_radius: float
     sections: list[Section]
     bounds: tuple[float, float, float, float]
 
@@ -42,4 +43,4 @@ def map_of(graph: SiteGraph) -> Map:
         for circle in packing.circles
     ]
     x, y = ([round(packing.positions[page][axis] * _UNIT) for page in graph.pages] for axis in (0, 1))
-    return Map(x, y, DOT_RADIUS * _UNIT, sections, (0, 0, packing.width * _UNIT, packing.height * _UNIT))
+    return Map(x, y, _UNIT, DOT_RADIUS * _UNIT, sections, (0, 0, packing.width * _UNIT, packing.height * _UNIT))

@@ -11,8 +11,7 @@ from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.scope import ORPHAN_CHECKS, covered, not_covered, passed
-from sitegraph.report.html.table import shown
-from sitegraph.words import count
+from sitegraph.words import clip, count
 
 _TOP_FIXES = 5
 
@@ -40,7 +39,7 @@ class Overview(NamedTuple):
 
 
 def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
-    crawl, title = graph.crawl, shown(whole_title(graph, graph.start))
+    crawl, title = graph.crawl, clip(whole_title(graph, graph.start), 100)
     began = datetime.fromisoformat(crawl.began)
     return Overview(
         # A folder's name, such as "dist", means nothing to a client.
@@ -100,7 +99,7 @@ def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     elif audit.orphans or _has_no_orphans(audit):
         figures.append(_figure(len(audit.orphans), "orphan page", "warning"))
     if baseline := audit.baseline:
-        figures.append(Figure(f"{len(baseline.new):,}", "new", "error" if baseline.new else ""))
+        figures.append(_figure(len(baseline.new), "new finding", "error"))
         figures.append(Figure(f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
     return figures
 

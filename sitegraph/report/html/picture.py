@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from sitegraph import draw
 from sitegraph.audit import Audit
-from sitegraph.errors import SitegraphError
+from sitegraph.errors import OutputError
 from sitegraph.graph.site import SiteGraph
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
@@ -25,7 +25,7 @@ def inline_picture(graph: SiteGraph, audit: Audit, style: draw.Style) -> Picture
     without_edits.edits = []
     try:
         return Picture(_inline(draw.picture(graph, without_edits, style, "svg"), graph))
-    except SitegraphError as error:
+    except OutputError as error:
         return Picture(Markup(), str(error))
 
 

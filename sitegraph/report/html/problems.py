@@ -17,6 +17,8 @@ from sitegraph.report.html.table import MOST_ROWS, Line, Table, line, lines, num
 from sitegraph.urls import Scope
 from sitegraph.words import clip, count
 
+SEVERITY_NAMES = {"error": "Error", "warning": "Warning", "info": "Note"}
+
 # A fault in a template is on every page. Its first few places say where to edit; the explorer has every page.
 _MOST_PAGES = 50  # of one finding
 _PAGES_A_CHECK = 10_000
@@ -34,6 +36,7 @@ class Problem(Struct):
     why: str
     remedy: str
     page_sets: list[int]  # for each row of the table, the pages that it is on
+    in_template: list[bool]  # for each row
 
 
 class PageSets:
@@ -57,9 +60,9 @@ def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[li
         check, findings = CHECKS[name], list(group)
         kept = findings[:MOST_ROWS]
         sets = [page_sets.add(finding.sources or (finding.url,)) for finding in kept]
-        title = count(len(findings), check.noun)
+        words = sentence(check.noun), count(len(findings), check.noun), check.why, check.remedy
         severity = min({finding.severity for finding in findings}, key=SEVERITIES.index)
-        problems.append(Problem(name, severity, sentence(check.noun), title, check.why, check.remedy, sets))
+        problems.append(Problem(name, severity, *words, sets, [bool(finding.template) for finding in kept]))
         tables[name] = _table(graph, kept, len(findings))
     return sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity)), tables
 
@@ -67,11 +70,13 @@ def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[li
 def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
     scope = graph.crawl.scope
     most = max(1, min(_MOST_PAGES, _PAGES_A_CHECK // len(findings)))
+    is_regraded = len({finding.severity for finding in findings}) > 1
     return table(
         total,
         url=lines("Address", (_subject(finding, scope) for finding in findings)),
         detail=lines("Detail", (_detail(finding, graph.crawl, most) for finding in findings)),
         places=lines("Found on", (_places(finding, scope, most) for finding in findings)),
+        severity=texts("Severity", (SEVERITY_NAMES[finding.severity] if is_regraded else "" for finding in findings)),
         pages=numbers("Pages", (len(finding.sources) or None for finding in findings)),
         visits=numbers(visits_title(graph), (finding.visits or None for finding in findings)),
         new=texts("Since last time", ("New" if finding.is_new else "" for finding in findings)),

@@ -30,9 +30,9 @@ _WHY_SKIPPED = WHY_SKIPPED | {
 
 def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl = graph.crawl
-    whose = " from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
+    whose = ", read from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
     is_all = audit.coverage.complete and not audit.coverage.blind_spots
-    yield f"{count(len(graph.pages), 'page')}, read in full{whose}." + " No page was left to crawl." * is_all
+    yield f"{count(len(graph.pages), 'page')} and the links on them{whose}." + " No linked page was missed." * is_all
     outside = len(crawl.records) - len(graph.requested)
     records = map(crawl.records.__getitem__, graph.requested)
     if files := sum(record.state is State.OK and not record.is_html for record in records):
@@ -51,6 +51,8 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"{what}: {_why_incomplete(graph, audit, coverage.limit)}."
     if blind_spots := sorted(crawl.scope.short(crawl.urls[url]) for url in coverage.blind_spots):
         yield f"{count(len(blind_spots), 'page')} that could not be read in full, such as {clip(blind_spots[0], 60)}."
+    if crawl.scope.reach == "path" and (folder := crawl.scope.short(crawl.scope.prefix)) != "/":
+        yield f"Pages outside {clip(folder, 60)}, though links to them were checked."
     for reason, links in Counter(crawl.skipped.values()).most_common():
         if reason not in LIMITS:
             yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."

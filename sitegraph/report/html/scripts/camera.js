@@ -1,6 +1,9 @@
 // What part of the map is in view, and the mouse, touch and keys that move it.
 
-const CLOSEST = 26; // a dot's radius in pixels
+// Pixels between neighbouring dots
+const CLOSEST = 180;
+const ROOMIEST_WHOLE = 36;
+
 const DRAG = 4; // pixels that a pointer may stray and still click
 
 class Camera {
@@ -22,7 +25,7 @@ class Camera {
 
   #scaleFor([left, top, right, bottom]) {
     const fitting = Math.min((this.width - 32) / (right - left), (this.height - 24) / (bottom - top));
-    return Math.min(fitting, CLOSEST / 2 / data.map.dot);
+    return Math.min(fitting, ROOMIEST_WHOLE / data.map.spacing);
   }
 
   show(bounds, closest = Infinity) {
@@ -48,7 +51,7 @@ class Camera {
 
   /** Zooms so that the point under (x, y) stays there. */
   zoom(factor, x = this.width / 2, y = this.height / 2) {
-    const scale = Math.min(Math.max(this.scale * factor, this.wholeScale / 2), CLOSEST / data.map.dot);
+    const scale = Math.min(Math.max(this.scale * factor, this.wholeScale / 2), CLOSEST / data.map.spacing);
     const shift = 1 / this.scale - 1 / scale;
     this.scale = scale;
     this.#centre(this.x + (x - this.width / 2) * shift, this.y + (y - this.height / 2) * shift);

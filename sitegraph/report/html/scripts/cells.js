@@ -11,13 +11,16 @@ function locatedAddress(short) {
   const page = pageNumbers().get(short);
   const onclick = () => openExplorer(() => explorer.goTo(page));
   const label = "Show in the explorer";
-  return [address(short), page !== undefined && button({ class: "locate", title: label, "aria-label": label, onclick })];
+  return [
+    address(short),
+    page !== undefined && button({ class: "locate", title: label, "aria-label": label, onclick }),
+  ];
 }
 
 function linesCell(lines) {
   const elements = lines.map(([before, url, after]) => element("div", {}, before, url && locatedAddress(url), after));
   const folded = elements.splice(data.lines_in_view);
-  const summary = element("summary", {}, "More");
+  const summary = element("summary", {}, "and more");
   return folded.length ? [...elements, element("details", {}, summary, folded)] : elements;
 }
 

@@ -25,14 +25,18 @@ function byDepth() {
   return [...groups, { colour: "--clean", label: "No path", pages: others }, ...unreached];
 }
 
+/** A fault in a template is on so many pages that it would hide all else, so it has a quiet colour. */
 function byProblem() {
   const worst = new Array(paths.length);
+  for (const page of pagesWith(data.problems)) worst[page] = "template";
   for (const severity of ["info", "warning", "error"]) {
-    for (const page of pagesWith(problemsOf(severity))) worst[page] = severity;
+    const ownSets = ({ page_sets, in_template }) => page_sets.filter((_, row) => !in_template[row]);
+    for (const page of unionOf(problemsOf(severity).flatMap(ownSets))) worst[page] = severity;
   }
   const group = (severity) => allPages.filter((page) => worst[page] === severity);
   return [
     { colour: "--clean", label: "No findings", pages: group(undefined) },
+    { colour: "--template", label: "Only a template's faults", pages: group("template") },
     { colour: "--ramp-2", label: SEVERITIES.info, pages: group("info") },
     { colour: "--orphan", label: SEVERITIES.warning, pages: group("warning") },
     { colour: "--error", label: SEVERITIES.error, pages: group("error"), standsOut: true },

@@ -25,4 +25,8 @@ async function readLists(id) {
   return lists;
 }
 
-const [data, linksOut, pageSets] = await Promise.all([unzip("data").json(), readLists("links"), readLists("page-sets")]);
+const [data, linksOut, pageSets] = await Promise.all([
+  unzip("data").json(),
+  readLists("links"),
+  readLists("page-sets"),
+]);

@@ -22,9 +22,11 @@ function address(short) {
     : element("span", { class: "url" }, short);
 }
 
-/** A test for lower-case text: whether it holds every word that was typed. */
+const asPath = (typed) => typed.trim().toLowerCase().replace(`${data.origin}/`, "/");
+
+/** A test for lower-case text: whether it holds every word that was typed. A pasted URL finds its path. */
 function matcher(typed) {
-  const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = asPath(typed).split(/\s+/).filter(Boolean);
   return (text) => words.every((word) => text.includes(word));
 }
 

@@ -74,7 +74,12 @@ class Explorer {
       map.selection = null;
       panel.replaceChildren(...listPanel(heading, this.#matches, goTo));
     } else {
-      map.selection = { page, path: clickPath(page), sources: linksIn(page).sort(nearestFirst), targets: linksOut[page] };
+      map.selection = {
+        page,
+        path: clickPath(page),
+        sources: linksIn(page).sort(nearestFirst),
+        targets: linksOut[page],
+      };
       panel.replaceChildren(...pagePanel(map.selection, goTo, () => this.#goBack()));
     }
     this.status.textContent = panel.querySelector("h3").textContent;

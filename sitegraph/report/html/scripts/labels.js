@@ -1,6 +1,5 @@
 // The words on the map. The weightiest are placed first, and one that would overlap another is left out.
 
-const MOST_TITLES = 250;
 const ALWAYS_NAMED = 6;
 const SMALLEST_TYPE = 10.5;
 const sectionsByWeight = data.map.sections.toSorted((a, b) => a.level - b.level || b.radius - a.radius);
@@ -24,25 +23,26 @@ function paintLabels(map, shownPages) {
     pen.fillText(text, x, y);
   }
 
-  function labelPage(page, weight, colour) {
+  function labelPage(page, weight, longest = 30) {
     const [x, y] = map.pointOf(page);
     const letters = [...nameOf(page)];
-    const text = letters.length > 30 ? `${letters.slice(0, 29).join("")}…` : nameOf(page);
-    label(text, x, y + Math.max(map.radius, 5) + 11, 12, weight, colour);
+    const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : nameOf(page);
+    label(text, x, y + Math.max(map.radius, 5) + 11, 12, weight, "--ink");
   }
 
   if (map.selection) {
-    for (const page of [map.selection.page, ...map.selection.path.slice(0, 12)]) labelPage(page, 700, "--ink");
+    for (const page of [map.selection.page, ...map.selection.path.slice(0, 12)]) labelPage(page, 700);
   }
   for (const [rank, { x, y, radius, level, name, caption, font_size }] of sectionsByWeight.entries()) {
     const [fitting, largest] = [font_size * camera.scale, level ? 12 : 15];
     const size = Math.min(Math.max(fitting, SMALLEST_TYPE), largest);
     const text = fitting > 2 * largest ? name : caption;
     // Type that outgrows its room covers dots, which only the largest sections are worth.
-    if (!text || (fitting < 0.75 * SMALLEST_TYPE && (level || rank >= ALWAYS_NAMED))) continue;
+    if (!text || (fitting < (level ? 0.75 : 0.55) * SMALLEST_TYPE && (level || rank >= ALWAYS_NAMED))) continue;
     const above = camera.screenY(y - radius) - 0.65 * size;
     label(text, camera.screenX(x), above, size, level ? 400 : 700, level ? "--muted" : "--ink");
   }
-  const hasRoom = map.radius > 10 || (map.isMatch && shownPages.length < 30);
-  if (hasRoom && !map.selection) for (const page of shownPages.slice(0, MOST_TITLES)) labelPage(page, 400, "--ink");
+  const isSparse = map.isMatch && !map.selection && shownPages.length < 12;
+  const letters = isSparse ? 30 : Math.floor((data.map.spacing * camera.scale) / 6);
+  if (letters >= 10) for (const page of shownPages) labelPage(page, 400, letters);
 }

@@ -1,6 +1,7 @@
 // Paints the map: a circle for each section, a dot for each page, and lines only for the selected page.
 
 const MOST_LINES = 400; // of each direction; more would hide the map
+const LARGEST_DOT = 10; // any more room is for its title
 const FEW = 300; // so few dots are enlarged, lest they be lost among thousands
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -36,7 +37,7 @@ class PageMap {
   }
 
   get radius() {
-    return Math.max(0.6, data.map.dot * this.camera.scale);
+    return Math.min(Math.max(0.6, data.map.dot_radius * this.camera.scale), LARGEST_DOT);
   }
 
   /** The nearest page that is not faded, if any is within reach. */
@@ -52,11 +53,11 @@ class PageMap {
   }
 
   bringIntoView(pages) {
-    const margin = 12 * data.map.dot;
+    const { x, y, spacing, bounds } = data.map;
+    const margin = bounds[2] / 12;
     const least = (values) => pages.reduce((low, page) => Math.min(low, values[page]), Infinity) - margin;
     const most = (values) => pages.reduce((high, page) => Math.max(high, values[page]), -Infinity) + margin;
-    const { x, y, dot } = data.map;
-    this.camera.show([least(x), least(y), most(x), most(y)], 5 / dot);
+    this.camera.show([least(x), least(y), most(x), most(y)], 12 / spacing);
   }
 
   repaint() {
@@ -103,7 +104,12 @@ class PageMap {
     const { pen, isMatch } = this;
     const groups = this.groups.map((group) => {
       const inView = group.pages.filter((page) => this.#isInView(page));
-      if (isMatch) this.#dots(inView.filter((page) => !isMatch[page]), "--faded", this.radius);
+      if (isMatch)
+        this.#dots(
+          inView.filter((page) => !isMatch[page]),
+          "--faded",
+          this.radius,
+        );
       return { ...group, shown: isMatch ? inView.filter((page) => isMatch[page]) : inView };
     });
     const all = groups.flatMap((group) => group.shown);
@@ -119,7 +125,7 @@ class PageMap {
   #isInView(page) {
     const { camera } = this;
     const [x, y] = [camera.screenX(data.map.x[page]), camera.screenY(data.map.y[page])];
-    return x > -CLOSEST && y > -CLOSEST && x < camera.width + CLOSEST && y < camera.height + CLOSEST;
+    return x > -LARGEST_DOT && y > -LARGEST_DOT && x < camera.width + LARGEST_DOT && y < camera.height + LARGEST_DOT;
   }
 
   #dots(pages, colour, radius) {
@@ -129,7 +135,7 @@ class PageMap {
       const [x, y] = [camera.screenX(data.map.x[page]), camera.screenY(data.map.y[page])];
       if (radius < 1.6) {
         // At this size a square looks round, and it is several times quicker.
-        pen.fillRect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+        pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
         pen.beginPath();
         pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -140,7 +146,10 @@ class PageMap {
 
   #paintSelection({ page, path, sources, targets }) {
     const { pen } = this;
-    for (const [pages, colour] of [[sources, "--link-in"], [targets, "--link-out"]]) {
+    for (const [pages, colour] of [
+      [sources, "--link-in"],
+      [targets, "--link-out"],
+    ]) {
       const stride = Math.ceil(pages.length / MOST_LINES);
       pen.globalAlpha = pages.length > 40 ? 0.16 : 0.5;
       pages.forEach((other, at) => at % stride || this.#line([page, other], colour, 1));
@@ -151,7 +160,9 @@ class PageMap {
     this.#line(path, "--paper", 5.5);
     this.#line(path, "--ink", 2.5);
     this.#dots(path, "--ink", radius);
-    for (const [colour, more] of [["--ink", 5], ["--paper", 3], ["--ink", 0]]) this.#dots([page], colour, radius + more);
+    this.#dots([page], "--ink", radius + 5);
+    this.#dots([page], "--paper", radius + 3);
+    this.#dots([page], "--ink", radius);
   }
 
   #line(pages, colour, lineWidth) {

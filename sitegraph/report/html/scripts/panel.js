@@ -42,7 +42,7 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const part = (name, heading, ...content) => element("div", { class: name }, element("h4", {}, heading), ...content);
   const pageList = (tag, pages, first) => growingList(tag, pages, (other) => pageItem(other, select), first);
   const findings = findingsOn(page);
-  const distance = depths[page] ? `${count(depths[page], "click")} from the start page` : "No clicks from the start page";
+  const distance = `${count(depths[page], "click")} from the start page`;
   return [
     button({ class: "more", onclick: back }, "← Back to the list"),
     element("h3", { tabindex: -1, dir: "auto" }, titles[page] || paths[page]),
@@ -54,7 +54,7 @@ function pagePanel({ page, path, sources, targets }, select, back) {
     part(
       "findings",
       findings.length ? count(findings.length, "finding") : "No findings",
-      growingList("ul", findings, (finding) => findingItem(finding, page), 5),
+      growingList("ul", findings, (finding) => findingItem(finding, page), 3),
     ),
     part("links-in", `Linked from ${count(sources.length, "page")}`, pageList("ul", sources, 5)),
     part("links-out", `Links to ${count(targets.length, "page")}`, pageList("ul", targets, 5)),

@@ -28,7 +28,7 @@ let closed = [];
 addEventListener("beforeprint", () => {
   closed = [...document.querySelectorAll("details.check:not([open])")];
   for (const check of closed) check.open = true;
-  for (const table of tables) table.render(data.rows_on_paper);
+  for (const table of tables) table.render(Number(table.root.dataset.rowsOnPaper));
   document.documentElement.classList.add("on-paper");
   explorer.map.paint();
 });

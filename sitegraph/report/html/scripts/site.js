@@ -48,7 +48,7 @@ function findingsOn(page) {
 
 /** Those of the pages that hold every word, a whole path or title first. */
 function search(pages, typed) {
-  const [texts, matches, whole] = [searchTexts(), matcher(typed), typed.trim().toLowerCase()];
+  const [texts, matches, whole] = [searchTexts(), matcher(typed), asPath(typed)];
   const isWhole = (page) => paths[page].toLowerCase() === whole || titles[page]?.toLowerCase() === whole;
   const found = pages.filter((page) => matches(texts[page])).sort(nearestFirst);
   return [...found.filter(isWhole), ...found.filter((page) => !isWhole(page))];

@@ -11,12 +11,12 @@ class Table {
 
   /** `renderCell(name, column, row)` gives the contents of a cell. */
   constructor(root, table, renderCell) {
-    Object.assign(this, { root, table, renderCell, pageSize: Number(root.dataset.rows ?? ROWS_ON_SCREEN) });
+    Object.assign(this, { root, renderCell });
     this.columns = Object.entries(table.columns);
-    this.sorted = this.rows = this.columns[0][1].cells.map((_, row) => row);
-    this.texts = once(() =>
-      this.columns[0][1].cells.map((_, row) => this.columns.map(([, { cells }]) => textOf(cells[row])).join(" ").toLowerCase()),
-    );
+    const rows = this.columns[0][1].cells.map((_, row) => row);
+    this.sorted = this.rows = rows;
+    const textOfRow = (row) => this.columns.map(([, { cells }]) => textOf(cells[row])).join(" ");
+    this.texts = once(() => rows.map((row) => textOfRow(row).toLowerCase()));
     [this.filter, this.previous, this.next] = ["input", ".previous", ".next"].map((part) => root.querySelector(part));
     this.filter.addEventListener("input", () => this.#narrow());
     this.previous.addEventListener("click", () => this.#turn(-1));
@@ -50,17 +50,22 @@ class Table {
   }
 
   #turn(pages) {
-    this.#first += pages * this.pageSize;
+    this.#first += pages * ROWS_ON_SCREEN;
     this.render();
     if (this.root.getBoundingClientRect().top < 0) this.root.scrollIntoView();
   }
 
-  render(size = this.pageSize) {
+  render(size = ROWS_ON_SCREEN) {
     const rows = this.rows.slice(this.#first, this.#first + size);
     const last = this.#first + rows.length;
     const cell = ([name, column], row) =>
       element("td", { class: `${column.kind}-cell`, "data-title": column.title }, this.renderCell(name, column, row));
-    const rowOf = (row) => element("tr", {}, this.columns.map((column) => cell(column, row)));
+    const rowOf = (row) =>
+      element(
+        "tr",
+        {},
+        this.columns.map((column) => cell(column, row)),
+      );
     this.root.querySelector("tbody").replaceChildren(...rows.map(rowOf));
 
     const among = this.rows === this.sorted ? "" : ` that match, among ${digits(this.sorted.length)}`;
