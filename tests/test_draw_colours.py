@@ -85,5 +85,5 @@ def test_the_best_linked_page_has_the_top_score():
 
 def test_the_legend_and_the_boxes_show_the_colours_of_folded_pages():
     source = source_of(crawl_of(chain(7)), color="depth", max_nodes=3)
-    assert {"1 click (1)", "4 clicks (1)", "5–7 clicks\u200e (3)"} <= set(texts(source))
+    assert {"1 click (1)", "4 clicks (1)", "5–7 clicks (3)"} <= set(texts(source))
     assert [colour in statement(source, "n2") for colour in RAMP] == [False, True, True, True, True]

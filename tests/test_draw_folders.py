@@ -88,7 +88,7 @@ def test_any_text_stays_text_on_the_map_and_in_the_charts():
     titles = {f"/{n}?'&": title for n, title in enumerate(NASTY[1:])} | {"/": NASTY[0]}
     crawl = crawl_of(branching(list(titles)[:-1], 2), titles)
     svg = picture_of(crawl, view="folders")
-    assert set(NASTY) <= {text.removesuffix("  3") for text in words(svg)}
+    assert set(NASTY) <= {text.removesuffix(" (3)") for text in words(svg)}
     assert {link.get(XLINK + "href") for link in ElementTree.fromstring(svg).iter(SVG + "a")} == set(crawl.urls)
     assert set(NASTY[1:]) <= set(words(charts(*audited(crawl))["sections"]))
     # Warnings are errors here, and matplotlib warns of each glyph that it has no font for.
@@ -98,8 +98,8 @@ def test_any_text_stays_text_on_the_map_and_in_the_charts():
 
 def test_max_nodes_and_focus_narrow_the_map():
     crawl = crawl_of(branching([f"/{n}/" for n in range(6)], 5, "{head}{n}"))
-    assert {"0  6", "1  6", "Other pages  25"} <= set(words(picture_of(crawl, view="folders", max_nodes=3)))
-    assert "/2/  6" in words(picture_of(crawl, view="folders", focus="/2/"))
+    assert {"0 (6)", "1 (6)", "Other pages (25)"} <= set(words(picture_of(crawl, view="folders", max_nodes=3)))
+    assert "/2/ (6)" in words(picture_of(crawl, view="folders", focus="/2/"))
 
 
 def test_charts_count_and_can_share_a_page():

@@ -98,6 +98,14 @@ def test_other_formats(either_graphviz, format, start):
     assert picture_of(crawl_of(chain(2)), format).startswith(start)
 
 
+def test_a_graphviz_that_crashes_is_not_called_missing(monkeypatch, tmp_path):
+    (tmp_path / "pygraphviz.py").write_text("import os; os.kill(os.getpid(), 9)")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(OutputError, match=r"crashed .* Draw less"):
+        picture_of(crawl_of(chain(1)), view="links")
+
+
 def test_with_no_graphviz_the_error_says_what_to_install(monkeypatch, tmp_path):
     (tmp_path / "pygraphviz.py").write_text("raise ImportError('libX11.so.6')")
     monkeypatch.setenv("PATH", "")

@@ -4,6 +4,7 @@ from sitegraph.draw.canvas import Canvas
 from sitegraph.draw.colouring import Key
 from sitegraph.draw.heading import Heading, Phrase
 from sitegraph.draw.measure import cut_end, cut_start, filled_lines, width_of, wrapped
+from sitegraph.draw.names import counted
 from sitegraph.draw.palette import INK, MUTED
 
 MARGIN = 32
@@ -36,7 +37,7 @@ def add_notices(sheet: Canvas, notices: list[Phrase], y: float) -> float:
 
 def add_keys(sheet: Canvas, name: str, tally: list[tuple[Key, int]], y: float) -> float:
     def width(entry: tuple[Key, int]) -> float:
-        return width_of(entry[0].counted(entry[1]), 10) + 24
+        return width_of(counted(entry[0].label, entry[1]), 10) + 24
 
     left = MARGIN + width_of(name, 10, bold=True) + 10
     for line in filled_lines(tally, width, sheet.width - MARGIN - left):
@@ -44,7 +45,7 @@ def add_keys(sheet: Canvas, name: str, tally: list[tuple[Key, int]], y: float) -
         x, name = left, ""
         for key, pages in line:
             sheet.box(x, y + 4, 10, 10, key.colour)
-            sheet.text(x + 15, y + 9, key.counted(pages), 10, INK)
+            sheet.text(x + 15, y + 9, counted(key.label, pages), 10, INK)
             x += width((key, pages))
         y += 19
     return y

@@ -4,6 +4,7 @@ from sitegraph.draw import dot
 from sitegraph.draw.colouring import Key
 from sitegraph.draw.heading import Heading
 from sitegraph.draw.measure import cut_end, cut_start, filled_lines, width_of, wrapped
+from sitegraph.draw.names import counted
 from sitegraph.draw.palette import INK, MUTED
 
 _SMALL = 9.5
@@ -32,7 +33,7 @@ def key_lines(name: str, tally: list[tuple[Key, int]], width: float) -> list[dot
     """What each colour means, and how many pages have it."""
     entries = [[(dot.markup(name, INK, 10, bold=True), width_of(name, 10, bold=True) + 10)]]
     for key, pages in tally:
-        text = key.counted(pages)
+        text = counted(key.label, pages)
         entries.append(
             [(dot.row(dot.swatch(key.colour, 10, 10)), 14), (dot.markup(text, INK, 10), width_of(text, 10) + 8)]
         )

@@ -10,7 +10,6 @@ from sitegraph.draw.subject import Subject
 from sitegraph.words import count
 
 _LABEL_WIDTH = 170
-_LEFT_TO_RIGHT = "\u200e"
 
 
 class Key(NamedTuple):
@@ -18,10 +17,6 @@ class Key(NamedTuple):
 
     label: str
     colour: str
-
-    def counted(self, pages: int) -> str:
-        # The mark keeps the count after a right-to-left label.
-        return f"{self.label}{'' if self.label.isascii() else _LEFT_TO_RIGHT} ({pages:,})"
 
 
 class Colouring(NamedTuple):

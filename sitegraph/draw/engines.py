@@ -10,6 +10,7 @@ _PLACED = "nop2"  # the engine that draws things where the DOT says
 _PNG_DPI = 120
 _LONGEST_PNG = 32_000  # pixels; Cairo stops at 32,767
 _TIME_LIMIT = 60  # seconds; the first run on a machine also builds the font cache
+_DRAW_LESS = "Draw less with --focus URL or --max-nodes 500, or use --view folders."
 _BUNDLED = """
 import sys, pygraphviz
 graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
@@ -25,17 +26,19 @@ class Drawing(NamedTuple):
 def render(drawing: Drawing, format: str) -> bytes:
     """The picture as "svg", "png" or "pdf"."""
     source = (_sized_for_png(drawing.source) if format == "png" else drawing.source).encode()
+    was_killed = False
     for graphviz in _system_graphviz, _bundled_graphviz:
         try:
             if picture := graphviz(source, format, drawing.engine):
                 return picture
         except subprocess.TimeoutExpired:
-            raise OutputError(
-                f"Graphviz did not finish the picture in {_TIME_LIMIT} s. "
-                "Draw less with --focus URL or --max-nodes 500, or use --view folders, or take the --dot elsewhere."
-            ) from None
-        except (subprocess.CalledProcessError, OSError):
+            raise OutputError(f"Graphviz did not finish the picture in {_TIME_LIMIT} s. {_DRAW_LESS}") from None
+        except subprocess.CalledProcessError as error:
+            was_killed |= error.returncode < 0  # as when memory runs out
+        except OSError:
             continue
+    if was_killed:
+        raise OutputError(f"Graphviz crashed on the picture. {_DRAW_LESS}")
     raise OutputError(
         f"No working Graphviz was found to draw the {format.upper()}. "
         "Install it: apt install graphviz, brew install graphviz or winget install graphviz."

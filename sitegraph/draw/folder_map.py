@@ -24,6 +24,7 @@ _LARGEST_SCALE = 20  # points between dots
 _MOST_LINKED = 3000  # more dots with a link each would make an SVG slow to open
 _MOST_AS_SHAPES = 20_000  # more become one image
 _FEW = 40  # so few marks are made to stand out
+_SMALLEST_DOT = 2  # points; the gaps between smaller ones only make their colour pale
 _HALO = 20  # points
 _NAMED = 3
 
@@ -87,7 +88,8 @@ class _Plot:
 
 
 def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
-    urls, dot = subject.graph.crawl.urls, 2 * DOT_RADIUS * plot.scale
+    urls = subject.graph.crawl.urls
+    dot = max(2 * DOT_RADIUS * plot.scale, min(_SMALLEST_DOT, 1.2 * plot.scale))
 
     def links(pages: list[int]) -> list[str | None] | None:
         return [subject.names.link(urls[page]) or None for page in pages] if len(pages) <= _MOST_LINKED else None

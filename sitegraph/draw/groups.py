@@ -86,7 +86,7 @@ class _Folders:
             return "" if folder == section.url or not home.startswith(section.url) else folder
 
         parts, loose = self.split(section.pages, part_of)
-        if len(loose) > max(_LARGE, len(section.pages) / 2):
+        if len(loose) > max(_LARGE, most, len(section.pages) / 2):
             branches, _ = _branches(self._graph, loose, self._names)
             if all(len(branch.pages) < len(loose) * 2 / 3 for branch in branches):  # else they only repeat the folder
                 parts += branches
@@ -95,6 +95,8 @@ class _Folders:
 
 def _below(top: str, folder: str) -> str:
     """The folder on the way to `folder` that is the first not to be `top` or above it."""
+    if folder.startswith(top):
+        return folder[: folder.find("/", len(top)) + 1]
     while not top.startswith(above := folder_above(folder)):
         folder = above
     return "" if top.startswith(folder) else folder

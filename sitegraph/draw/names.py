@@ -25,6 +25,14 @@ def whole_title(graph: SiteGraph, page: int) -> str:
     return printable(" ".join((graph.title(page) or "").split()))
 
 
+def counted(label: str, pages: int) -> str:
+    """
+    >>> counted("Shop", 1200)
+    'Shop (1,200)'
+    """
+    return f"{label} ({pages:,})"
+
+
 def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
     """Titles less the parts that much of the site repeats, for the pages that their title tells apart."""
     titles = {page: title for page in pages if (title := graph.title(page))}
@@ -96,4 +104,4 @@ class Names:
         missing = () if title.isascii() else {char for char in title if not self._can_show(char)}
         if any(map(str.isalnum, missing)):
             return ""
-        return "".join(char for char in title if char not in missing).strip() if missing else title
+        return " ".join("".join(char for char in title if char not in missing).split()) if missing else title

@@ -11,7 +11,7 @@ import numpy as np
 from sitegraph.draw.bubbles import Bubble, Points, arrange, enclose, sunflower, sunflower_radius
 from sitegraph.draw.groups import Group, sections
 from sitegraph.draw.measure import cut_title, width_of
-from sitegraph.draw.names import Names
+from sitegraph.draw.names import Names, counted
 from sitegraph.graph.site import SiteGraph
 
 DOT_RADIUS = 0.42
@@ -91,7 +91,7 @@ def _cluster(graph: SiteGraph, group: Group, level: int, em: float, total: int) 
 
 def _section_caption(group: Group, size: float, radius: float) -> str:
     label = cut_title(group.label, max(2 * radius, _LONGEST_LABEL * size), size, bold=True)
-    return f"{label}  {len(group.pages):,}"
+    return counted(label, len(group.pages))
 
 
 def _inner_caption(group: Group, size: float, radius: float) -> str:

@@ -8,13 +8,13 @@ from math import sqrt
 from sitegraph.draw import dot
 from sitegraph.draw.links.web import Web
 from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import AMBER, GREY, INK, MUTED, RED, WHITE
+from sitegraph.draw.palette import AMBER, GREY, INK, MUTED, RED, WHITE, tint
 
 ENGINE = "twopi"
-_LINK = "#a8a8a8"  # rounding turns many faint layers of any other hue green
 _RADIUS = 6.2  # inches
 _NAMED_BRANCHES, _NAMED_FAULTS = 14, 3
-_LEAST_NAMED_SHARE = 0.02
+_CROWD, _FEW_LINKS = 30_000, 200  # links; more red ones would stain the whole picture
+_LEAST_NAMED_SHARE = 0.028
 
 
 def explanation(web: Web) -> list[str]:
@@ -39,11 +39,14 @@ def statements(web: Web) -> Iterator[str]:
         yield f"{name} [{look}{_xlabel(labels[node], node in web.broken) if node in labels else ''}]"
 
     # Only edges with a weight place a node. The more links there are, the fainter each must be.
-    alpha = max(3, min(110, round(2000 / sqrt(web.link_count + 1))))
-    yield f'edge [dir=none weight=0 penwidth=0.5 color="{_LINK}{alpha:02x}"]'
+    alpha = max(12, min(110, round(2400 / sqrt(web.link_count + 1))))
+    # A neutral grey, since rounding gives many faint layers of any other a cast.
+    grey = tint("#000000", 0.34 if web.link_count < _CROWD else 0.17)
+    yield f'edge [dir=none weight=0 penwidth=0.5 color="{grey}{alpha:02x}"]'
+    inlinks = web.subject.graph.inlinks
     unlinked = dict(parent)
     for source, target in web.links():
-        look = f' [color="{RED}{alpha:02x}"]' if target in web.broken else ""
+        look = f' [color="{RED}50"]' if target in web.broken and inlinks[target] <= _FEW_LINKS else ""
         if parent.get(target) == source:
             del unlinked[target]
             colour = web.colour(target)

@@ -1,6 +1,5 @@
 """One page, between the pages that link to it and the URLs that it links to."""
 
-from collections.abc import Callable
 from math import inf
 
 from sitegraph.audit.findings import Finding
@@ -33,8 +32,8 @@ def page_source(site: Subject, page: int, colouring: Colouring, max_nodes: int |
     centre = Box(page, 1, 1, 0, 0)
     sides = _Sides(site, colouring, faults, ((max_nodes or _BOXES) - 1) // 2)
     sides.cards[centre] = _centre_card(site, page, faults.get(page))
-    sides.add(0, sources, lambda source: bool(templates.section(source, page)))
-    sides.add(2, targets, lambda target: bool(templates.section(page, target)))
+    sides.add(0, sources, {source for source in sources if templates.section(source, page)})
+    sides.add(2, targets, {target for target in targets if templates.section(page, target)})
     rows = [[box for box in sides.cards if box.level == level] for level in range(3)]
     tallest = max(map(len, rows))
     middles = {box: ROW * (at + (tallest - len(row)) / 2) for row in rows for at, box in enumerate(row)}
@@ -80,11 +79,11 @@ class _Sides:
         self.cards: dict[Box, Card] = {}
         self.lines: dict[Box, tuple[str, bool]] = {}  # the colour of each box's arrow, and whether it is dashed
 
-    def add(self, level: int, nodes: list[int], is_menu: Callable[[int], bool]) -> None:
+    def add(self, level: int, nodes: list[int], in_menus: set[int]) -> None:
         graph = self._site.graph
 
         def standing(node: int) -> tuple[bool, bool, bool, float]:
-            return node not in self._faults, is_menu(node), not graph.is_page(node), graph.depths.get(node, inf)
+            return node not in self._faults, node in in_menus, not graph.is_page(node), graph.depths.get(node, inf)
 
         nodes = sorted(nodes, key=standing)
         shown = nodes if len(nodes) <= self._most else nodes[: self._most - 1]
@@ -92,10 +91,10 @@ class _Sides:
         for node in shown:
             box = Box(node, level, 1, 0, 0)
             self.cards[box] = card = self._card(node, titles)
-            self.lines[box] = card.border, is_menu(node)
+            self.lines[box] = card.border, node in in_menus
         if rest := nodes[len(shown) :]:
             box, broken = Box(None, level, 0, 0, 0), sum(node in self._faults for node in rest)
-            menus = sum(map(is_menu, rest))
+            menus = len(in_menus.intersection(rest))
             card = rest_card(len(rest) - broken, broken, "URL" if level else "page")
             card = card._replace(note=f"{menus:,} in menus" if menus else "")
             tally = self._colouring.tally(filter(graph.is_page, rest))
