@@ -95,11 +95,11 @@ def pages_with_broken_links(subject: Subject) -> set[int]:
 
 
 def by_score(subject: Subject) -> Colouring:
-    scores, urls = subject.audit.link_scores, subject.graph.crawl.urls
+    audit, urls = subject.audit, subject.graph.crawl.urls
     step = 100 // len(RAMP)
     lows = range(100 - step, -1, -step)
     keys = [Key(f"{low}–{low + step - (low != lows[0])}", colour) for low, colour in zip(lows, RAMP, strict=True)]
-    key_of = {page: keys[-1 - int(min(scores.get(urls[page], 0), 99) // step)] for page in subject.pages}
+    key_of = {page: keys[-1 - int(min(audit.link_scores.get(urls[page], 0), 99) // step)] for page in subject.pages}
     return _with_orphans(subject, Colouring("Link score", keys, key_of))
 
 

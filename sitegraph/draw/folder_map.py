@@ -15,7 +15,7 @@ from sitegraph.draw.groups import MOST_GROUPS, sections
 from sitegraph.draw.heading import Phrase, heading_of, orphan_caveats
 from sitegraph.draw.measure import cut_start
 from sitegraph.draw.packing import DOT_RADIUS, LINE_HEIGHT, Packing, pack_groups
-from sitegraph.draw.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, PINK, RED, WHITE, tint
 from sitegraph.draw.subject import Subject
 from sitegraph.words import count
 
@@ -96,13 +96,14 @@ def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
 
     lost = [page for page in subject.pages if colouring.key_of[page].colour == AMBER]
     faulty = sorted(pages_with_broken_links(subject).difference(lost), key=urls.__getitem__)
+    cross = PINK if colouring.name == "Status" else RED  # as its legend has it
     marked = {*lost, *faulty}
     plain = [page for page in subject.pages if page not in marked]
-    for pages, colour in (faulty, RED), (lost, AMBER):
+    for pages, colour in (faulty, cross), (lost, AMBER):
         if len(pages) <= _FEW and dot < _HALO / 2:  # under the dots, so that it hides none
             plot.add_marks(pages, "o", _HALO, fc=tint(colour, 0.3), ec=colour, linewidths=0.8, zorder=1)
     plot.add_marks(plain, "o", dot, fc=[colouring.key_of[page].colour for page in plain], urls=links(plain), zorder=2)
-    for pages, colour, marker, size in (faulty, RED, "X", 1.15), (lost, AMBER, "D", 0.85):
+    for pages, colour, marker, size in (faulty, cross, "X", 1.15), (lost, AMBER, "D", 0.85):
         diameter = size * (max(dot, 7.5) if len(pages) <= _FEW else dot)
         plot.add_marks(
             pages, marker, diameter, fc=colour, ec=WHITE, linewidths=diameter / 16, urls=links(pages), zorder=3

@@ -29,13 +29,6 @@ class Hierarchy:
                 branch.nodes.append(node)
         return branch
 
-    def path_to(self, node: int) -> list[int]:
-        """From the root."""
-        path = [node]
-        while self.parent[path[-1]] != NO_PARENT:
-            path.append(self.parent[path[-1]])
-        return path[::-1]
-
     def sections(self, pages: Iterable[int]) -> dict[int, int]:
         """The head of each node's section: the sections are the branches where the ways to these pages first part."""
         sizes = array("i", [0]) * len(self.parent)

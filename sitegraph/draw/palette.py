@@ -13,15 +13,8 @@ WHITE = "#ffffff"
 RED = "#c9261b"
 AMBER = "#e69f00"
 DARK_AMBER = "#a86200"  # for text
-BLUE, GREEN, PINK, SKY, VIOLET, LIME, PINE = BRANCHES = (
-    "#3b63d6",
-    "#179c79",
-    "#ca71c0",
-    "#50c3fc",
-    "#6239a4",
-    "#a3df74",
-    "#194f53",
-)
+GREEN, PINK, SKY, PINE = "#179c79", "#ca71c0", "#50c3fc", "#194f53"
+BRANCHES = ("#3b63d6", GREEN, PINK, SKY, "#6239a4", "#a3df74", PINE)
 RAMP = ("#463a9c", "#2b72cf", "#1fa3b4", "#6fd0a0", "#cfe65a")  # dark to light
 
 
