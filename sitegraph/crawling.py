@@ -2,18 +2,26 @@
 
 import os
 import signal
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from sitegraph.audit.baseline import Baseline
+from sitegraph.crawler import values
 from sitegraph.crawler.config import read_config
-from sitegraph.crawler.plan import Order, make_plan
+from sitegraph.crawler.hooks import Hook, Hooks
+from sitegraph.crawler.plan import Order, Plan, make_plan
 from sitegraph.crawler.run import Crawler, Progress
+from sitegraph.crawler.visitor import type_test
+from sitegraph.errors import OptionError, StartError
+from sitegraph.loading import prepare_audit
 from sitegraph.report.progress import progress_bar
 from sitegraph.sitemap import Sitemap
+
+if TYPE_CHECKING:
+    from requests import Session
 
 _File = str | os.PathLike[str]
 
@@ -26,7 +34,13 @@ def crawl(
     resume: _File | bool | None = None,
     refresh: _File | bool | None = None,
     config: _File | None = None,
+    baseline: _File | Sitemap | None = None,
     progress: bool | None = None,
+    on_headers: Hook | None = None,
+    on_page: Hook | None = None,
+    to_file: str | Iterable[str] = (),
+    stop: threading.Event | None = None,
+    session: "Session | None" = None,
     **controls: Any,
 ) -> Sitemap:
     """Crawl a URL or a built site's folder. Ctrl-C returns what has been crawled so far.
@@ -34,32 +48,68 @@ def crawl(
     Each flag of `sitegraph crawl` is a keyword, as in `depth=3` or `exclude="/tag/*"`; `config` names a
     TOML file of them. `save` writes the crawl to a file as it runs (True: one in `.sitegraph`), `resume`
     continues a saved crawl, and `refresh` reuses what has not changed since one (True: the newest).
-    `progress` shows a bar; by default only on a terminal.
+    Findings that the `baseline` lacks are marked as new: it is a Sitemap, a saved crawl or a JSON report.
+    `progress` shows a bar; by default only on a terminal or in a notebook.
+
+    `on_headers` and `on_page` each get every `Response`. By returning False, the first declines its body
+    and the second ends the crawl, as setting the event `stop` does. `to_file` names the content types
+    that `on_page` gets as temporary files, of any size. `session` sends the site's requests.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "index.html").write_text('<a href="prices.pdf">Prices</a>')
+    ...     _ = Path(folder, "prices.pdf").write_text("%PDF")
+    ...     site = crawl(folder, to_file="application/pdf", on_page=lambda r: print(r.body or r.file.read_bytes()))
+    b'<a href="prices.pdf">Prices</a>'
+    b'%PDF'
     """
     settings = read_config(Path(config)) if config else {}
     save_to, resume_from, earlier = map(_path_or_switch, (save, resume, refresh))
-    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier)
+    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session)
+    hooks = _hooks(on_headers, on_page, to_file)
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)
-        writer = plan.writer
-        if plan.is_finished:
-            return Sitemap(plan.crawl, writer.path if writer else None)
-        interrupted = cleanup.enter_context(_interruption())
-        has_bar = sys.stderr is not None and sys.stderr.isatty() if progress is None else progress
-        show = cleanup.enter_context(progress_bar()) if has_bar else None
+        return carry_out(plan, hooks, stop, progress, prepare_audit(plan.crawl.controls, baseline))
+
+
+def carry_out(
+    plan: Plan, hooks: Hooks, stop: threading.Event | None, progress: bool | None, baseline: Baseline | None = None
+) -> Sitemap:
+    """Run a crawl, saving it as it goes, until it ends or is stopped."""
+    writer = plan.writer
+    if plan.is_finished:
+        return Sitemap(plan.crawl, writer.path if writer else None, baseline)
+    if stop is not None and not hasattr(stop, "is_set"):
+        raise OptionError(f"stop must be a threading.Event, not {type(stop).__name__}.")
+    with hooks.in_force(), interruption() as interrupted, progress_bar(progress) as show:
 
         def observe(now: Progress) -> None:
             if writer and now.changed is not None:
                 writer.mark(now.changed)
                 writer.commit_if_due()
-            if show:
-                show(now)
+            show(now)
 
-        Crawler(plan, observe, interrupted.is_set).run()
-        site = Sitemap(plan.crawl, writer.path if writer else None)
+        try:
+            Crawler(plan, hooks, observe, lambda: interrupted.is_set() or bool(stop and stop.is_set())).run()
+        except StartError:
+            if interrupted.is_set():
+                raise KeyboardInterrupt from None  # there is nothing yet to return
+            raise
+        site = Sitemap(plan.crawl, writer.path if writer else None, baseline)
         if writer:
             writer.finish(site._graph.depths)
         return site
+
+
+def _hooks(on_headers: Hook | None, on_page: Hook | None, to_file: str | Iterable[str]) -> Hooks:
+    if not all(hook is None or callable(hook) for hook in (on_headers, on_page)):
+        raise OptionError("on_headers and on_page each take a function of one argument, the Response.")
+    if to_file and not on_page:
+        raise OptionError("to_file names the files that on_page gets. Add on_page, or use sitegraph.mirror.")
+    try:
+        return Hooks(on_headers, on_page, type_test(values.content_types(to_file) if to_file else ()))
+    except ValueError as error:
+        raise OptionError(f"to_file {error}.") from None
 
 
 def _path_or_switch(value: _File | bool | None) -> Path | bool:
@@ -67,7 +117,7 @@ def _path_or_switch(value: _File | bool | None) -> Path | bool:
 
 
 @contextmanager
-def _interruption() -> Iterator[threading.Event]:
+def interruption() -> Iterator[threading.Event]:
     """Turns the first Ctrl-C into a flag, so that the crawl stops between steps and not inside one."""
     interrupted = threading.Event()
     is_main = threading.current_thread() is threading.main_thread()

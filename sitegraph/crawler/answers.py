@@ -44,22 +44,25 @@ class Answer:
         media_type, _, parameters = exchange.header("content-type").lower().partition(";")
         self.content_type = sys.intern(media_type.partition(",")[0].strip())
         self.charset = parameters.partition("charset=")[2].partition(";")[0].strip("\"' ")
-        status = exchange.status or 0
-        if status >= 400 and self.content_type == "text/html":
+        if (exchange.status or 0) >= 400 and self.content_type == "text/html":
             self.limit = _ERROR_PAGE_SIZE
             return self._take
-        self.has_body = 200 <= status < 300 and status not in (204, 205) and self.wanted(self.content_type)
+        self.has_body = self.is_success and self.wanted(self.content_type)
         return self._take if self.has_body else None
 
     def _take(self, piece: bytes) -> bool:
-        if not self.content_type:  # a browser looks at the first bytes of what has no type
-            self.content_type = "text/html" if _HTML_START.match(piece) else "application/octet-stream"
-            if not self.wanted(self.content_type):
-                self.has_body = False
+        if not self.content_type:
+            self.sniff(piece)
+            if not self.has_body:
                 return False
         self._pieces.append(piece)
         self.is_cut = self.exchange.received > self.limit
         return not self.is_cut
+
+    def sniff(self, piece: bytes) -> None:
+        """A browser looks at the first bytes of what has no type."""
+        self.content_type = "text/html" if _HTML_START.match(piece) else "application/octet-stream"
+        self.has_body = self.wanted(self.content_type)
 
     def close(self) -> None:
         self.body = b"".join(self._pieces)[: self.limit]
@@ -68,6 +71,11 @@ class Answer:
         self.exchange.sink, self.exchange.open_body = None, _decline
         if self.exchange.status and not self.has_body:
             self.exchange.failure = None  # the status is the answer, whatever became of the body
+
+    @property
+    def is_success(self) -> bool:
+        """Whether the status promises the very thing that was asked for."""
+        return 200 <= (status := self.exchange.status or 0) < 300 and status not in (204, 205)
 
     @property
     def location(self) -> str | None:

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.politeness import LONGEST_WAIT, Throttle, retry_after
 from sitegraph.crawler.routes import Routes
@@ -22,6 +23,7 @@ _MAY_PASS = (Failure.TIMEOUT, Failure.REFUSED, Failure.UNREACHABLE, Failure.RESE
 _DISK = ""  # in place of an origin, for what a folder answers
 _FIRST_BACKOFF = 0.5  # seconds; doubled for each further try
 _MOST_COOKIES = 30  # whose sources are noted
+_LONG_HOOKS = 0.25  # seconds in the caller's hooks during one request, after which a time-out may be their doing
 _MOST_TRIES = 8  # of a URL that a working rate limiter keeps turning away
 
 
@@ -35,8 +37,11 @@ class Request:
     headers: dict[str, str] | None = None
     form: bytes | None = None
     may_retry: bool = True
+    new_answer: Callable[[Callable[[str], bool], int], Answer] = Answer
     tries: int = 0
     started: float = 0
+    hook_seconds: float = 0  # the hooks' total when it was started
+    was_excused: bool = False
     host_successes: int = 0  # when it was last tried
 
 
@@ -50,9 +55,11 @@ class Host:
 
 
 class Client:
-    def __init__(self, crawl: Crawl, options: Options, fetcher: Fetcher, access: Access, routes: Routes) -> None:
+    def __init__(
+        self, crawl: Crawl, options: Options, fetcher: Fetcher, access: Access, routes: Routes, hooks: Hooks
+    ) -> None:
         self._crawl, self._options, self._fetcher = crawl, options, fetcher
-        self._access, self._routes = access, routes
+        self._access, self._routes, self._hooks = access, routes, hooks
         self.hosts: dict[str, Host] = {}
         self._with_work: dict[Host, None] = {}
         self._active: dict[Exchange, tuple[Request, Answer, Host, bool]] = {}
@@ -65,6 +72,11 @@ class Client:
     def pressing(self) -> int:
         """Open requests that are ready to go. Those that wait for a retry count once there are many."""
         return self.open - min(len(self._retries), 64)
+
+    @property
+    def bytes_downloading(self) -> int:
+        """What has come of the bodies that have no limit of their own, and are not yet in the crawl's stats."""
+        return sum(exchange.received for exchange in self._active if not exchange.has_deadline)
 
     def send(self, request: Request) -> None:
         self.open += 1
@@ -98,6 +110,7 @@ class Client:
         patience = min(patience, self._start_due())
         if self._active:
             ended = self._fetcher.poll(patience)
+            ended += self._abandon_overdue(ended)
             for exchange in ended:
                 self._settle(exchange)
             if ended:
@@ -107,6 +120,21 @@ class Client:
 
     def close(self) -> None:
         self._fetcher.close()
+
+    def _abandon_overdue(self, ended: list[Exchange]) -> list[Exchange]:
+        overdue, too_early = [], time.monotonic() - self._options.timeout
+        for exchange, (request, *_) in self._active.items():  # oldest first
+            if request.started + self._time_in_hooks(request) > too_early:
+                break
+            if exchange.has_deadline and exchange not in ended:
+                self._fetcher.abandon(exchange)
+                exchange.fail(Failure.TIMEOUT)
+                overdue.append(exchange)
+        return overdue
+
+    def _time_in_hooks(self, request: Request) -> float:
+        """Seconds of a request's wait that the site is not to be blamed for."""
+        return self._hooks.seconds - request.hook_seconds
 
     def _queue(self, request: Request) -> None:
         host = self.host(_DISK if self._crawl.is_on_disk(request.url) else origin_of(request.url))
@@ -140,7 +168,7 @@ class Client:
         if host.throttle.is_hopeless:
             self._finish(request, None)
             return
-        answer = Answer(request.wanted, request.limit)
+        answer = request.new_answer(request.wanted, request.limit)
         answer.exchange = exchange = Exchange(request.url, answer.open_body, form=request.form)
         if isinstance(route, Failure):
             exchange.fail(route)
@@ -150,7 +178,7 @@ class Client:
         headers = self._access.headers_for(request.url, host.origin, on_site)
         exchange.route = route
         exchange.sent_headers = headers | request.headers if request.headers else headers
-        request.tries, request.started = request.tries + 1, now
+        request.tries, request.started, request.hook_seconds = request.tries + 1, now, self._hooks.seconds
         host.throttle.start(now)
         self._crawl.stats.requests += 1
         self._active[exchange] = request, answer, host, on_site
@@ -165,12 +193,15 @@ class Client:
         self._access.keep_cookies(exchange, on_site)
         if on_site and "set-cookie" in exchange.headers and request.form is None:
             self._note_cookie_source(exchange)
+        in_hooks = self._time_in_hooks(request)
+        if exchange.failure is Failure.TIMEOUT and in_hooks > _LONG_HOOKS and not request.was_excused:
+            request.tries, request.was_excused = request.tries - 1, True
         asked_wait = None
         if status in (429, 503) and not answer.is_challenge:
             asked_wait = retry_after(exchange.header("retry-after"))
             throttle.pushed_back(request.started, now, status == 429 or asked_wait is not None, asked_wait)
         elif status:
-            throttle.answered(exchange.latency, now)
+            throttle.answered(max(0, exchange.latency - in_hooks), now)
 
         if request.tries < self._tries_allowed(request, answer, throttle, asked_wait):
             request.host_successes = throttle.successes

@@ -1,9 +1,10 @@
 """Controls from `sitegraph.toml`, or from `[tool.sitegraph]` in `pyproject.toml`."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
-from sitegraph.crawler.options import read_control
+from sitegraph.crawler.options import CONTROLS, read_control
 from sitegraph.errors import OptionError
 
 _FILE_CONTROLS = ("ca_file", "cookie_file", "urls")
@@ -17,7 +18,8 @@ def find_config() -> Path | None:
     return project if project.is_file() and b"tool.sitegraph" in project.read_bytes() else None
 
 
-def read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path, only: Container[str] = CONTROLS) -> dict[str, Any]:
+    """Controls other than `only` these are passed over: their secrets and files may be absent here."""
     import tomllib
 
     import webencodings
@@ -31,6 +33,7 @@ def read_config(path: Path) -> dict[str, Any]:
     if "tool" in table or path.name == "pyproject.toml":
         table = table.get("tool", {}).get("sitegraph", {})
     controls = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    controls = {name: value for name, value in controls.items() if name in only or name not in CONTROLS}
     for name, value in controls.items():
         if name in _FILE_CONTROLS:
             controls[name] = _beside(path, value)

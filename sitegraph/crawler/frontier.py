@@ -8,6 +8,7 @@ again. So timing decides the order of requests, but not what is read in the end.
 import heapq
 from array import array
 from collections import Counter, deque
+from collections.abc import Container
 
 from sitegraph.crawler import actions
 from sitegraph.crawler.options import Options
@@ -16,6 +17,7 @@ from sitegraph.model import Crawl, Record, Role, Skip
 from sitegraph.urls import Place, compile_patterns, could_be_page, path_of
 
 LISTED = 128  # beside the Roles: a known URL
+CHECKED = Role.ALTERNATE  # a role that has a URL requested, but not read
 FAR = 1 << 29  # the clicks to what no path of links is known to reach
 _CLICKS_OF_ROLE = [0 if role & Role.FREE else 1 if role & (Role.CLICK | Role.GUESS) else FAR for role in range(256)]
 _LEADS_TO_PAGE = Role.PAGE | Role.GUESS
@@ -23,9 +25,10 @@ _NUMBER_BITS = 32
 
 
 class Frontier:
-    def __init__(self, crawl: Crawl, options: Options) -> None:
-        self._crawl, self._options = crawl, options
+    def __init__(self, crawl: Crawl, options: Options, passed_over: Container[int]) -> None:
+        self._crawl, self._options, self._passed_over = crawl, options, passed_over
         self._depth = FAR - 1 if options.depth is None else options.depth
+        self._read_anywhere = LISTED | Role.PAGE if options.depth is None else LISTED
         self._include = compile_patterns(options.include or ["*"])
         self._exclude = compile_patterns(options.exclude)
         self._prefer = [compile_patterns([pattern]) for pattern in options.prefer]
@@ -84,7 +87,8 @@ class Frontier:
 
     def reads_page(self, url: int) -> bool:
         """Whether the URL's links are wanted if it is HTML."""
-        is_wanted = self._clicks[url] <= self._depth or self._roles[url] & LISTED
+        # With no depth limit, a link from an orphan will do.
+        is_wanted = self._clicks[url] <= self._depth or self._roles[url] & self._read_anywhere
         return bool(is_wanted) and self._place(url) is Place.INSIDE
 
     def is_asset(self, url: int) -> bool:
@@ -154,7 +158,7 @@ class Frontier:
         if url in self.busy:
             return
         record = self._crawl.records.get(url)
-        if record and not self._wants_links_of(url, record):
+        if record and not self._is_wanted_again(url, record):
             self._improved.append(url)
         elif not record and (reason := self._reason_to_skip(url)):
             self._crawl.skipped[url] = reason
@@ -163,8 +167,10 @@ class Frontier:
             self._crawl.skipped.pop(url, None)
             self._enqueue(url)
 
-    def _wants_links_of(self, url: int, record: Record) -> bool:
-        """Whether a page that was only checked must now be read."""
+    def _is_wanted_again(self, url: int, record: Record) -> bool:
+        """Whether a page that was only checked must now be read, or such a file given to the hooks."""
+        if url in self._passed_over:
+            return self.is_asset(url) or self.reads_page(url)
         return record.is_page and not record.is_read and not record.is_partial and self.reads_page(url)
 
     def _reason_to_skip(self, url: int) -> Skip | None:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from sitegraph.crawler.client import Client
 from sitegraph.crawler.gate import Gate
-from sitegraph.crawler.options import Options
+from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.plan import Plan
 from sitegraph.crawler.readers import Readers
 from sitegraph.crawler.routes import Routes
+from sitegraph.crawler.sessions import echoes_of
 from sitegraph.crawler.visitor import Visitor, parse_rules
 from sitegraph.fetch import Fetcher, Timeouts
 from sitegraph.fetch.folder import FolderFetcher
@@ -28,17 +29,18 @@ class Driver(NamedTuple):
 
 
 class Loop:
-    def __init__(self, plan: Plan, driver: Driver) -> None:
+    def __init__(self, plan: Plan, hooks: Hooks, driver: Driver) -> None:
         crawl, source, options = plan.crawl, plan.source, plan.options
-        self._stats, self._options, self._driver = crawl.stats, options, driver
+        self._stats, self._options, self._hooks, self._driver = crawl.stats, options, hooks, driver
         self.rules = parse_rules(options)
-        routes = Routes(options, None if source.folder else host_of(source.start))
-        self.client = Client(crawl, options, _fetcher(plan), plan.access, routes)
+        routes = Routes(options, None if source.folder else host_of(source.start), plan.access.session)
+        self.client = Client(crawl, options, _fetcher(plan), plan.access, routes, hooks)
         self.gate = Gate(
             self.client, self.rules.robot, lambda url: not (options.ignore_robots or crawl.is_on_disk(url))
         )
         self.readers = Readers(self.rules, options.workers)
-        self.visitor = Visitor(crawl, options, self.client, self.readers, plan.earlier)
+        secrets = echoes_of(plan.access.session)
+        self.visitor = Visitor(crawl, options, self.client, self.readers, plan.earlier, hooks, secrets)
         self._began = self._ticked = time.monotonic()
         self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds
         self.stop: Skip | None = None
@@ -64,6 +66,8 @@ class Loop:
         while self.readers.is_busy:
             self.readers.work(is_idle=True)
             time.sleep(0.001)
+        if self._hooks.has_stopped:
+            self.stop = Skip.INTERRUPTED
         self._tick()
 
     def close(self) -> None:
@@ -77,27 +81,32 @@ class Loop:
 
     def _reason_to_stop(self) -> Skip | None:
         options = self._options
-        if self._driver.is_interrupted():
+        if self._hooks.has_stopped or self._driver.is_interrupted():
             return Skip.INTERRUPTED
         if options.max_time and time.monotonic() - self._began > options.max_time:
             return Skip.MAX_TIME
-        if options.max_traffic and self._stats.bytes - self._bytes_before > options.max_traffic:
+        if options.max_traffic and self._traffic > options.max_traffic:
             return Skip.MAX_TRAFFIC
         return None
+
+    @property
+    def _traffic(self) -> int:
+        return self._stats.bytes + self.client.bytes_downloading - self._bytes_before
 
 
 def _fetcher(plan: Plan) -> Fetcher:
     if folder := plan.source.folder:
-        return FolderFetcher(folder, plan.crawl.scope, _network(plan.options) if plan.options.external else None)
-    return _network(plan.options)
+        return FolderFetcher(folder, plan.crawl.scope, _network(plan) if plan.options.external else None)
+    return _network(plan)
 
 
-def _network(options: Options) -> Fetcher:
-    timeouts = Timeouts(options.connect_timeout, options.idle_timeout or options.timeout, options.timeout)
-    if options.http == "requests":
+def _network(plan: Plan) -> Fetcher:
+    options, access = plan.options, plan.access
+    timeouts = Timeouts(options.connect_timeout, options.idle_timeout or options.timeout)
+    if access.session or options.http == "requests":
         from sitegraph.fetch.session import SessionFetcher
 
-        return SessionFetcher(timeouts)
+        return SessionFetcher(timeouts, access.session, access.is_trusted)
     from sitegraph.fetch.curl import CurlFetcher
 
     return CurlFetcher(timeouts)

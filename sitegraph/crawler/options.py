@@ -29,7 +29,7 @@ _scope, _limit, _manner, _access, _content, _audit, _engine = map(
     _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
 )
 _patterns = v.many(v.pattern)
-_HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
+HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 
 
 # fmt: off
@@ -115,6 +115,8 @@ class Options:
     severity: tuple[str, ...] = _audit(
         (), v.gradings, "'CHECK PATTERN=LEVEL'", "grade those findings as error, warning or info")
     click_goal: int = _audit(3, v.whole(1), "N", "call a page deep if it takes more clicks than this")
+    structure: bool = _audit(
+        False, v.switch, "", "add link scores, bottlenecks and suggested links to the summary and the JSON")
 
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")
@@ -134,11 +136,15 @@ class Options:
 
     @property
     def has_credentials(self) -> bool:
-        return bool(self.auth or self.cookie or self.cookie_file or self.post or self.header != self._public_headers)
+        return bool(self.auth or self.cookie or self.cookie_file or self.post or self.has_private_headers)
+
+    @property
+    def has_private_headers(self) -> bool:
+        return self.header != self._public_headers
 
     @property
     def _public_headers(self) -> tuple[str, ...]:
-        return tuple(line for line in self.header if line.lower().startswith(_HARMLESS_HEADERS))
+        return tuple(line for line in self.header if line.lower().startswith(HARMLESS_HEADERS))
 
     def to_save(self) -> dict[str, Any]:
         """The controls that differ from their defaults, with no secret among them."""
@@ -151,6 +157,7 @@ class Options:
 
 
 CONTROLS: dict[str, Control] = {each.name: each.metadata["control"] for each in fields(Options)}
+AUDIT_CONTROLS = frozenset(name for name, control in CONTROLS.items() if control.group == "Audit")
 DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Options)}
 
 

@@ -7,17 +7,21 @@ from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sitegraph import history, store
+from sitegraph.crawler import sessions
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.listed import check_lists
-from sitegraph.crawler.options import CONTROLS, Options, flag_of, read_control
+from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
 from sitegraph.crawler.source import Source, locate, open_source, scope_of, source_name
 from sitegraph.crawler.visitor import parse_rules
 from sitegraph.errors import OptionError
 from sitegraph.model import Crawl, Record, Skip
 from sitegraph.urls import origin_of
+
+if TYPE_CHECKING:
+    from requests import Session
 
 # Raising a limit, or changing a switch, gives a finished crawl more to do.
 _RAISABLE = ("depth", "max_pages", "max_size")
@@ -36,6 +40,7 @@ class Order(NamedTuple):
     overwrite: bool
     resume: Path | bool  # True: the file to save to, else the newest
     refresh: Path | bool  # True: the newest
+    session: "Session | None" = None
 
 
 class Plan(NamedTuple):
@@ -67,13 +72,18 @@ def make_plan(order: Order, cleanup: ExitStack) -> Plan:
 
     earlier = store.load(chosen(order.refresh)) if order.refresh else None
     plan = _plan(order, place, earlier)
-    if earlier and not _changed_shape(earlier, plan.options):
-        plan = plan._replace(earlier=earlier)
+    if earlier:
+        plan = with_earlier(plan, earlier)
     if order.save:
         path = order.save if isinstance(order.save, Path) else history.new_path(plan.source.name)
         plan = plan._replace(writer=(writer := store.Writer.create(path, plan.crawl, order.overwrite)))
         cleanup.callback(writer.close)
     return plan
+
+
+def with_earlier(plan: Plan, earlier: Crawl) -> Plan:
+    """A plan that reuses the earlier crawl's unchanged records, if they were made by the same rules."""
+    return plan if _changed_shape(earlier, plan.options) else plan._replace(earlier=earlier)
 
 
 def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
@@ -86,11 +96,13 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     if place is None:
         raise OptionError("Name a URL or a folder to crawl, as in: sitegraph crawl example.com --svg")
     options = Options.read(given)
+    if order.session is not None:
+        options = sessions.with_settings_of(order.session, options)
     check_lists(options.urls)
     source = open_source(place, options, parse_rules(options))
     if source.login and not options.auth:
         options = replace(options, auth=(("*", source.login),))
-    access = Access(options, origin_of(source.start))
+    access = Access(options, origin_of(source.start), order.session)
     if saved and saved.signed_in and not access.is_signed_in:
         raise OptionError("That crawl was signed in, and credentials are never saved. Give them again, as with --auth.")
     began = datetime.now(UTC).isoformat(timespec="seconds")
@@ -101,7 +113,7 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
 
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
     """What is typed now outranks what was saved, which outranks the config file."""
-    saved = {name: value for name, value in saved.items() if CONTROLS[name].group != "Audit"}  # of today's choosing
+    saved = {name: value for name, value in saved.items() if name not in AUDIT_CONTROLS}  # of today's choosing
     if order.resume:
         free = ("Access", "Audit", "Engine")
         config = {name: value for name, value in order.config.items() if CONTROLS[name].group in free}

@@ -5,10 +5,14 @@ import threading
 from concurrent.futures import Future
 from functools import cached_property
 from ipaddress import IPv6Address, ip_address
+from typing import TYPE_CHECKING
 
 from sitegraph.crawler.options import Options
 from sitegraph.fetch import Failure, Route, environment
 from sitegraph.urls import host_of
+
+if TYPE_CHECKING:
+    from requests import Session
 
 
 def resolve(host: str) -> list[str]:
@@ -26,9 +30,9 @@ def is_public(address: str) -> bool:
 
 
 class Routes:
-    def __init__(self, options: Options, start_host: str | None) -> None:
+    def __init__(self, options: Options, start_host: str | None, session: "Session | None" = None) -> None:
         """With no `start_host` the site is a folder, which is to be published, and so counts as public."""
-        self._options = options
+        self._options, self._session = options, session
         self._start_host = start_host
         self._lookups = threading.Semaphore(16)
 
@@ -50,11 +54,12 @@ class Routes:
         return future
 
     def _find(self, origin: str) -> Route | Failure:
-        proxy = self._options.proxy or environment.proxy_for(origin)
+        proxy = self._options.proxy or environment.proxy_for(origin, self._session)
         try:
             addresses = resolve(host_of(origin))
         except OSError as error:
-            if not proxy:  # which may know names that we do not
+            # A proxy, or a session's adapter or cache, may know names that we do not.
+            if not proxy and not (self._session and host_of(origin) == self._start_host):
                 return Failure.NO_DNS if error.errno == socket.EAI_AGAIN else Failure.NO_HOST
             addresses = []
         if self._is_guarded and not all(map(is_public, addresses)):
@@ -73,4 +78,5 @@ class Routes:
 
     @cached_property
     def _trusted_certificates(self) -> str | None:
-        return None if self._options.insecure else self._options.ca_file or environment.trusted_certificates()
+        options = self._options
+        return None if options.insecure else options.ca_file or environment.trusted_certificates(self._session)

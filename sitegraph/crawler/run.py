@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from sitegraph.crawler import known, listed, start
-from sitegraph.crawler.frontier import FAR, LISTED, Frontier
+from sitegraph.crawler.frontier import CHECKED, FAR, LISTED, Frontier
+from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.loop import Driver, Loop
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.plan import Plan
@@ -29,10 +30,12 @@ class Progress(NamedTuple):
 
 
 class Crawler:
-    def __init__(self, plan: Plan, observe: Callable[[Progress], None], is_interrupted: Callable[[], bool]) -> None:
+    def __init__(
+        self, plan: Plan, hooks: Hooks, observe: Callable[[Progress], None], is_interrupted: Callable[[], bool]
+    ) -> None:
         self._plan, self._crawl, self._options, self._observe = plan, plan.crawl, plan.options, observe
-        self._loop = Loop(plan, Driver(self._issue, self._report, is_interrupted))
-        self._frontier = Frontier(plan.crawl, plan.options)
+        self._loop = Loop(plan, hooks, Driver(self._issue, self._report, is_interrupted))
+        self._frontier = Frontier(plan.crawl, plan.options, hooks.passed_over)
         self._pages: set[int] = set()  # hashes of identities, so that an alias does not count
         self._read_pages: set[int] = set()
         self._may_be_pages: set[int] = set()  # open requests that count against --max-pages
@@ -67,6 +70,8 @@ class Crawler:
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
             if not limit:
                 self._frontier.add(url, LISTED, FAR)
+            elif url in crawl.listed and limit in (Skip.DEPTH, Skip.TRAP) and self._options.check_beyond:
+                self._frontier.add(url, CHECKED, FAR)  # where an old URL lands can be told at any depth
             elif url not in crawl.records and url not in crawl.skipped:
                 # They would be read in place of nearer pages, and could settle nothing.
                 crawl.skipped[url] = self._frontier.why_not(url, LISTED) or limit

@@ -1,5 +1,6 @@
 """From a URL to its Record: request it, judge the answer, have the body parsed."""
 
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from sitegraph.crawler.answers import Answer
 from sitegraph.crawler.client import Client, Request
+from sitegraph.crawler.hooks import HookedAnswer, Hooks
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.readers import Readers
 from sitegraph.fetch import Failure
@@ -20,6 +22,7 @@ from sitegraph.urls import Place, QueryRule, as_written, canonical, origin_of
 from sitegraph.words import byte_size
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
+DECLINED = "declined by on_headers"
 
 
 def parse_rules(options: Options) -> Rules:
@@ -46,13 +49,23 @@ class Visit(NamedTuple):
 
 
 class Visitor:
-    def __init__(self, crawl: Crawl, options: Options, client: Client, readers: Readers, earlier: Crawl | None) -> None:
+    def __init__(
+        self,
+        crawl: Crawl,
+        options: Options,
+        client: Client,
+        readers: Readers,
+        earlier: Crawl | None,
+        hooks: Hooks,
+        secrets: re.Pattern[bytes] | None,
+    ) -> None:
+        self._hooks, self._secrets = hooks, secrets
         self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
         self._query = parse_rules(options).query
         searched = options.search_types + (_SCRIPT_TYPES if options.guess_urls else ())
-        self._is_searched = cache(partial(_is_among, searched))
-        self._is_downloaded = cache(partial(_is_among, options.download_types or searched))
+        self._is_searched = type_test(searched)
+        self._is_downloaded = type_test(options.download_types or searched)
         # A redirect's target as the server wrote it, where the canonical URL drops something from that.
         self._addresses: dict[int, str] = {}
 
@@ -62,15 +75,20 @@ class Visitor:
         on_site = self._crawl.scope.place(url) is not Place.EXTERNAL
         old = None if again else self._reusable(url, visit)
         validators = old and {"If-None-Match": old.etag, "If-Modified-Since": old.modified}
-        self._client.send(
-            Request(
-                self._addresses.pop(visit.url, url) if again else url,
-                self._wants if on_site else _wants_nothing,
-                self._options.max_size,
-                partial(self._answered, visit, on_site, old),
-                {name: value for name, value in validators.items() if value} if validators else None,
-            )
+        request = Request(
+            self._addresses.pop(visit.url, url) if again else url,
+            self._wants if on_site else _wants_nothing,
+            self._options.max_size,
+            partial(self._answered, visit, on_site, old),
+            {name: value for name, value in validators.items() if value} if validators else None,
         )
+        if self._hooks.on_headers or self._hooks.on_page:
+            is_in_scope = partial(_is_in_scope, visit) if on_site else _wants_nothing
+            request.new_answer = partial(
+                HookedAnswer, hooks=self._hooks, url=url, is_in_scope=is_in_scope, is_searched=self._is_searched
+            )
+            self._hooks.passed_over.discard(visit.url)
+        self._client.send(request)
 
     def judge_by(self, robots_answer: Answer, visit: Visit) -> None:
         """Give a URL the verdict of its host, which did not answer even for robots.txt."""
@@ -90,14 +108,15 @@ class Visitor:
         if not old or old.state is not State.OK or old.is_partial:
             return None
         is_searched = self._is_searched(old.content_type) and self._is_downloaded(old.content_type)
-        return old if old.is_read or not (is_searched and _takes_links(visit, old)) else None
+        return old if old.is_read or not (is_searched and _is_in_scope(visit, old.content_type)) else None
 
     def _answered(self, visit: Visit, on_site: bool, old: Record | None, answer: Answer | None) -> None:
         if answer is None or answer.exchange.failure is Failure.PRIVATE:
-            self._crawl.skipped[visit.url] = Skip.PRIVATE if answer else Skip.REFUSED
-            visit.done(visit.url)
+            self._skip(visit, Skip.PRIVATE if answer else Skip.REFUSED)
             return
         exchange = answer.exchange
+        if isinstance(answer, HookedAnswer) and not self._pass_hooks(visit, on_site, answer):
+            return
         if old and exchange.status == 304:
             self._crawl.stats.unchanged += 1
             self._finish(visit, self._renumbered(old, visit))
@@ -111,22 +130,45 @@ class Visitor:
             record.is_html = is_html(answer.content_type) and exchange.status not in (204, 205)
             record.size = len(answer.body) if answer.has_body else _declared_size(answer)
             if answer.is_cut:
-                record.is_partial, record.problem = True, f"larger than {byte_size(answer.limit)}"
+                record.is_partial, record.problem = True, _too_large(answer)
             is_searched = answer.has_body and self._is_searched(answer.content_type)
             if record.is_html and on_site and not is_searched:
                 record.is_partial, record.problem = True, f"{answer.content_type} is not searched"
-            record.is_read = is_searched and _takes_links(visit, record)
+            record.is_read = is_searched and _is_in_scope(visit, record.content_type)
             if record.is_read or (is_searched and record.is_html):
                 self._readers.add(self._document(visit, answer, record), partial(self._parsed, visit, record))
                 return
         self._finish(visit, record)
 
+    def _pass_hooks(self, visit: Visit, on_site: bool, answer: HookedAnswer) -> bool:
+        """Give the hooks their turn. False if that has settled the visit."""
+        status, content_type = answer.exchange.status, answer.content_type
+        problem = "" if status == 304 else answer.verdict(on_site)[1]
+        if not answer.deliver(problem or (_too_large(answer) if answer.is_cut else "")):
+            self._skip(visit, Skip.INTERRUPTED)
+            return False
+        if answer.is_declined and not problem and on_site and self._wants(content_type):
+            # Not a page, of which something would be known, but a blind spot.
+            record = Record(State.OK, status, DECLINED, content_type, _declared_size(answer))
+            record.is_partial = not content_type or is_html(content_type)
+            self._finish(visit, record)
+            return False
+        is_file = on_site and answer.is_success and not is_html(content_type)
+        if is_file and self._hooks.on_page and not _is_in_scope(visit, content_type):
+            self._hooks.passed_over.add(visit.url)
+        return True
+
+    def _skip(self, visit: Visit, reason: Skip) -> None:
+        self._crawl.skipped[visit.url] = reason
+        visit.done(visit.url)
+
     def _document(self, visit: Visit, answer: Answer, record: Record) -> Document:
         url, headers = self._crawl.urls[visit.url], answer.exchange.headers
         refresh = answer.url_header("refresh") if "refresh" in headers else ""
         robots = headers.get("x-robots-tag", "")
+        body = self._secrets.sub(b"", answer.body) if self._secrets else answer.body
         return Document(
-            url, answer.body, answer.content_type, answer.charset, refresh, robots, record.is_read, visit.wants_gist
+            url, body, answer.content_type, answer.charset, refresh, robots, record.is_read, visit.wants_gist
         )
 
     def _note_redirect(self, record: Record, location: str, base: str) -> None:
@@ -158,7 +200,7 @@ class Visitor:
     def _renumbered(self, old: Record, visit: Visit) -> Record:
         """An earlier crawl's record, as this crawl would have made it."""
         assert self._earlier is not None
-        if not _takes_links(visit, old):
+        if not _is_in_scope(visit, old.content_type):
             unread = dict.fromkeys(("targets", "roles", "links", "fragments", "markup", "text"), b"")
             return replace(old, is_read=False, title=None, **unread)
         return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
@@ -168,12 +210,17 @@ class Visitor:
         visit.done(visit.url)
 
 
-def _takes_links(visit: Visit, record: Record) -> bool:
-    return visit.reads_page if record.is_html else visit.reads_asset or visit.reads_page
+def _is_in_scope(visit: Visit, content_type: str) -> bool:
+    return visit.reads_page or (visit.reads_asset and not is_html(content_type))
 
 
-def _is_among(patterns: tuple[str, ...], content_type: str) -> bool:
-    return any(fnmatchcase(content_type, pattern) for pattern in patterns)
+def type_test(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Tells whether a content type matches any of these."""
+    return cache(lambda content_type: any(fnmatchcase(content_type, pattern) for pattern in patterns))
+
+
+def _too_large(answer: Answer) -> str:
+    return f"larger than {byte_size(answer.limit)}"
 
 
 def _wants_nothing(_content_type: str) -> bool:
@@ -181,5 +228,7 @@ def _wants_nothing(_content_type: str) -> bool:
 
 
 def _declared_size(answer: Answer) -> int:
+    if not answer.exchange.has_deadline:  # it went to a file
+        return answer.exchange.received
     length = answer.exchange.header("content-length")
     return int(length) if length.isdecimal() and len(length) < 18 else 0

@@ -33,7 +33,6 @@ class Failure(StrEnum):
 class Timeouts(NamedTuple):
     connect: float
     idle: float
-    total: float
 
 
 class Route(NamedTuple):
@@ -63,6 +62,8 @@ class Exchange:
     failure: Failure | None = None
     failure_detail: str = ""
     sink: Sink | None = None
+    is_refused: bool = False  # not even a small body is to be read
+    has_deadline: bool = True  # False for a download, which may take as long as it keeps coming
 
     def begin(self, status: int, headers: list[tuple[str, str]]) -> None:
         self.status = status
@@ -74,7 +75,7 @@ class Exchange:
     def feed(self, piece: bytes) -> bool:
         """Take a piece of the body, and say whether to go on."""
         self.received += len(piece)
-        return self.sink(piece) if self.sink else self.received < _WORTH_DRAINING
+        return self.sink(piece) if self.sink else self.received < _WORTH_DRAINING and not self.is_refused
 
     def fail(self, failure: Failure, detail: str = "") -> None:
         # What happens to a body that nobody wanted is of no interest.
@@ -91,5 +92,8 @@ class Fetcher(Protocol):
 
     def poll(self, seconds: float) -> list[Exchange]:
         """The exchanges that have ended, waiting at most this long for the first."""
+
+    def abandon(self, exchange: Exchange) -> None:
+        """Give up an exchange, which `poll` will then never return."""
 
     def close(self) -> None: ...

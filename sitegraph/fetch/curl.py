@@ -49,13 +49,16 @@ class CurlFetcher:
     def _advance(self) -> list[Exchange]:
         self._multi.perform()
         _, succeeded, failed = self._multi.info_read()
-        ended = []
-        for curl, code, message in [*((curl, 0, "") for curl in succeeded), *failed]:
-            self._multi.remove_handle(curl)
-            transfer = self._active.pop(curl)
-            ended.append(transfer.finish(code, message))
-            self._idle.append(transfer)
-        return ended
+        return [*map(self._end, succeeded), *(self._end(*failure) for failure in failed)]
+
+    def _end(self, curl: pycurl.Curl, code: int = 0, message: str = "") -> Exchange:
+        self._multi.remove_handle(curl)
+        self._idle.append(transfer := self._active.pop(curl))
+        return transfer.finish(code, message)
+
+    def abandon(self, exchange: Exchange) -> None:
+        curl = next(curl for curl, transfer in self._active.items() if transfer.exchange is exchange)
+        self._end(curl, pycurl.E_OPERATION_TIMEDOUT)
 
     def close(self) -> None:
         for transfer in (*self._active.values(), *self._idle):
@@ -80,7 +83,6 @@ class _Transfer:
         curl.setopt(pycurl.NOPROXY, "")  # the route has already weighed the environment
         curl.setopt(pycurl.BUFFERSIZE, 256 * 1024)
         curl.setopt(pycurl.CONNECTTIMEOUT_MS, math.ceil(timeouts.connect * 1000))
-        curl.setopt(pycurl.TIMEOUT_MS, math.ceil(timeouts.total * 1000))
         curl.setopt(pycurl.LOW_SPEED_LIMIT, 1)
         curl.setopt(pycurl.LOW_SPEED_TIME, math.ceil(timeouts.idle))
         curl.setopt(pycurl.HEADERFUNCTION, self._lines.append)

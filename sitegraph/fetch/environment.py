@@ -1,27 +1,35 @@
-"""Proxy, CA and netrc settings, as requests reads them from the environment."""
+"""Proxy, CA and netrc settings, as requests reads them from the environment or from the caller's session."""
 
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from requests import Session
 
 
-def proxy_for(origin: str) -> str:
+def proxy_for(origin: str, session: "Session | None") -> str:
     # Importing requests takes longer than a small crawl, so it is asked only if it could say something.
     has_system_settings = sys.platform in ("darwin", "win32")
-    if not has_system_settings and not any(name.lower().endswith("_proxy") for name in os.environ):
+    if not session and not has_system_settings and not any(name.lower().endswith("_proxy") for name in os.environ):
         return ""
     from requests.utils import get_environ_proxies, select_proxy
 
+    if session and ((own := select_proxy(origin, session.proxies)) is not None or not session.trust_env):
+        return own or ""
     return select_proxy(origin, get_environ_proxies(origin)) or ""
 
 
-def trusted_certificates() -> str:
+def trusted_certificates(session: "Session | None") -> str | None:
+    """None if the session verifies nothing."""
     from requests import Session
     from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
-    with Session() as session:
-        chosen = session.merge_environment_settings("https://", {}, None, True, None)["verify"]
-    return chosen if isinstance(chosen, str) else DEFAULT_CA_BUNDLE_PATH
+    with Session() as plain:
+        session = session or plain
+        chosen = session.merge_environment_settings("https://", {}, None, session.verify, None)["verify"]
+    return DEFAULT_CA_BUNDLE_PATH if chosen is True else os.fspath(chosen) if chosen else None
 
 
 def netrc_login(origin: str) -> tuple[str, str] | None:

@@ -95,6 +95,12 @@ class FolderFetcher:
         ended, self._ended = self._ended, []
         return ended + self._elsewhere.poll(0 if ended else seconds) if self._elsewhere else ended
 
+    def abandon(self, exchange: Exchange) -> None:
+        if exchange in self._ended:
+            self._ended.remove(exchange)
+        elif self._elsewhere:
+            self._elsewhere.abandon(exchange)
+
     def close(self) -> None:
         if self._elsewhere:
             self._elsewhere.close()

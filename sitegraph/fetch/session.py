@@ -3,15 +3,17 @@
 import socket
 import ssl
 import threading
-import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from http.cookiejar import DefaultCookiePolicy
+from io import BytesIO
 from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
 
 import requests
 import urllib3
+from requests.cookies import RequestsCookieJar
 
 from sitegraph.fetch import Exchange, Failure, Timeouts
 
@@ -28,81 +30,121 @@ _FAILURES: dict[type[BaseException], Failure] = {
 }
 
 
-class _OneHopSession(requests.Session):
-    """Even when told not to follow a redirect, requests reads its whole body and parses its Location."""
-
-    def get_redirect_target(self, resp: requests.Response) -> None:
-        return None
-
-
 class SessionFetcher:
-    def __init__(self, timeouts: Timeouts) -> None:
-        self._timeouts = timeouts
-        self._session = _OneHopSession()
-        self._session.trust_env = False  # the route has already weighed the environment
-        self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=()))  # the crawler keeps them
+    """With the caller's session, that sends the requests whose URLs are trusted, and a plain one the rest."""
+
+    def __init__(self, timeouts: Timeouts, given: requests.Session | None, is_trusted: Callable[[str], bool]) -> None:
+        self._timeouts, self._is_trusted = timeouts, is_trusted
+        self._adapter = requests.adapters.HTTPAdapter(pool_connections=64, pool_maxsize=256)
+        self._plain = _one_hop(requests.Session())
+        self._given = given and _one_hop(given)
+        # An adapter for every host may sign what it sends. One for a named host is meant for that host.
+        for prefix, adapter in given.adapters.items() if given else ():
+            if place := prefix.partition("://")[2]:  # the slash keeps "a.com" from matching "a.com.b.net"
+                self._plain.mount(prefix + "/" * ("/" not in place), adapter)
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, requests.adapters.HTTPAdapter(pool_connections=64, pool_maxsize=256))
-        self._ended: SimpleQueue[Exchange] = SimpleQueue()
-        self._deadlines: dict[Exchange, float] = {}
+            self._plain.mount(scheme, self._adapter)
+        self._active: set[Exchange] = set()
+        #: From the threads: an exchange with its head, which waits for the event; or alone, when it has ended.
+        self._news: SimpleQueue[tuple[Exchange, _Head | None]] = SimpleQueue()
 
     def start(self, exchange: Exchange) -> None:
         if exchange.route.ca is None:  # the user has said so; a warning a request helps nobody
             warnings.filterwarnings("ignore", category=urllib3.exceptions.InsecureRequestWarning)
-        self._deadlines[exchange] = time.monotonic() + self._timeouts.total
+        self._active.add(exchange)
         # A daemon, so that a silent server cannot hold up Ctrl-C.
         threading.Thread(target=self._run, args=(exchange,), daemon=True).start()
 
     def poll(self, seconds: float) -> list[Exchange]:
         ended = []
         with suppress(Empty):
-            ended.append(self._ended.get(timeout=seconds))
             while True:
-                ended.append(self._ended.get_nowait())
-        ended = [exchange for exchange in ended if self._deadlines.pop(exchange, None)]
-        # requests has no limit for a whole request, so an overdue one is left to its thread.
-        for exchange in [e for e, deadline in self._deadlines.items() if deadline < time.monotonic()]:
-            del self._deadlines[exchange]
-            exchange.fail(Failure.TIMEOUT)
-            ended.append(exchange)
+                exchange, head = self._news.get(timeout=seconds)
+                seconds = 0
+                if head and exchange in self._active:
+                    exchange.begin(head.status, head.headers)  # here, so that hooks run on the caller's thread
+                    head.is_seen.set()
+                elif exchange in self._active:
+                    self._active.remove(exchange)
+                    ended.append(exchange)
         return ended
 
+    def abandon(self, exchange: Exchange) -> None:
+        self._active.remove(exchange)  # requests cannot be stopped, so it is left to its thread
+
     def close(self) -> None:
-        self._deadlines.clear()
-        self._session.close()
+        self._active.clear()
+        self._adapter.close()
 
     def _run(self, exchange: Exchange) -> None:
         try:
-            self._transfer(exchange)
+            with self._send(exchange) as response:
+                self._receive(response, exchange)
         except Exception as error:
-            if exchange in self._deadlines:
+            if exchange in self._active:
                 exchange.fail(*_failure(error, has_begun=exchange.status is not None))
-        self._ended.put(exchange)
+        self._news.put((exchange, None))
 
-    def _transfer(self, exchange: Exchange) -> None:
+    def _send(self, exchange: Exchange) -> requests.Response:
         method, route = "GET" if exchange.form is None else "POST", exchange.route
+        settings: dict[str, Any] = {
+            "stream": True,
+            "allow_redirects": False,
+            "timeout": self._timeouts,
+            "proxies": {"all": route.proxy} if route.proxy else {},
+            "verify": route.ca is not None and (route.ca or True),
+        }
+        if self._given and self._is_trusted(exchange.url):
+            try:  # through `request`, which is where subclasses add their tokens
+                return self._given.request(
+                    method, exchange.url, headers=exchange.sent_headers, data=exchange.form, **settings
+                )
+            except requests.HTTPError as error:  # from a hook that calls raise_for_status
+                if error.response is None:
+                    raise
+                return error.response
         request = requests.Request(method, exchange.url, exchange.sent_headers, data=exchange.form)
-        prepared = self._session.prepare_request(request)
+        prepared = self._plain.prepare_request(request)
         prepared.url = exchange.url  # it is canonical; requests would quote it again
-        with self._session.send(
-            prepared,
-            stream=True,
-            allow_redirects=False,
-            timeout=(self._timeouts.connect, self._timeouts.idle),
-            proxies={"all": route.proxy} if route.proxy else {},
-            verify=route.ca or False,
-        ) as response:
-            if exchange not in self._deadlines:
+        return self._plain.send(prepared, **settings)
+
+    def _receive(self, response: requests.Response, exchange: Exchange) -> None:
+        if response.status_code < 200:  # such as 103: Python's HTTP client takes it for the answer
+            exchange.fail(Failure.OTHER, f"requests cannot read past a {response.status_code}")
+            return
+        exchange.latency = response.elapsed.total_seconds()
+        # Only urllib3's headers keep a repeated Set-Cookie apart, and an adapter need not use urllib3.
+        is_urllib3 = isinstance(response.raw, urllib3.BaseHTTPResponse)
+        headers = response.raw.headers if is_urllib3 and "set-cookie" in response.raw.headers else response.headers
+        head = _Head(response.status_code, list(headers.items()), threading.Event())
+        self._news.put((exchange, head))
+        while not head.is_seen.wait(0.1):
+            if exchange not in self._active:
                 return
-            if response.status_code < 200:  # such as 103: Python's HTTP client takes it for the answer
-                exchange.fail(Failure.OTHER, f"requests cannot read past a {response.status_code}")
+        if exchange.is_refused:
+            return
+        if response.raw is None:
+            response.raw = BytesIO(response.content)
+        for piece in response.iter_content(1 << 16):
+            if exchange not in self._active or not exchange.feed(piece):
                 return
-            exchange.latency = response.elapsed.total_seconds()
-            exchange.begin(response.status_code, list(response.raw.headers.items()))
-            while piece := response.raw.read1(1 << 16, decode_content=True):
-                if exchange not in self._deadlines or not exchange.feed(piece):
-                    return
-            response.raw.release_conn()
+
+
+class _Head(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    is_seen: threading.Event
+
+
+def _one_hop(session: requests.Session) -> requests.Session:
+    """A twin that shares the session's adapters, auth and cache, so that the session itself is never changed."""
+    twin = object.__new__(type(session))  # `copy` would keep only the attributes that requests knows of
+    vars(twin).update(vars(session))
+    # Even when told not to follow a redirect, requests reads its whole body and parses its Location.
+    vars(twin)["get_redirect_target"] = lambda _response: None
+    twin.trust_env, twin.proxies = False, {}  # the route has already weighed these
+    twin.cookies = RequestsCookieJar(DefaultCookiePolicy(allowed_domains=()))  # the crawler keeps them
+    return twin
 
 
 def _failure(error: BaseException, has_begun: bool) -> tuple[Failure, str]:
