@@ -1,0 +1,166 @@
+"""A page or a stylesheet as it must be to work from disk. Every byte that need not change is kept."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from html import escape
+from itertools import compress, repeat
+from typing import NamedTuple
+
+import turbohtml
+from msgspec.structs import replace
+from turbohtml import Element, Node, Text
+
+from sitegraph.mirroring.addresses import Address, Addresses
+from sitegraph.mirroring.encodings import PRESCAN, Source
+from sitegraph.parse.facts import Document, Rules
+from sitegraph.parse.html import _SELF_CLOSED, _base
+from sitegraph.parse.link_rules import KINDS, _selector
+
+_XHTML = "application/xhtml+xml"
+REWRITTEN_TYPES = ("text/html", _XHTML, "text/css")
+# The crawler follows none of these, but they too would lead nowhere from a file.
+_NOT_CRAWLED = (("form", "action"), ("button", "formaction"), ("input", "formaction"), ("meta", "content"))
+# A file has no origin, so a browser refuses whatever must pass a check of one.
+_ORIGIN_CHECKS = ("integrity", "crossorigin")
+_OPENING = re.compile(r"(?:\s|<[!?][^>]*>|<html\b[^>]*>)*+(?:<head\b[^>]*>)?", re.I)
+
+AddressesFor = Callable[[str, str], Addresses]  # given a base URL and an encoding
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def rewritten(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
+    if document.content_type == "text/css":
+        return _stylesheet(document, addresses_for)
+    return _page(document, rules, addresses_for)
+
+
+def _stylesheet(document: Document, addresses_for: AddressesFor) -> bytes:
+    source = Source(document)
+    css = _css(source.text, addresses_for(document.url, source.encoding))
+    return source.encode(f'@charset "{source.encoding}";' * source.needs_charset + css)
+
+
+def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
+    if document.content_type == _XHTML:
+        document = replace(document, body=_SELF_CLOSED.sub(rb"<\1\2></\1>", document.body))
+    source = Source(document)
+    text = source.text
+    # The parser's offsets would count CR LF as one character.
+    tree = turbohtml.parse(text.replace("\r", "\n"), source_locations=True, allow_declarative_shadow_roots=False)
+    bases = [element for element in tree.iter_elements("base") if not element.closest("svg, math, template")]
+    addresses = addresses_for(_base(bases, document.url), source.encoding)
+
+    edits = {*_link_edits(tree, rules, addresses), *_style_edits(tree, text, addresses)}
+    for base in bases:
+        edits.update(_change(base, "href", None))
+    for policy in tree.select('meta[http-equiv="content-security-policy" i]'):  # it names origins that are gone
+        edits.update(_change(policy, "http-equiv", None))
+    if metas := "".join(_metas_for_headers(document, source, addresses)):
+        opening = _OPENING.match(text, 0, PRESCAN // 2)
+        edits.add(_Edit(at := opening.end() if opening else 0, at, metas))
+
+    pieces: list[str] = []
+    position = 0
+    for edit in sorted(edits):
+        if edit.start >= position:
+            pieces += text[position : edit.start], edit.text
+            position = edit.end
+    return source.encode("".join([*pieces, text[position:]]))
+
+
+def _metas_for_headers(document: Document, source: Source, addresses: Addresses) -> Iterator[str]:
+    """What only the server's headers said."""
+    if source.needs_charset:
+        yield f'<meta charset="{source.encoding}"/>'
+    if document.refresh:
+        yield f'<meta http-equiv="refresh" content="{escape(_refresh(document.refresh, addresses))}"/>'
+
+
+@cache
+def _attributes(link_changes: tuple[tuple[str, str, str | None], ...]) -> dict[str, list[str]]:
+    """Those that hold links, by tag. A link that the crawl is told to ignore must still lead somewhere."""
+    by_tag: dict[str, list[str]] = {}
+    for tag, attribute in dict.fromkeys([*KINDS, *_NOT_CRAWLED, *(change[:2] for change in link_changes)]):
+        by_tag.setdefault(tag, []).append(attribute)
+    return by_tag
+
+
+def _link_places(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[tuple[Element, str]]:
+    attributes = _attributes(rules.link_changes)
+    # Nearly every link is an <a href> that can stay as it is, and those are sifted out together.
+    anchors = tree.select("a[href]")
+    targets = [(anchor.attr("href") or "").partition("#")[0] for anchor in anchors]
+    changing = set(filter(addresses.must_change, set(targets)))
+    yield from zip(compress(anchors, map(changing.__contains__, targets)), repeat("href"))
+    for element in tree.iter_elements(attributes.keys() - {"*", "a", "style"}):
+        yield from zip(repeat(element), attributes[element.tag])
+    for tag in ("a", "*"):
+        for name in attributes[tag]:
+            if (tag, name) != ("a", "href"):
+                yield from zip(tree.select(tag + _selector(name)), repeat(name))
+
+
+def _link_edits(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[_Edit]:
+    for element, attribute in _link_places(tree, rules, addresses):
+        if (old := element.attr(attribute)) is not None:
+            new, is_local = _new_value(element, attribute, old, addresses)
+            if new != old:
+                yield from _change(element, attribute, new)
+            for check in filter(element.attrs.__contains__, _ORIGIN_CHECKS) if is_local else ():
+                yield from _change(element, check, None)
+
+
+def _new_value(element: Element, attribute: str, value: str, addresses: Addresses) -> Address:
+    if attribute == "href" and element.tag in ("a", "area"):
+        return addresses.nearest(value)
+    if attribute == "style":
+        return Address(_css(value, addresses), False)
+    if (element.tag, attribute) == ("meta", "content"):
+        is_refresh = (element.attr("http-equiv") or "").lower() == "refresh"
+        return Address(_refresh(value, addresses) if is_refresh else value, False)
+    if attribute.endswith("srcset"):
+        return Address(_relinked(Element("img", {"srcset": value}), addresses).attr("srcset") or "", True)
+    is_for_server = attribute == "formaction" or (element.attr("method") or "").lower() == "post"
+    if is_for_server or "canonical" in (element.attr("rel") or "").lower().split():
+        return addresses.live(value)
+    return addresses.nearest(value) if _names_a_file(value) else Address(value, False)
+
+
+def _style_edits(tree: Node, text: str, addresses: Addresses) -> Iterator[_Edit]:
+    for style in tree.iter_elements("style"):
+        if (place := style.source_location) and place.end_tag:
+            start, end = place.start_tag.end_offset, place.end_tag.start_offset
+            yield _Edit(start, end, _css(text[start:end], addresses))
+
+
+def _change(element: Element, attribute: str, value: str | None) -> Iterator[_Edit]:
+    """None removes the attribute. An element that the parser made up, as a clone, has no place to edit."""
+    if (place := element.source_location) and (span := place.attrs.get(attribute)):
+        yield _Edit(span.start_offset, span.end_offset, "" if value is None else f'{attribute}="{escape(value)}"')
+
+
+def _css(css: str, addresses: Addresses) -> str:
+    return _relinked(Element("style", children=[Text(css)]), addresses).text
+
+
+def _refresh(content: str, addresses: Addresses) -> str:
+    return _relinked(Element("meta", {"http-equiv": "refresh", "content": content}), addresses).attr("content") or ""
+
+
+def _relinked(element: Element, addresses: Addresses) -> Element:
+    def relink(href: str) -> str | None:
+        return new if _names_a_file(href) and (new := addresses.nearest(href).href) != href else None
+
+    element.rewrite_links(relink)
+    return element
+
+
+def _names_a_file(href: str) -> bool:
+    """Outside a hyperlink, "#id" is a part of this very document, whatever its base."""
+    return href.strip()[:1] not in ("", "#")
