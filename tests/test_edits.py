@@ -52,8 +52,8 @@ def test_redirects_that_follow_one_rule_are_one_edit(serve, old, new):
 def test_a_missing_folder_and_a_neglected_page(serve):
     site = {"/": links("/a", "/v1/x", "/v1/y/z"), "/a": links("/v1/w", "/one", "/two", "/three")}
     assert actions(sitegraph.crawl(serve(site))) == [
-        "Fix 3 broken links into /v1/, where nothing answers (404)",
         "Fix 3 broken links, such as /one (404)",
+        "Fix 3 broken links into /v1/, where nothing answers (404)",
     ]
 
 

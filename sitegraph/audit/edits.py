@@ -109,7 +109,8 @@ def edits(graph: SiteGraph, templates: Templates, findings: list[Finding], visit
     def worth(edit: Edit) -> tuple[object, ...]:
         order, grade = ORDER[edit.check], SEVERITIES.index(edit.severity)
         kind = order if edit.severity == "info" else 0
-        return edit.is_new is False, grade, -edit.visits, kind, -edit.pages, order, edit.findings[0].url
+        reach = max(edit.pages, len(edit.findings))
+        return edit.is_new is False, grade, -edit.visits, kind, -reach, order, edit.findings[0].url
 
     return sorted((Edit(graph, templates, group, visits_to) for group in groups(graph, findings)), key=worth)
 

@@ -81,7 +81,7 @@ def dead_ends(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
         targets = (target for name in graph.names_of(page) for target in records[name].targets_in(Role.PAGE))
         return any(graph.is_internal(target) and graph.landing(target) != page for target in targets)
 
-    if leads_on(graph.start):  # else the site is one page, or its links are made by scripts
+    if pages and leads_on(graph.start):  # else the site is one page, or its links are made by scripts
         for page in pages:
             if not leads_on(page) and (records[page].digest or records[page].links):
                 yield Finding("dead-end", graph.crawl.urls[page], "links to no other page of the site")

@@ -14,8 +14,8 @@ from turbohtml import Element, Node, Text
 from sitegraph.mirroring.addresses import Address, Addresses
 from sitegraph.mirroring.encodings import PRESCAN, Source
 from sitegraph.parse.facts import Document, Rules
-from sitegraph.parse.html import _SELF_CLOSED, _base
-from sitegraph.parse.link_rules import KINDS, _selector
+from sitegraph.parse.html import SELF_CLOSED, base_of
+from sitegraph.parse.link_rules import KINDS, selector_of
 
 _XHTML = "application/xhtml+xml"
 REWRITTEN_TYPES = ("text/html", _XHTML, "text/css")
@@ -48,13 +48,13 @@ def _stylesheet(document: Document, addresses_for: AddressesFor) -> bytes:
 
 def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
     if document.content_type == _XHTML:
-        document = replace(document, body=_SELF_CLOSED.sub(rb"<\1\2></\1>", document.body))
+        document = replace(document, body=SELF_CLOSED.sub(rb"<\1\2></\1>", document.body))
     source = Source(document)
     text = source.text
     # The parser's offsets would count CR LF as one character.
     tree = turbohtml.parse(text.replace("\r", "\n"), source_locations=True, allow_declarative_shadow_roots=False)
     bases = [element for element in tree.iter_elements("base") if not element.closest("svg, math, template")]
-    addresses = addresses_for(_base(bases, document.url), source.encoding)
+    addresses = addresses_for(base_of(bases, document.url), source.encoding)
 
     edits = {*_link_edits(tree, rules, addresses), *_style_edits(tree, text, addresses)}
     for base in bases:
@@ -103,7 +103,7 @@ def _link_places(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[tup
     for tag in ("a", "*"):
         for name in attributes[tag]:
             if (tag, name) != ("a", "href"):
-                yield from zip(tree.select(tag + _selector(name)), repeat(name))
+                yield from zip(tree.select(tag + selector_of(name)), repeat(name))
 
 
 def _link_edits(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[_Edit]:

@@ -25,7 +25,7 @@ from sitegraph.urls import canonical
 _REFRESH = re.compile(
     r"""\s*(?=[\d.])(\d*)[\d.]*(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S
 )
-_SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
+SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _XHTML = "application/xhtml+xml"
 _MAX_TITLE = 500
 _WORD = re.compile(r"[^\W\d_]+")
@@ -36,7 +36,7 @@ def read(document: Document, rules: Rules) -> Facts:
     tree, encoding, line_of = _parse(document, rules)
     head = [e for e in tree.iter_elements(("base", "meta", "title")) if not e.closest("svg, math")]
     metas = [element for element in head if element.tag == "meta"]
-    resolve = Resolver(_base(head, document.url), encoding, rules.query)
+    resolve = Resolver(base_of(head, document.url), encoding, rules.query)
     anchors = _anchors(tree)
     robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
     facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors))
@@ -71,7 +71,7 @@ def read(document: Document, rules: Rules) -> Facts:
 def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     body = document.body
     if document.content_type == _XHTML:
-        body = _SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
+        body = SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
     declared = document.charset if webencodings.lookup(document.charset) else None  # unknown labels are ignored
     parsed = turbohtml.parse(body, encoding=declared, allow_declarative_shadow_roots=False)
     encoding = parsed.encoding or "utf-8"
@@ -86,7 +86,7 @@ def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     return tree, encoding, line_of
 
 
-def _base(head: list[Element], url: str) -> str:
+def base_of(head: list[Element], url: str) -> str:
     hrefs = (element.attr("href") for element in head if element.tag == "base")
     href = next((href for href in hrefs if href is not None), None)
     return url if href is None else canonical(href, url) or url

@@ -69,7 +69,7 @@ def links_in(tree: Node, rules: Rules, line_of: LineOf) -> Links:
     elements += tree.iter_elements(tags)
     places = [(element, kinds[element.tag]) for element in elements]
     for attribute, kind in kinds["*"].items():
-        places += ((element, {attribute: kind}) for element in tree.select(_selector(attribute)))
+        places += ((element, {attribute: kind}) for element in tree.select(selector_of(attribute)))
     for element, kind_of_attribute in places:
         for attribute, kind in kind_of_attribute.items():
             value = element.text if attribute == _TEXT else element.attr(attribute)
@@ -107,7 +107,7 @@ def _kinds(changes: tuple[tuple[str, str, str | None], ...]) -> dict[str, dict[s
 _USUAL_ANCHOR = _kinds(())["a"]
 
 
-def _selector(attribute: str) -> str:
+def selector_of(attribute: str) -> str:
     escaped = attribute.replace(":", "\\:")
     return '[style*="url(" i]' if attribute == "style" else f"[{escaped}]"
 

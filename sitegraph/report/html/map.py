@@ -36,7 +36,7 @@ def map_of(graph: SiteGraph) -> Map:
             y=round(circle.y * _UNIT),
             radius=round(circle.radius * _UNIT),
             level=circle.level,
-            name=shown(circle.label if circle.level else f"{circle.label}  {circle.pages:,}"),
+            name=shown(circle.label if circle.level else f"{circle.label} ({circle.pages:,})"),
             caption=shown(circle.caption),
             font_size=circle.font_size * _UNIT,
         )
