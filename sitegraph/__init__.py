@@ -13,10 +13,23 @@ if TYPE_CHECKING:
     from sitegraph.mirroring import mirror
     from sitegraph.model import Link
     from sitegraph.pages import Page
+    from sitegraph.portfolio import crawl_sites
     from sitegraph.sitemap import Sitemap
 
 __version__ = "0.1.0"
-__all__ = ["Audit", "Finding", "Link", "Page", "Response", "SitegraphError", "Sitemap", "crawl", "load", "mirror"]
+__all__ = [
+    "Audit",
+    "Finding",
+    "Link",
+    "Page",
+    "Response",
+    "SitegraphError",
+    "Sitemap",
+    "crawl",
+    "crawl_sites",
+    "load",
+    "mirror",
+]
 
 # Each is imported on first use: `--help` and the parsing workers need none of them.
 _HOMES = {
@@ -28,6 +41,7 @@ _HOMES = {
     "SitegraphError": "errors",
     "Sitemap": "sitemap",
     "crawl": "crawling",
+    "crawl_sites": "portfolio",
     "load": "loading",
     "mirror": "mirroring",
 }

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,7 @@ def crawl(
     to_file: str | Iterable[str] = (),
     stop: threading.Event | None = None,
     session: "Session | None" = None,
+    executor: Executor | None = None,
     **controls: Any,
 ) -> Sitemap:
     """Crawl a URL or a built site's folder. Ctrl-C returns what has been crawled so far.
@@ -53,7 +55,8 @@ def crawl(
 
     `on_headers` and `on_page` each get every `Response`. By returning False, the first declines its body
     and the second ends the crawl, as setting the event `stop` does. `to_file` names the content types
-    that `on_page` gets as temporary files, of any size. `session` sends the site's requests.
+    that `on_page` gets as temporary files, of any size. `session` sends the site's requests, and
+    `executor` runs the tasks that parse and render.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -65,7 +68,7 @@ def crawl(
     """
     settings = read_config(Path(config)) if config else {}
     save_to, resume_from, earlier = map(_path_or_switch, (save, resume, refresh))
-    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session)
+    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
     hooks = _hooks(on_headers, on_page, to_file)
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)

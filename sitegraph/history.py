@@ -12,22 +12,22 @@ FOLDER = Path(".sitegraph")
 _NAME = re.compile(r"(.*)-(\d{8}-\d{6}-\d{3})\.db")
 
 
-def new_path(source: str) -> Path:
+def new_path(source: str, folder: Path = FOLDER) -> Path:
     try:
-        FOLDER.mkdir(exist_ok=True)
-        (FOLDER / ".gitignore").write_text("*\n")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
     except OSError as error:
         raise StoreError(
-            f"Cannot save the crawl in {FOLDER}: {error.strerror}. Name another place with --save, or add --no-save."
+            f"Cannot save the crawl in {folder}: {error.strerror}. Name another place with --save, or add --no-save."
         ) from None
-    return FOLDER / f"{_label(source)}-{datetime.now(UTC).strftime('%Y%m%d-%H%M%S-%f')[:-3]}.db"
+    return folder / f"{_label(source)}-{datetime.now(UTC).strftime('%Y%m%d-%H%M%S-%f')[:-3]}.db"
 
 
-def saved(source: str | None = None) -> Iterator[Path]:
+def saved(source: str | None = None, folder: Path = FOLDER) -> Iterator[Path]:
     """The crawls in the folder, newest first; with a source, only those of that site."""
-    names = filter(None, (_NAME.fullmatch(path.name) for path in FOLDER.glob("*.db")))
+    names = filter(None, (_NAME.fullmatch(path.name) for path in folder.glob("*.db")))
     for name in sorted(names, key=lambda name: name[2], reverse=True):
-        path = FOLDER / name[0]
+        path = folder / name[0]
         if source is None or (name[1] == _label(source) and read_header(path).source == source):
             yield path
 

@@ -89,7 +89,18 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
         help="continue a crawl (default: the --save file, else this site's newest)",
     )
     add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
+    add = parser.add_argument_group("Many sites").add_argument
+    add("--sites", metavar="FILE", help="crawl each site in this list, in place of SOURCE")
+    add("--into", metavar="FOLDER", help="give each its folder of outputs here (default: sites)")
     _add_controls(parser, CONTROLS.keys())
+
+
+def controls_in(args: argparse.Namespace) -> dict[str, Any]:
+    """Those that were typed, and the one that --extract-text needs of a crawl."""
+    needs_text = args.command == "crawl" and getattr(args, "extract-text")
+    return {name: value for name, value in vars(args).items() if name in CONTROLS} | (
+        {"keep_text": True} if needs_text else {}
+    )
 
 
 def _add_controls(parser: argparse.ArgumentParser, names: Set[str]) -> None:

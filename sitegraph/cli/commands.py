@@ -4,15 +4,13 @@ import re
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import sitegraph
 from sitegraph import history
-from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS
+from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS, controls_in
 from sitegraph.cli.delivery import Delivery
 from sitegraph.cli.outputs import STDOUT, plan_outputs, show, to_stdout
 from sitegraph.crawler.config import find_config
-from sitegraph.crawler.options import CONTROLS
 from sitegraph.errors import OptionError
 from sitegraph.report import files
 from sitegraph.report.summary import Line
@@ -24,6 +22,10 @@ _FILE_ENDING = re.compile(
 
 
 def crawl(args: Namespace) -> int:
+    if args.sites or args.into:
+        from sitegraph.cli.sites import crawl_sites
+
+        return crawl_sites(args)
     args.source = args.source or _taken_by_flag(
         args, {**_defaults(OUTPUTS), "refresh": True, "resume": True}, _is_source
     )
@@ -31,9 +33,7 @@ def crawl(args: Namespace) -> int:
         raise OptionError("A crawl cannot be saved to standard output. Name a file, or use --json -.")
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
-    controls = _controls(args)
-    if getattr(args, "extract-text"):
-        controls["keep_text"] = True
+    controls = controls_in(args)
     config = args.config or find_config()
     inputs = [args.source, args.save, args.resume, args.refresh, config, *controls.get("urls", ())]
     delivery = Delivery(args, [*inputs, controls.get("cookie_file"), controls.get("ca_file")])
@@ -55,7 +55,7 @@ def report(args: Namespace) -> int:
     args.crawl = args.crawl or _taken_by_flag(args, _defaults(OUTPUTS), _is_saved_crawl)
     config = args.config or find_config()
     delivery = Delivery(args, [args.crawl, config])
-    return delivery.make(sitegraph.load(args.crawl, config=config, baseline=args.baseline, **_controls(args)))
+    return delivery.make(sitegraph.load(args.crawl, config=config, baseline=args.baseline, **controls_in(args)))
 
 
 def explain(args: Namespace) -> int:
@@ -85,16 +85,12 @@ def diff(args: Namespace) -> int:
 
 
 def mirror(args: Namespace) -> int:
-    copy = sitegraph.mirror(args.url, args.folder, config=args.config or find_config(), **_controls(args))
+    copy = sitegraph.mirror(args.url, args.folder, config=args.config or find_config(), **controls_in(args))
     show(map(Line, copy.summary().splitlines()), {})
     return 130 if copy.site.stopped_by == "interrupted" else 0
 
 
 COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff, "mirror": mirror}
-
-
-def _controls(args: Namespace) -> dict[str, Any]:
-    return {name: value for name, value in vars(args).items() if name in CONTROLS}
 
 
 def _defaults(outputs: dict[str, tuple[str, str]]) -> dict[str, object]:

@@ -21,15 +21,16 @@ _TEXT = ("skip_repeated", "skip_asides")
 class Delivery:
     """Making one checks the flags and the paths, so that no crawl is wasted on them."""
 
-    def __init__(self, args: Namespace, inputs: Iterable[object]) -> None:
+    def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path = Path()) -> None:
         self._options = {name: getattr(args, name) for name in (*_STYLE, *_TEXT, "fail_on")}
         self._opens, self._fail_on = args.open, args.fail_on
-        self._outputs = plan_outputs(_asked(args), [*inputs, args.baseline])
+        asked = {name: where if where == STDOUT else str(folder / where) for name, where in outputs_in(args).items()}
+        self._outputs = plan_outputs(asked, [*inputs, args.baseline])
         if "dot" in self._outputs and not self._outputs.keys().isdisjoint(PICTURES):
             self._outputs = {"tree-dot" if name == "dot" else name: where for name, where in self._outputs.items()}
 
-    def make(self, site: Sitemap) -> int:
-        """Write every output that can be written, then the summary, and only then fail. Returns the exit status."""
+    def write(self, site: Sitemap) -> tuple[list[Path], list[SitegraphError]]:
+        """Every output that can be written. Returns their files, and why the others could not be."""
         written: list[Path] = []
         errors = []
         for name, where in self._outputs.items():
@@ -40,6 +41,11 @@ class Delivery:
                     written += site.write(where, name, **self._options)
             except SitegraphError as error:
                 errors.append(error)
+        return written, errors
+
+    def make(self, site: Sitemap) -> int:
+        """The outputs, then the summary, and only then any error. Returns the exit status."""
+        written, errors = self.write(site)
         failures = site.audit().failures(self._fail_on) if self._fail_on else []
         show(self._lines(site, written, len(failures)), self._outputs)
         if self._opens and (report := Path(self._outputs["html"])) in written:
@@ -66,7 +72,7 @@ class Delivery:
         return lines
 
 
-def _asked(args: Namespace) -> dict[str, str | None]:
+def outputs_in(args: Namespace) -> dict[str, str]:
     """Each output's destination, with those that other flags imply."""
     asked: dict[str, str | None] = {name: getattr(args, name) for name in OUTPUTS}
     style = draw.Style(*(getattr(args, name) for name in _STYLE))
@@ -82,4 +88,4 @@ def _asked(args: Namespace) -> dict[str, str | None]:
         asked["dot"] = asked["dot"] or f"{svg[:-4]}.dot"
     if (args.skip_repeated or args.skip_asides) and not asked["extract-text"]:
         raise OptionError("--skip-repeated and --skip-asides shape the extracted text. Add --extract-text FILE.")
-    return asked
+    return {name: where for name, where in asked.items() if where is not None}

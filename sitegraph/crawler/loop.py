@@ -38,7 +38,7 @@ class Loop:
         self.gate = Gate(
             self.client, self.rules.robot, lambda url: not (options.ignore_robots or crawl.is_on_disk(url))
         )
-        self.readers = Readers(self.rules, options.workers)
+        self.readers = Readers(self.rules, options.workers, plan.cluster)
         secrets = echoes_of(plan.access.session)
         self.visitor = Visitor(crawl, options, self.client, self.readers, plan.earlier, hooks, secrets)
         self._began = self._ticked = time.monotonic()

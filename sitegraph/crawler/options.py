@@ -29,6 +29,7 @@ _scope, _limit, _manner, _access, _content, _audit, _engine = map(
     _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
 )
 _patterns = v.many(v.pattern)
+_NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler"}  # a cluster would be sent the pages
 HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 
 
@@ -120,6 +121,8 @@ class Options:
 
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")
+    scheduler: str | None = _engine(
+        None, v.optional(v.text), "ADDRESS", "run the workers' tasks on the Dask cluster that has this scheduler")
     http: str = _engine("curl", v.one_of("curl", "requests"), "curl|requests", "the HTTP library")
     parser: str = _engine("turbohtml", v.one_of("turbohtml", "html5lib"), "turbohtml|html5lib", "the HTML parser")
     # fmt: on
@@ -148,7 +151,7 @@ class Options:
 
     def to_save(self) -> dict[str, Any]:
         """The controls that differ from their defaults, with no secret among them."""
-        saved = {name: getattr(self, name) for name in CONTROLS.keys() - {"auth", "cookie", "cookie_file", "post"}}
+        saved = {name: getattr(self, name) for name in CONTROLS.keys() - _NEVER_SAVED}
         scheme, _, address = (self.proxy or "").partition("://")
         saved |= {"header": self._public_headers, "proxy": self.proxy and f"{scheme}://{address.split('@')[-1]}"}
         changed = {name for name, value in saved.items() if value != DEFAULTS[name]}

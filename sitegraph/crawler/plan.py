@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sitegraph import history, store
 from sitegraph.crawler import sessions
 from sitegraph.crawler.access import Access
+from sitegraph.crawler.cluster import Cluster, cluster_for
 from sitegraph.crawler.listed import check_lists
 from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
 from sitegraph.crawler.source import Source, locate, open_source, scope_of, source_name
@@ -41,6 +43,7 @@ class Order(NamedTuple):
     resume: Path | bool  # True: the file to save to, else the newest
     refresh: Path | bool  # True: the newest
     session: "Session | None" = None
+    executor: Executor | None = None
 
 
 class Plan(NamedTuple):
@@ -51,10 +54,16 @@ class Plan(NamedTuple):
     earlier: Crawl | None = None  # whose unchanged records can be reused
     writer: store.Writer | None = None
     is_finished: bool = False
+    cluster: Cluster | None = None  # in place of local workers
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
     """Everything that can be wrong before the first request is raised here."""
+    plan = _with_files(order, cleanup)
+    return plan if plan.is_finished else plan._replace(cluster=cluster_for(plan.options, order.executor, cleanup))
+
+
+def _with_files(order: Order, cleanup: ExitStack) -> Plan:
     place = None if order.source is None else locate(order.source)
     if isinstance(order.resume, Path) and isinstance(order.save, Path) and order.resume != order.save:
         raise OptionError("A resumed crawl goes on in its own file. Drop --save.")

@@ -1,9 +1,12 @@
 """Gets documents parsed: here while the site is small, and also in worker processes once they would pay."""
 
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from typing import NamedTuple
 
+from sitegraph.crawler.cluster import Cluster
 from sitegraph.crawler.workers import spare_cores, start_workers
 from sitegraph.parse.documents import read_all
 from sitegraph.parse.facts import Document, Facts, Rules
@@ -15,18 +18,26 @@ _COST_OF_A_PAGE = 10_000  # what a page costs besides its bytes, as bytes
 _BATCH = 1_000_000
 _BATCHES_A_WORKER = 3  # so that none runs dry while this process is busy
 _MOST_WAITING = 4 * _BATCH
+_LONGEST_SILENCE = 20  # seconds; a cluster that has lost every worker keeps its tasks for ever
+
+
+class _Sent(NamedTuple):
+    future: Future[list[Facts]]
+    tasks: list[_Task]
 
 
 class Readers:
-    def __init__(self, rules: Rules, workers: int | None) -> None:
+    def __init__(self, rules: Rules, workers: int | None, cluster: Cluster | None) -> None:
         self._rules = rules
-        self._workers = spare_cores() if workers is None else workers
+        self._workers = cluster.size if cluster else spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
-        self._pool: Executor | None = None
-        self._first_task: Future[int] | None = None
+        self._pool = cluster.executor if cluster else None  # None until it is ready, and once it has failed
+        self._may_start = self._workers > 0 and not cluster
+        self._own_pool: Executor | None = None
+        self._last_heard = 0.0
         self._waiting: deque[_Task] = deque()
         self._waiting_cost = 0
-        self._sent: deque[tuple[Future[list[Facts]], list[_Task]]] = deque()
+        self._sent: list[_Sent] = []
         self._pages = self._cost = 0
 
     @property
@@ -48,32 +59,49 @@ class Readers:
 
     def expect(self, pages: float) -> None:
         """Start the workers if this many more pages would keep them busy."""
-        if self._workers and not self._pool and pages * self._cost >= self._threshold * max(1, self._pages):
-            self._pool, self._first_task = start_workers(self._workers)
+        if self._may_start and pages * self._cost >= self._threshold * max(1, self._pages):
+            self._may_start = False
+            self._own_pool, first_task = start_workers(self._workers)
+            first_task.add_done_callback(lambda _: setattr(self, "_pool", self._own_pool))
 
     def work(self, is_idle: bool) -> None:
         """Hand over finished work and give out more. This process parses what the workers have no room for."""
-        for future, tasks in [sent for sent in self._sent if sent[0].done()]:
-            self._sent.remove((future, tasks))
-            # If a worker died, its documents are read here.
-            self._deliver(tasks, self._read(tasks) if future.exception() else future.result())
-        pool = self._pool if self._first_task and self._first_task.done() else None
-        while pool and self._waiting and len(self._sent) < self._workers * _BATCHES_A_WORKER:
+        self._collect()
+        while self._pool and self._waiting and len(self._sent) < self._workers * _BATCHES_A_WORKER:
             if self._waiting_cost < _BATCH and len(self._sent) >= self._workers and not is_idle:
                 return
-            tasks = self._batch(_BATCH)
-            try:
-                self._sent.append((pool.submit(read_all, [document for document, _ in tasks], self._rules), tasks))
-            except RuntimeError:  # the pool is broken
-                pool = self._first_task = None
-                self._deliver(tasks, self._read(tasks))
-        if self._waiting and (not pool or is_idle or self._waiting_cost >= _BATCH):
-            tasks = self._batch(_BATCH // 2)
-            self._deliver(tasks, self._read(tasks))
+            self._send(self._pool, self._batch(_BATCH))
+        if self._waiting and (not self._pool or is_idle or self._waiting_cost >= _BATCH):
+            self._read_here(self._batch(_BATCH // 2))
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown()  # without the wait, it races with the interpreter's exit
+        for sent in self._sent:
+            sent.future.cancel()
+        if self._own_pool:
+            self._own_pool.shutdown()  # without the wait, it races with the interpreter's exit
+
+    def _send(self, pool: Executor, tasks: list[_Task]) -> None:
+        if not self._sent:
+            self._last_heard = time.monotonic()
+        try:
+            self._sent.append(_Sent(pool.submit(read_all, [document for document, _ in tasks], self._rules), tasks))
+        except Exception:  # each kind of Executor has its own way to be broken
+            self._pool = None
+            self._read_here(tasks)
+
+    def _collect(self) -> None:
+        """What a worker died with, or never answers for, is read here."""
+        ended = [sent for sent in self._sent if sent.future.done()]
+        if ended:
+            self._last_heard = time.monotonic()
+        elif self._sent and not self._own_pool and time.monotonic() > self._last_heard + _LONGEST_SILENCE:
+            ended, self._pool = self._sent.copy(), None
+        for sent in ended:
+            self._sent.remove(sent)
+            if sent.future.cancel() or not sent.future.done() or sent.future.exception():
+                self._read_here(sent.tasks)
+            else:
+                self._deliver(sent.tasks, sent.future.result())
 
     def _batch(self, cost: int) -> list[_Task]:
         tasks, goal = [], self._waiting_cost - cost
@@ -82,8 +110,8 @@ class Readers:
             self._waiting_cost -= _cost(tasks[-1][0])
         return tasks
 
-    def _read(self, tasks: list[_Task]) -> list[Facts]:
-        return read_all([document for document, _ in tasks], self._rules)
+    def _read_here(self, tasks: list[_Task]) -> None:
+        self._deliver(tasks, read_all([document for document, _ in tasks], self._rules))
 
     @staticmethod
     def _deliver(tasks: list[_Task], results: list[Facts]) -> None:

@@ -58,4 +58,4 @@ def cookies_for(session: "Session", url: str) -> str:
     from requests import Request
     from requests.cookies import get_cookie_header
 
-    return get_cookie_header(session.cookies, Request("GET", url)) or ""  # type: ignore[no-untyped-call]
+    return get_cookie_header(session.cookies, Request("GET", url)) or ""  # type: ignore[arg-type]

@@ -39,7 +39,10 @@ def files(graph: SiteGraph, audit: Audit, path: Path) -> dict[Path, Iterator[byt
 
 def chunks(graph: SiteGraph, audit: Audit, name: str = "pages") -> Iterator[bytes]:
     """One table, however long."""
-    table = tables.table(graph, audit, name)
+    return table_chunks(tables.table(graph, audit, name))
+
+
+def table_chunks(table: tables.Table) -> Iterator[bytes]:
     return _chunks(table.columns, table.rows())
 
 

@@ -37,7 +37,7 @@ def read(stream: IO[bytes], wanted: Wanted, depth: int = 0) -> Generator[UrlList
     elif kind := next((kind for magic, kind in _DOCUMENTS.items() if head.startswith(magic)), None):
         raise UnreadableError(f"is {kind}. Save the URLs as plain text, CSV or a workbook")
     else:
-        with TextIOWrapper(stream, _encoding(head), errors="replace") as decoded:
+        with TextIOWrapper(stream, encoding_of(head), errors="replace") as decoded:
             yield from _read_text(decoded, wanted)
 
 
@@ -55,7 +55,7 @@ def _read_members(members: Iterator[tuple[str, IO[bytes]]], wanted: Wanted, dept
         raise complaint
 
 
-def _encoding(head: bytes) -> str:
+def encoding_of(head: bytes) -> str:
     whole_lines = head if len(head) < _HEAD else head.rpartition(b"\n")[0]  # half a character is no UTF-8
     name = "UTF-8" if whole_lines.isascii() else detect(whole_lines).encoding or "UTF-8"
     return (webencodings.lookup(name) or webencodings.UTF8).codec_info.name

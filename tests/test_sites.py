@@ -1,0 +1,89 @@
+"""Many sites in one run."""
+
+import csv
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pytest
+from sites import Reply, links, page
+
+import sitegraph
+from sitegraph.parse.site_list import sites_in
+
+pytestmark = pytest.mark.usefixtures("quick_retries")
+
+
+def folder_of(url):
+    return Path("sites", url.split("/")[2].replace(":", "_"))
+
+
+def test_each_site_gets_a_folder_and_a_row_and_one_failure_stops_no_other(serve, dead, folder, cli):
+    good, bad = serve({"/": page()}), serve({"/": links("/gone")})
+    folder({"index.html": page()}, "built")
+    Path("clients.txt").write_text(f"{dead}\n{good}\n{bad}\nbuilt\nnot a site\n{good}\n")
+    run = cli("crawl", "--sites", "clients.txt", "--svg", "--json", "audit.json")
+    assert (run.status, run.err) == (2, "")
+    assert run.out.splitlines()[3].split()[:6] == [bad, "1", "1", "0", "-", "Fix"]
+    rows = list(csv.DictReader(Path("sites/sites.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["pages"], row["errors"]) for row in rows] == [("", ""), ("1", "0"), ("1", "1"), ("1", "0"), ("", "")]
+    assert "connection refused" in rows[0]["failure"]
+    for place in (folder_of(good), folder_of(bad), Path("sites/built")):
+        assert {"audit.json", "sitemap.svg", "summary.txt"} < {file.name for file in place.iterdir()}
+    assert list(sitegraph.load(rows[2]["saved_as"]).audit().broken_links) == [bad + "gone"]
+
+
+def test_the_gate_and_a_refresh(serve, cli):
+    def home(request):
+        return Reply(status=304) if request.headers["If-None-Match"] else Reply(links("/gone"), headers={"ETag": '"1"'})
+
+    Path("clients.txt").write_text(serve({"/": home}))
+    assert cli("crawl", "--sites", "clients.txt", "--fail-on", "error").status == 1
+    [result] = sitegraph.crawl_sites("clients.txt", refresh=True)
+    assert (sitegraph.load(result.saved_as).stats.unchanged, result.errors) == (1, 1)
+
+
+def test_the_sites_of_one_host_take_turns(serve):
+    url = serve({"*": Reply(page(), delay=0.05)})
+    assert [result.pages for result in sitegraph.crawl_sites([url + "a/", url + "b/"], concurrency=1)] == [1, 1]
+    assert url.most_at_once == 1
+
+
+def test_an_executor_takes_a_site_a_task(serve, dead):
+    url = serve({"/": links("/gone")})
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        failed, result = sitegraph.crawl_sites([dead, url], executor=pool, retries=0)
+    assert "refused" in failed.failure
+    assert list(sitegraph.load(result.saved_as).audit().broken_links) == [url + "gone"]
+
+
+def test_one_clients_password_reaches_no_other_and_no_output(serve, cli):
+    private, other = serve({"/": page()}), serve({"/": page()})
+    Path("clients.txt").write_text(f"{private.replace('//', '//me:s3cr3t@')}\n{other}\nme:s3cr3t@")
+    for flags in (["--auth", "me:x"], ["--header", "X-Key: x"], ["--cookie", "id=1"]):
+        assert "every site" in cli("crawl", "--sites", "clients.txt", *flags).error
+    out = cli("crawl", "--sites", "clients.txt").out
+    assert [any(r.headers["Authorization"] for r in url.requests) for url in (private, other)] == [True, False]
+    assert "s3cr3t" not in out + "".join(f"{f}{f.read_bytes()}" for f in Path("sites").rglob("*") if f.is_file())
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [(["example.com"], "one site"), (["--text"], "plain file name"), (["--svg", "../a.svg"], "plain file name")],
+)
+def test_what_is_about_one_site_is_refused(cli, flags, words):
+    assert words in cli("crawl", *flags, "--sites", "clients.txt").error
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"# clients\r\n\r\n  a.example  \r\nhttps://b.example/docs/  # the manual\r\n",
+        "Kunden 2027\n\nName;Website;Mail\nMüller;a.example;m@a.example\nB.com;https://b.example/docs/;".encode(
+            "cp1252"
+        ),
+        'Client\tURL\n"A, Inc"\ta.example\nB\t"https://b.example/docs/"\n'.encode("utf-16"),
+    ],
+)
+def test_lists_as_people_keep_them(content):
+    assert sites_in(content, lambda _: False) == ["a.example", "https://b.example/docs/"]
