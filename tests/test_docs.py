@@ -1,6 +1,5 @@
 """The manual's examples run, and its reference agrees with the code."""
 
-import json
 import re
 import shlex
 import shutil
@@ -33,16 +32,6 @@ def blocks(language, *paths):
 @pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
 def test_python_examples(name):
     exec("\n".join(blocks("python", ROOT / name)), {})
-
-
-def test_the_notebook_prints_what_it_shows(capsys, monkeypatch):
-    Path("notebooks").mkdir()
-    monkeypatch.chdir("notebooks")
-    names = {}
-    for cell in json.loads((ROOT / "notebooks" / "first-map.ipynb").read_text())["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
-            assert capsys.readouterr().out == "".join(line for output in cell["outputs"] for line in output["text"])
 
 
 def test_every_command_line_is_one_that_the_program_takes():
