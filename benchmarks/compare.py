@@ -1,4 +1,4 @@
-"""Time sitegraph beside other crawlers on three real sites, and print the results as Markdown."""
+"""Time sitegraph beside other crawlers on real sites, and print the results as Markdown."""
 
 import argparse
 import sys
@@ -11,7 +11,7 @@ from arguments import add_runs_option
 from cache import add_cache_option
 from measure import Run, time_command, unwind_on_termination, watch_command
 from nginx import Server, Traffic, serve
-from sites import PACKAGES, Site, fetch_site
+from sites import PACKAGES, USUAL, Site, fetch_site
 from tables import hardware, megabytes, spread, table
 from tools import CONCURRENCY, INSTALLERS, Tool
 
@@ -80,7 +80,7 @@ def row(name: str, result: Result, ours: Result | None) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sites", nargs="+", choices=PACKAGES, default=list(PACKAGES))
+    parser.add_argument("--sites", nargs="+", choices=PACKAGES, default=USUAL)
     parser.add_argument("--tools", nargs="+", choices=INSTALLERS, default=list(INSTALLERS))
     add_runs_option(parser)
     add_cache_option(parser)

@@ -14,6 +14,7 @@ from string import Template
 from cache import find_program
 
 CONFIG = Template(r"""
+$modules
 daemon off;
 master_process off;  # one process to stop, and it reads files as the user who started it
 pid nginx.pid;
@@ -34,9 +35,15 @@ http {
     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
     uwsgi_temp_path temp; scgi_temp_path temp;
 
-    server { listen 127.0.0.1:$port; root "$root"; access_log site.log fields; }
+    server { listen 127.0.0.1:$port; root "$root"; access_log site.log fields; $delay }
     server { listen 127.0.0.1:$proxy_port; access_log proxy.log; return 403; }
 }
+""")
+
+ECHO_MODULE = Path("/usr/lib/nginx/modules/ngx_http_echo_module.so")
+DELAY = Template("""
+    location / { echo_sleep $seconds; echo_exec @file; }
+    location @file { try_files $$uri $${uri}index.html =404; }
 """)
 
 
@@ -79,12 +86,17 @@ def take_lines(log: Path) -> list[str]:
 
 
 @contextmanager
-def serve(root: Path) -> Iterator[Server]:
+def serve(root: Path, delay: float = 0) -> Iterator[Server]:
+    """`delay` is the seconds that each answer waits."""
+    if delay and not ECHO_MODULE.exists():
+        sys.exit("error: nginx cannot delay. Install its module with: sudo apt-get install libnginx-mod-http-echo")
+    slow = {"modules": f"load_module {ECHO_MODULE};", "delay": DELAY.substitute(seconds=delay)}
+    extras = slow if delay else dict.fromkeys(slow, "")
     program = find_program("nginx", "nginx-light")
     port, proxy_port = two_free_ports()
     with tempfile.TemporaryDirectory(prefix="sitegraph-nginx-") as name:
         folder = Path(name)
-        (folder / "nginx.conf").write_text(CONFIG.substitute(root=root, port=port, proxy_port=proxy_port))
+        (folder / "nginx.conf").write_text(CONFIG.substitute(extras, root=root, port=port, proxy_port=proxy_port))
         process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
         try:
             wait_until_listening(process, folder / "nginx.pid")

@@ -1,4 +1,4 @@
-"""Three real sites, from Debian's documentation packages, and the pages that a crawl must fetch."""
+"""Real sites, from Debian's documentation packages, and the pages that a crawl must fetch."""
 
 import json
 import re
@@ -13,9 +13,14 @@ PACKAGES = {
     "postgresql": ("postgresql-doc-15", "usr/share/doc/postgresql-doc-15/html"),
     "python": ("python3.11-doc", "usr/share/doc/python3.11/html"),
     "jdk": ("openjdk-17-doc", "usr/share/doc/openjdk-17-jre-headless/api"),
+    "sqlite": ("sqlite3-doc", "usr/share/doc/sqlite3"),
+    "django": ("python-django-doc", "usr/share/doc/python-django-doc/html"),
+    "linux": ("linux-doc-6.1", "usr/share/doc/linux-doc-6.1/html"),
+    "pandas": ("python-pandas-doc", "usr/share/doc/python-pandas-doc/html"),
 }
+USUAL = ["postgresql", "python", "jdk"]
 
-# Enough for these three generators' markup, and it owes nothing to any of the tools on trial.
+# Enough for these generators' markup, and it owes nothing to any of the tools on trial.
 LOCAL_HREF = re.compile(r'<a\s[^>]*?href="([^"#?:]+\.html)["#?]', re.IGNORECASE)
 
 
