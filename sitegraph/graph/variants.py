@@ -136,6 +136,12 @@ def _linking(crawl: Crawl, url: int, record: Record, links: list[Link]) -> Recor
     for link in filter(lambda link: link.target, links):
         columns.add(link.href, link.kind, link.line, link.text, link.rel)
         targets[link.href] = targets[link.href.partition("#")[0]] = link.target
-    add_links(facts, columns, targets.get, crawl.urls[url], set(unpack(record.anchors or b"[]")))
+    add_links(
+        facts,
+        columns,
+        lambda hrefs: (targets.get(href.rstrip("#")) for href in hrefs),
+        crawl.urls[url],
+        set(unpack(record.anchors or b"[]")),
+    )
     packed = {"roles": facts.roles, "links": facts.links or _NO_LINKS, "fragments": facts.fragments}
     return structs.replace(record, targets=crawl.urls.add_all(facts.targets), **packed)

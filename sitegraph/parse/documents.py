@@ -41,5 +41,5 @@ def _read_text(document: Document, rules: Rules) -> Facts:
         for href in guess.urls_in(text):
             links.add(href, "guess")
     facts = Facts()
-    add_links(facts, links, Resolver(document.url, encoding.name, rules.query))
+    add_links(facts, links, Resolver(document.url, encoding.name, rules.query).all)
     return facts

@@ -56,7 +56,7 @@ def read(document: Document, rules: Rules) -> Facts:
     for href in _guesses(tree) if rules.guess_urls else ():
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
-    add_links(facts, links, resolve, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
+    add_links(facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules

@@ -1,17 +1,20 @@
 """A document's links as columns, resolved and packed.
 
 A large site has millions of links, so whatever is done for each is done by `map`, a column at a time.
-Python's own loops are left for each distinct href and for links other than plain hyperlinks.
+Python's own loops are left for each distinct address and for links other than plain hyperlinks.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
+from itertools import compress, count, repeat
+from operator import itemgetter
 
 from sitegraph.model import ROLE_OF_KIND, Role, pack
 from sitegraph.parse.facts import Facts
 from sitegraph.urls import without_secrets
 
 _FOLLOWED = Role.PAGE | Role.GUESS
+_NOWHERE = -1  # the place of what is no web address
 
 
 @dataclass(slots=True)
@@ -42,7 +45,7 @@ class Links:
 def add_links(
     facts: Facts,
     links: Links,
-    resolve: Callable[[str], str | None],
+    resolve_all: Callable[[Iterable[str]], Iterable[str | None]],
     url: str = "",
     anchors: Container[str] = (),
     *,
@@ -50,44 +53,57 @@ def add_links(
     obey_rel: bool = False,
 ) -> None:
     """`anchors` are those of the document at `url`. Without `follow`, its hyperlinks are all nofollow."""
-    place_of_target: dict[str | None, int] = {None: -1}  # None stands for what is no web address
-    place_of_address: dict[str, int] = {}
-    place_of_href: dict[str, int] = {}
-    fragments: dict[int, list[str]] = {}
-    # Only a hyperlink's fragment names an anchor; an image's may name a part of a sprite.
-    for hrefs, is_click in ((links.clicks(), True), (links.hrefs[links.plain :], False)):
-        for href in dict.fromkeys(hrefs):
-            address, _, fragment = href.partition("#")
-            at = place_of_address.get(address)
-            if at is None:
-                target = resolve(href if address[-1:] == " " else address)  # only a final space is dropped
-                at = place_of_address[address] = place_of_target.setdefault(target, len(place_of_target) - 1)
-            place_of_href[href] = at
-            # Most fragments lead within their own page, and are settled here.
-            if fragment and is_click and not (fragment in anchors and at == place_of_target.get(url)):
-                fragments.setdefault(at, []).append(fragment)
-    fragments.pop(-1, None)
-    facts.targets = tuple(filter(None, place_of_target))
-    if not facts.targets:
+    addresses, fragments = _split(links.hrefs)
+    distinct = dict.fromkeys(addresses)
+    targets = list(resolve_all(distinct))
+    place_of_target = dict(zip(dict.fromkeys([None, *targets]), count(_NOWHERE)))
+    if len(place_of_target) == 1:
         return
+    place_of_address = dict(zip(distinct, map(place_of_target.__getitem__, targets), strict=True))
+    places = list(map(place_of_address.__getitem__, addresses))
+    facts.targets = tuple(filter(None, place_of_target))
+    facts.roles = _roles(links, places, len(facts.targets), follow, obey_rel)
+    hrefs = _fit_to_save(links.hrefs, addresses, place_of_address)
+    facts.links = pack((places, hrefs, links.texts, links.lines, links.others))
 
-    places = list(map(place_of_href.__getitem__, links.hrefs))
-    roles = bytearray(len(place_of_target))  # the last is where -1 lands
-    plain_role = Role.CLICK | Role.FOLLOW * follow
-    for at in set(places[: links.plain]):
-        roles[at] = plain_role
+    # Only a hyperlink's fragment names an anchor; an image's may name a part of a sprite.
+    for at, (kind, _) in enumerate(links.others, links.plain):
+        if kind != "hyperlink":
+            fragments[at] = ""
+    here = place_of_target.get(url)
+    wanted: dict[int, list[str]] = {}
+    for at, fragment in dict.fromkeys(compress(zip(places, fragments, strict=True), fragments)):
+        if at != here or fragment not in anchors:  # most lead within their own page, and are settled here
+            wanted.setdefault(at, []).append(fragment)
+    wanted.pop(_NOWHERE, None)
+    facts.fragments = pack(list(wanted.items())) if wanted else b""
+
+
+def _split(hrefs: list[str]) -> tuple[list[str], list[str]]:
+    """The addresses, and the fragments."""
+    parts = list(map(str.partition, hrefs, repeat("#")))
+    addresses = list(map(itemgetter(0), parts))
+    if " " in "".join(addresses):  # a browser drops a final space, but not one before the fragment
+        addresses = [address + mark if address.endswith(" ") else address for address, mark, _ in parts]
+    return addresses, list(map(itemgetter(2), parts))
+
+
+def _roles(links: Links, places: list[int], targets: int, follow: bool, obey_rel: bool) -> bytes:
+    """Targets are numbered as they are met, so those of the plain hyperlinks come first."""
+    clicked = max(places[: links.plain], default=_NOWHERE) + 1
+    roles = bytearray([Role.CLICK | Role.FOLLOW * follow]) * clicked + bytes(targets - clicked)
     for at, (kind, rel) in zip(places[links.plain :], links.others, strict=True):
-        role = ROLE_OF_KIND[kind]
-        is_nofollow = role == Role.CLICK and (not follow or (obey_rel and "nofollow" in rel.lower().split()))
-        roles[at] |= role | Role.FOLLOW if role & _FOLLOWED and not is_nofollow else role
-    facts.roles = bytes(roles[:-1])
+        if at != _NOWHERE:
+            role = ROLE_OF_KIND[kind]
+            is_nofollow = role == Role.CLICK and (not follow or (obey_rel and "nofollow" in rel.lower().split()))
+            roles[at] |= role | Role.FOLLOW if role & _FOLLOWED and not is_nofollow else role
+    return bytes(roles)
 
-    # The saved href is as written, less any secret, and less the whole of an inline image or script.
-    changed = {
-        a for a, at in place_of_address.items() if at < 0 or (("@" in a or "=" in a) and without_secrets(a) != a)
-    }
-    if changed:
-        kept = {h: without_secrets(h) * (at >= 0) for h, at in place_of_href.items() if h.partition("#")[0] in changed}
-        links.hrefs = list(map(kept.get, links.hrefs, links.hrefs))
-    facts.links = pack((places, links.hrefs, links.texts, links.lines, links.others))
-    facts.fragments = pack(list(fragments.items())) if fragments else b""
+
+def _fit_to_save(hrefs: list[str], addresses: list[str], place_of: dict[str, int]) -> list[str]:
+    """As written, less any secret, and less the whole of an inline image or script."""
+    changed = {a for a, at in place_of.items() if at < 0 or (("@" in a or "=" in a) and without_secrets(a) != a)}
+    kept = hrefs.copy() if changed else hrefs
+    for at in compress(count(), map(changed.__contains__, addresses)) if changed else ():
+        kept[at] = "" if place_of[addresses[at]] == _NOWHERE else without_secrets(hrefs[at])
+    return kept
