@@ -9,7 +9,7 @@ from typing import Any, Self
 from sitegraph import draw
 from sitegraph.audit import Audit
 from sitegraph.audit.text import PageText
-from sitegraph.errors import OutputError
+from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph.lookup import find_folder, find_url
 from sitegraph.graph.site import SiteGraph
 from sitegraph.words import did_you_mean
@@ -41,8 +41,13 @@ class Job:
         fail_on: str | None = None,
         skip_repeated: bool = False,
         skip_asides: bool = False,
+        **unknown: object,
     ) -> Self:
         """From options as a user gives them."""
+        for name in unknown:
+            known = cls.of.__kwdefaults__ or ()
+            hint = did_you_mean(name, known) or f" Choose from {', '.join(known)}."
+            raise OptionError(f"There is no option named {name}.{hint}")
         if focus is not None:
             focus = url if (url := find_url(graph, focus)) in graph.crawl.urls.ids else find_folder(graph, focus)
         style = draw.Style(view, focus, max_nodes, color)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from sitegraph import store
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
-from sitegraph.errors import OutputError
+from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph import lookup, variants
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl, Stats
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from sitegraph.formats import Job
     from sitegraph.report.diff import Diff
     from sitegraph.report.explanation import Explanation
-    from sitegraph.report.notebook import Embedded
+    from sitegraph.report.notebook import Embedded, Picture
 
 _File = str | os.PathLike[str]
 _FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "jsonl": "extract-text", "htm": "html"}
@@ -49,7 +49,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     @classmethod
     def from_links(
         cls,
-        links: Mapping[str, Iterable[str]],
+        links: "Mapping[str, Iterable[str]] | nx.DiGraph[str] | pd.Series[Any]",
         *,
         start: str | None = None,
         titles: Mapping[str, str] | None = None,
@@ -57,10 +57,12 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     ) -> Self:
         """A site from links that came from elsewhere, as URLs or paths. It starts at the first page unless told.
 
+        A networkx graph or a pandas Series will do in place of a dict.
+
         >>> Sitemap.from_links({"/": ["/a", "/gone"], "/a": ["/"], "/lost": ["/"]}, statuses={"/gone": 404}).audit()
         <Audit: 1 broken link, 1 orphan page>
         """
-        return cls(variants.from_links(links, start, titles or {}, statuses or {}))
+        return cls(variants.from_links(links, start, titles, statuses))
 
     def __getitem__(self, url: str) -> tuple[str, ...]:
         page = number_of(self._crawl, url)
@@ -77,13 +79,22 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     def __repr__(self) -> str:
         return f"<Sitemap of {self._graph.site_name}: {len(self):,} pages{'' if self.complete else ', incomplete'}>"
 
-    def _repr_html_(self) -> str:
-        from sitegraph.report.notebook import picture_and_summary
+    def _ipython_display_(self) -> None:
+        from sitegraph.report import notebook
 
+        notebook.display(*self._picture_and_summary())
+
+    def _repr_html_(self) -> str:
+        """For notebooks that do not run on IPython."""
+        from sitegraph.report import notebook
+
+        return notebook.as_html(*self._picture_and_summary())
+
+    def _picture_and_summary(self) -> "tuple[Picture | None, str]":
         try:
-            return picture_and_summary(self.render("svg"), self.summary())
+            return self.picture(), self.summary()
         except OutputError as error:
-            return picture_and_summary(b"", f"{self.summary()}\n{error}")
+            return None, f"{self.summary()}\n{error}"
 
     @property
     def start(self) -> str:
@@ -153,6 +164,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         from sitegraph.audit.sides import sides
         from sitegraph.report.diff import Diff
 
+        if not isinstance(new, Sitemap):
+            raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
         return Diff(*sides(self._graph, self.audit(), new._graph, new.audit(), map or {}))
 
     def section(self, folder: str) -> "Sitemap":
@@ -162,7 +175,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> list(site.section("/docs/"))
         ['https://example.com/docs/', 'https://example.com/docs/a']
         """
-        return Sitemap(variants.section(self._graph, lookup.find_folder(self._graph, folder)))
+        fixes = {finding.url: finding.fix for finding in self.audit().findings if finding.fix}
+        return Sitemap(variants.section(self._graph, lookup.find_folder(self._graph, folder), fixes))
 
     def what_if(self, *, add: variants.Edits = (), remove: variants.Edits | str = ()) -> "Sitemap":
         """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
@@ -182,6 +196,16 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         from sitegraph.report import notebook, tables
 
         return notebook.frame(tables.table(self._graph, self.audit(), table))
+
+    def picture(self, **options: Any) -> "Picture":
+        """A picture for a notebook cell. The options are those of `draw`.
+
+        >>> Sitemap.from_links({"/": ["/a"]}).picture(view="links").png[1:4]
+        b'PNG'
+        """
+        from sitegraph.report.notebook import Picture
+
+        return Picture(self.render("png", **options))
 
     def explore(self, height: int = 640) -> "Embedded":
         """The report's explorer of every page, for a notebook cell."""
@@ -223,6 +247,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
         file = Path(path)
         suffix = file.suffix.lower()[1:]
+        if not (format or suffix):
+            raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
         files.check_writable(file)
         made = formats.files(self._job(options), format or _FORMAT_OF_SUFFIX.get(suffix, suffix), file)
         for each in made:

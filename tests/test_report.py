@@ -1,6 +1,10 @@
 """The HTML report and the explorer, as a reader meets them in Chromium."""
 
+import os
 import re
+import shlex
+import subprocess
+import sys
 from html import escape
 from pathlib import Path
 
@@ -291,3 +295,23 @@ def test_without_graphviz_the_report_says_why_the_picture_is_missing(shop, monke
     report = report_of(shop)
     assert "is missing. No working Graphviz was found." in text_of(report, "shape")
     assert "/gone" in text_of(report, "findings")
+
+
+def sitegraph_with_browser(browser, *arguments):
+    """In a process of its own, since `webbrowser` reads BROWSER only once. No browser of this machine is in reach."""
+    variables = {"BROWSER": browser, "PATH": "", "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-m", "sitegraph", *arguments]
+    return subprocess.run(command, env=variables, capture_output=True, text=True, check=True).stdout
+
+
+def test_open_hands_the_written_report_to_the_browser(folder):
+    Path("browser.py").write_text("import sys, urllib.request\nprint(urllib.request.urlopen(sys.argv[1]).read(15))")
+    site, browser = folder({"index.html": page()}), f"{shlex.quote(sys.executable)} browser.py %s"
+    shown = sitegraph_with_browser(browser, "crawl", site, "--html", "my #1 audit.html", "--open")
+    assert "b'<!doctype html>'" in shown.lower()
+
+
+def test_open_alone_writes_a_report_and_says_when_there_is_no_browser(folder):
+    shown = sitegraph_with_browser("", "crawl", folder({"index.html": page()}), "--open")
+    [report] = Path().glob("*.html")
+    assert f"No browser was found. Open {report} in one." in shown

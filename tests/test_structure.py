@@ -1,6 +1,7 @@
 """Template links, link scores, bottlenecks and suggested links."""
 
 import json
+import math
 import random
 
 import networkx as nx
@@ -50,6 +51,14 @@ def test_a_template_is_the_sites_or_a_sections(holders, section):
     site = {page: ["/gone"] * page[1:].startswith(tuple(holders.split("|"))) for page in pages}
     audit = Sitemap.from_links({"/": pages, **site}, statuses={"/gone": 404}).audit()
     assert [finding.template for finding in audit.broken_links.values()] == [section]
+
+
+def test_scores_are_networkxs_pagerank(sample):
+    for each in sitegraph.crawl(sample), Sitemap.from_links({"/": ["/a", "/b"], "/a": ["/b"], "/b": []}):
+        ranks = nx.pagerank(each.graph.subgraph(each), tol=1e-9)
+        gains = {url: math.log(rank * len(each) / 0.15) for url, rank in ranks.items()}
+        scores = {url: 100 * gain / max(gains.values()) for url, gain in gains.items()}
+        assert each.audit().link_scores == pytest.approx(scores, abs=0.06)
 
 
 def test_a_score_passes_through_redirects(serve):

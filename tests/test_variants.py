@@ -2,6 +2,8 @@
 
 import random
 
+import networkx as nx
+import pandas as pd
 import pytest
 from sites import links, redirect, text, urlset
 
@@ -19,7 +21,19 @@ def test_links_from_elsewhere_are_drawn_audited_and_saved():
     assert sitegraph.load("links.db") == site
 
 
-@pytest.mark.parametrize("pages", [{}, {"/": "/a"}, {"mailto:a@b.example": []}])
+def test_links_from_networkx_and_pandas():
+    expected = Sitemap.from_links({"/": ["/a", "/gone"], "/a": []}, statuses={"/gone": 404})
+    graph = nx.DiGraph([("/", "/a"), ("/", "/gone")])
+    assert Sitemap.from_links(graph, statuses={"/gone": 404}) == expected
+    rows = pd.DataFrame({"page": ["/", "/", "/a"], "link": ["/a", "/gone", None]})
+    facts = pd.DataFrame({"title": ["Apples", None], "status": [None, 404]}, index=["/a", "/gone"])
+    site = Sitemap.from_links(rows.groupby("page").link.agg(list), titles=facts.title, statuses=facts.status)
+    assert (site, site.pages["/a"].title, site.pages["/gone"].status) == (expected, "Apples", 404)
+
+
+@pytest.mark.parametrize(
+    "pages", [{}, {"/": "/a"}, {"/": None}, [("/", "/a")], pd.DataFrame({"page": ["/"]}), {"mailto:a@b.example": []}]
+)
 def test_links_that_make_no_site(pages):
     with pytest.raises(SitegraphError, match="from_links"):
         Sitemap.from_links(pages)
@@ -48,6 +62,11 @@ def test_a_section_has_its_own_pages_faults_and_orphans(serve, typed):
     assert (url.short(docs.audit().broken_links), url.short(docs.audit().orphans)) == (["/docs-gone"], ["/docs/lost"])
     docs.save("docs.db")
     assert sitegraph.load("docs.db").render("json") == docs.render("json")
+
+
+def test_a_section_keeps_the_fixes_that_lie_outside_it(sample):
+    guides = sitegraph.crawl(sample).section("/guides/")
+    assert guides.audit().edits[0].action == "Change /shop/Delivery.html to /shop/delivery.html (404)"
 
 
 def test_a_section_of_a_cut_crawl_is_incomplete(serve):
@@ -86,11 +105,19 @@ def test_what_if_takes_suggestions_and_tells_a_diff_the_cause(sample):
     )
 
 
+def test_a_deleted_page_is_blamed_by_its_own_name_and_fixes_no_deep_page(sample):
+    site = sitegraph.crawl(sample)
+    changes = site.diff(site.what_if(remove="/blog/page/2/"))
+    assert "breaking the page /blog/page/2/ cut off 5 pages" in str(changes)
+    assert changes.fixed_findings == []
+
+
 @pytest.mark.parametrize(
     ("edits", "words"),
     [
         ({"add": [("/", "/abuot")]}, "Did you mean /about"),
         ({"add": "/about"}, "a page and a target"),
+        ({"add": [("/",)]}, "a page and a target"),
         ({"remove": [("/about", "/")]}, "has no link"),
         ({"remove": "/"}, "start page"),
     ],
@@ -98,3 +125,20 @@ def test_what_if_takes_suggestions_and_tells_a_diff_the_cause(sample):
 def test_edits_that_cannot_be_made(edits, words):
     with pytest.raises(SitegraphError, match=words):
         Sitemap.from_links({"/": ["/about"]}).what_if(**edits)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda site: site.diff("before.db"), "sitegraph.load"),
+        (lambda site: site.explain(None), "not a URL or a path"),
+        (lambda site: site.section(3), "not a URL or a path"),
+        (lambda site: site.explore(height="100%"), "number of pixels"),
+        (lambda site: site.picture(colour="depth"), "Did you mean color"),
+        (lambda site: site.write("report"), "Give it a suffix"),
+        (lambda site: site.from_links(site, statuses={"/": "OK"}), "not an HTTP status"),
+    ],
+)
+def test_a_wrong_argument_gets_its_remedy(call, words):
+    with pytest.raises(SitegraphError, match=words):
+        call(Sitemap.from_links({"/": ["/about"]}))

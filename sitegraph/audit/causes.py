@@ -75,5 +75,8 @@ def _broken_step(other: Side, links: _Links, page: int, url: str) -> Step | None
     if (record := other.record(source)) and record.redirect is not None:
         return Step("redirect", source, source)
     if href in links.now:  # the link is as it was, and its redirect is not
-        return Step("page" if other.is_broken(href) else "redirect", href, href)
+        if not other.is_broken(href):
+            return Step("redirect", href, href)
+        broken = url if other.is_broken(url) else href  # the page's own name, though the link is to an alias
+        return Step("page", broken, broken)
     return Step("link", source, href)

@@ -44,9 +44,12 @@ def _dominators(graph: SiteGraph) -> dict[int, int]:
 
     # Further links to what the start page links to change nothing, and they are most of a site's links.
     settled = {graph.start, *graph.successors(graph.start)}
+    unsettled = set(graph.pages) - settled
 
     def successors(page: int) -> list[int]:
-        return [target for target in graph.successors(page) if page == graph.start or target not in settled]
+        if page == graph.start:
+            return graph.successors(page)
+        return sorted(unsettled.intersection(graph.landings(graph.linked(page))) - {page})
 
     dominators = nx.immediate_dominators(bare_view(graph.pages, successors), graph.start)
     return {page: dominator for page, dominator in dominators.items() if page != graph.start}

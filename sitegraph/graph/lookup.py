@@ -4,12 +4,14 @@ from sitegraph.errors import OptionError
 from sitegraph.graph.places import root_of
 from sitegraph.graph.site import SiteGraph
 from sitegraph.urls import QueryRule, canonical, stem_of
-from sitegraph.words import did_you_mean
+from sitegraph.words import clip, did_you_mean
 
 
 def find_url(graph: SiteGraph, typed: str) -> str:
     """By a whole URL, a host and path, a path from the root or from the base, or a folder's file."""
     crawl, scope = graph.crawl, graph.crawl.scope
+    if not isinstance(typed, str):
+        raise _no_url(typed)
     rule = QueryRule.of(crawl.controls.get("query", "keep"), crawl.controls.get("drop_param", ()))
     readings = [(typed, scope.prefix), (typed, scope.origin), ("./" + typed.lstrip("/"), scope.prefix)]
     if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(scope.origin + "/"):
@@ -18,11 +20,15 @@ def find_url(graph: SiteGraph, typed: str) -> str:
         readings.append((f"/{typed}".partition(f"/{root_of(graph).name}/")[2] or typed, scope.prefix))
     urls = [url for href, base in readings if (url := canonical(href, base, rule))]
     if not urls:
-        raise OptionError(f"{typed!r} is not a URL or a path. Give one such as /about/.")
+        raise _no_url(typed)
     urls += [scope.respell(url) for url in urls]
     if crawl.is_folder:
         urls += [form(url) for url in urls for form in (stem_of, lambda url: url.removesuffix(".html"))]
     return next((url for url in urls if url in crawl.urls.ids), urls[0])
+
+
+def _no_url(typed: object) -> OptionError:
+    return OptionError(f"{clip(repr(typed), 80)} is not a URL or a path. Give one such as /about/.")
 
 
 def find_folder(graph: SiteGraph, typed: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from msgspec import structs
 
@@ -21,10 +22,11 @@ _PAGE = Record(State.OK, content_type="text/html", is_html=True, is_read=True)
 _NO_LINKS = pack(([], [], [], [], []))
 
 
-def from_links(
-    links: Mapping[str, Iterable[str]], start: str | None, titles: Mapping[str, str], statuses: Mapping[str, int]
-) -> Crawl:
-    if not links or any(isinstance(targets, str) for targets in links.values()):
+def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Crawl:
+    """`given`, `titles` and `statuses` each have `items()`, as a dict and a pandas Series do."""
+    given = getattr(given, "adj", given)  # of a networkx graph
+    links = dict(given.items()) if hasattr(given, "items") and not hasattr(given, "columns") else {}
+    if not links or any(isinstance(ends, str) or not isinstance(ends, Iterable) for ends in links.values()):
         raise OptionError('from_links takes each page with a list of its links, as in {"/": ["/about"]}.')
     first = next(iter(links)) if start is None else start
     origin = origin_of(canonical(str(first)) or NO_BASE_URL)
@@ -37,11 +39,13 @@ def from_links(
 
     crawl = Crawl(url_of(first), scope, {}, datetime.now(UTC).isoformat(timespec="seconds"), 0, stopped=None)
     crawl.start = crawl.urls.add(crawl.source)
-    title_of = {url_of(name): title for name, title in titles.items()}
-    status_of = {url_of(name): int(status) for name, status in statuses.items()}
+    title_of = {url_of(name): str(title) for name, title in _present(titles)}
+    status_of = {url_of(name): _status(status) for name, status in _present(statuses)}
     hrefs_on: dict[int, list[str]] = {}
     for name, targets in links.items():
-        hrefs_on.setdefault(crawl.urls.add(url_of(name)), []).extend(map(str, targets))
+        hrefs_on.setdefault(crawl.urls.add(url_of(name)), []).extend(
+            str(each) for each in targets if not _is_missing(each)
+        )
     if crawl.start not in hrefs_on:
         raise OptionError(f"The start page {first} is not among the pages. Name one that is.")
 
@@ -57,8 +61,27 @@ def from_links(
     return crawl
 
 
-def section(graph: SiteGraph, folder: str) -> Crawl:
-    """The pages in a folder, from its own first page. What they link to elsewhere is only checked."""
+def _is_missing(value: object) -> bool:
+    """As an empty cell of a table is."""
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
+
+
+def _present(column: Any) -> list[tuple[object, object]]:
+    return [] if column is None else [(name, value) for name, value in column.items() if not _is_missing(value)]
+
+
+def _status(value: Any) -> int:
+    try:
+        return int(value)
+    except (TypeError, ValueError):
+        raise OptionError(f"{value!r} is not an HTTP status. Give from_links numbers such as 404.") from None
+
+
+def section(graph: SiteGraph, folder: str, fixes: Mapping[str, str]) -> Crawl:
+    """The pages in a folder, from its own first page. What they link to elsewhere is only checked.
+
+    So are the `fixes` of their broken links, since the section's audit can offer only URLs that it knows.
+    """
     whole, urls, depths = graph.crawl, graph.crawl.urls, graph.depths
     crawl = replace(whole, section=folder, records={}, notes=[], traps={})
     inside = [page for page in graph.pages if crawl.is_in_section(page)]
@@ -73,7 +96,8 @@ def section(graph: SiteGraph, folder: str) -> Crawl:
             if record.is_page and not crawl.is_in_section(url):
                 record = structs.replace(record, is_read=False, targets=b"", roles=b"", links=b"", fragments=b"")
             crawl.records[url] = record
-            wanted += (onward := {*record.target_ids, *whole.chain(url)} - seen)
+            fix = urls.ids.get(fixes.get(urls[url], ""), url)
+            wanted += (onward := {*record.target_ids, *whole.chain(url), fix} - seen)
             seen |= onward
     limit = whole.controls.get("depth", len(urls))
     crawl.skipped = {url: Skip.DEPTH for url in seen if depths.get(url, 0) > limit and crawl.is_in_section(url)}
@@ -122,6 +146,9 @@ def _read_edits(graph: SiteGraph, edits: Edits | str) -> tuple[list[tuple[int, i
     else:
         is_one = isinstance(edits, str | tuple) and edits and isinstance(edits[0], str)
         items = [edits] if is_one else list(edits)  # type: ignore[list-item]
+    for item in items:
+        if not isinstance(item, str) and not (isinstance(item, Sequence) and len(item) >= 2):
+            raise OptionError(f'{item!r} is no link. Give a page and a target, as in [("/", "/offers/")].')
     links = [(find_page(graph, item[0]), find_number(graph, item[1])) for item in items if not isinstance(item, str)]
     return links, [find_page(graph, item) for item in items if isinstance(item, str)]
 

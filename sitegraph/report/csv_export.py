@@ -27,10 +27,10 @@ def siblings(path: Path) -> list[Path]:
 
 def files(graph: SiteGraph, audit: Audit, path: Path) -> dict[Path, Iterator[bytes]]:
     """The pages at `path`, and the other tables beside it. Write them in order: a long table's parts share its rows."""
-    written = {}
+    written, all_fit = {}, tables.most_rows(graph, audit) <= MOST_ROWS
     for name in tables.names(graph):
         table, first = tables.table(graph, audit, name), _path_of(name, path)
-        rows, parts = table.rows(), max(1, -(-sum(1 for _ in table.rows()) // MOST_ROWS))
+        rows, parts = table.rows(), 1 if all_fit else max(1, -(-sum(1 for _ in table.rows()) // MOST_ROWS))
         for part in range(1, parts + 1):
             file = first.with_stem(f"{first.stem}-{part}") if part > 1 else first
             written[file] = _chunks(table.columns, islice(rows, MOST_ROWS))

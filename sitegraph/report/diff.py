@@ -56,7 +56,12 @@ class Diff:
         self.status_changes: list[Change] = pages.status
         self.depth_changes: list[Change] = pages.depth
         self.new_findings: list[Finding] = only_in(new, old, better.lost)
-        self.fixed_findings: list[Finding] = only_in(old, new, worse.lost)
+        cut_off = set(self.cut_off)  # such a page is deep no longer, but that is no fix
+        self.fixed_findings: list[Finding] = [
+            each
+            for each in only_in(old, new, worse.lost)
+            if each.check != "deep-page" or old.renamed(each.url) not in cut_off
+        ]
         renamed = {str(url) for change in self.moved for url in change[1:]}
         self.causes: list[Cause] = [
             *_causes(worse.unreached, "cut-off", renamed),
@@ -112,7 +117,8 @@ class Diff:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
         sizes = f"{len(self._old.graph.pages):,} -> {count(len(self._new.graph.pages), 'page')}"
         verdict = "" if any(self._sections(quote)) else ", no changes"
-        return f"{quote(self._new.graph.site_name)} from {old} to {new} UTC: {sizes}{verdict}"
+        when = f"at {new}" if old == new else f"from {old} to {new}"
+        return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}"
 
     def _sentence(self, cause: Cause, quote: Callable[[str], str]) -> str:
         source, target = (quote(self._new.crawl.scope.short(url)) for url in (cause.source, cause.target))

@@ -94,7 +94,7 @@ class Explanation:
     def _facts(self) -> Iterator[str]:
         graph, crawl = self._graph, self._graph.crawl
         if self.not_fetched:
-            yield f"Never fetched: {self.not_fetched}."
+            yield f"Never fetched: {self.not_fetched}" + "." * (not self.not_fetched.endswith("?"))
         for hop in crawl.chain(self._id)[: crawl.max_redirects + 1] if not self.not_fetched else ():
             record = crawl.records.get(hop)
             if record is None:
@@ -140,4 +140,4 @@ def _why_not_fetched(graph: SiteGraph, audit: Audit, url: str) -> str:
     why = "no page that was read links to it, and nothing lists it"
     if audit.coverage.limit:
         why += f" (the crawl is incomplete: {audit.coverage.limit})"
-    return why + (f".{hint.rstrip('?')}" if (hint := nearest_page(graph, url)) else "")
+    return why + (f".{hint}" if (hint := nearest_page(graph, url)) else "")

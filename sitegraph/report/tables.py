@@ -11,6 +11,7 @@ from sitegraph.errors import OutputError
 from sitegraph.graph.places import place_of
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Link, Role
+from sitegraph.urls import folders_above
 
 Row = tuple[str | int | float | bool | None, ...]
 
@@ -30,6 +31,12 @@ def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
         raise OutputError(f"There is no table {name!r}. Choose {', '.join(names(graph))}.")
     columns, rows = _TABLES[name]
     return Table(columns, partial(rows, graph, audit))
+
+
+def most_rows(graph: SiteGraph, audit: Audit) -> int:
+    """No table is longer. This is far quicker to tell than their lengths."""
+    links = sum(len(record.each_target()) for record in graph.crawl.records.values())
+    return max(links, len(graph.crawl.urls), len(audit.findings))
 
 
 _PAGES = {
@@ -109,9 +116,11 @@ _LINKS = {
 def _links(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     """Every link but those to images, and those within a page."""
     ids, outcome = graph.crawl.urls.ids, cache(partial(_outcome, graph))
+    folders = None
     for page, links in _links_by_page(graph):
         source = graph.crawl.urls[page]
-        in_template = cache(lambda target, page=page: bool(audit.templates.section(page, graph.landing(ids[target]))))
+        if folders != (folders := folders_above(source)):  # the pages of one folder have the same templates
+            in_template = cache(lambda url, page=page: bool(audit.templates.section(page, graph.landing(ids[url]))))
         for own_name, target, href, kind, text, rel, fragment, line in links:
             if kind not in ("image", "guess") and not (fragment and target == own_name):
                 is_shared = in_template(target) if kind == "hyperlink" else None
@@ -151,13 +160,13 @@ def _links_by_page(graph: SiteGraph, roles: int = Role.ANY) -> Iterator[tuple[in
 
 
 def _outcome(graph: SiteGraph, target: str) -> Row:
-    """A target's own status and state, and where it ends if it redirects."""
+    """A target's own status and state, and the URL that it stands for if it is a redirect or an alias."""
     crawl = graph.crawl
     record = crawl.records.get(url := crawl.urls.ids[target])
     if record is None:
         return None, f"skipped: {crawl.why_skipped(url)}", None
-    has_moved = record.redirect is not None and not graph.loops(url)
-    return record.status, record.state.value, crawl.urls[graph.landing(url)] if has_moved else None
+    landing = graph.landing(url)
+    return record.status, record.state.value, None if landing == url else crawl.urls[landing]
 
 
 _FINDINGS = {
