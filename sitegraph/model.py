@@ -92,6 +92,9 @@ class Link(NamedTuple):
     line: int | None
 
 
+SHELL = "an empty application shell"  # as a Record's problem
+
+
 class Record(Struct, gc=False):
     """What became of one requested URL."""
 
@@ -118,6 +121,8 @@ class Record(Struct, gc=False):
     gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
     markup: bytes = b""  # packed: its parse errors, if they were asked for
     text: bytes = b""  # packed: its readable blocks, if they were asked for
+    scripted: bytes = b""  # for each target, whether its hyperlinks are all made by scripts; empty if none's are
+    heading: str = ""  # its first <h1>, if it was rendered: an application often keeps one title throughout
 
     @property
     def is_page(self) -> bool:

@@ -34,7 +34,7 @@ CREATE TABLE records (
     content_type TEXT, size INTEGER, digest INTEGER, is_html INTEGER, is_read INTEGER, is_partial INTEGER,
     title TEXT, noindex INTEGER, redirect INTEGER REFERENCES urls, redirect_fragment TEXT, etag TEXT,
     modified TEXT, targets BLOB, roles BLOB, links BLOB, anchors BLOB, fragments BLOB, gist BLOB,
-    markup BLOB, text BLOB, checksum INTEGER
+    markup BLOB, text BLOB, scripted BLOB, heading TEXT, checksum INTEGER
 );
 CREATE TABLE skipped (id INTEGER PRIMARY KEY REFERENCES urls, reason TEXT NOT NULL);
 CREATE TABLE known (id INTEGER PRIMARY KEY REFERENCES urls, listed_in TEXT NOT NULL);

@@ -14,7 +14,7 @@ from sitegraph.crawler.hooks import HookedAnswer, Hooks
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.readers import Readers
 from sitegraph.fetch import Failure
-from sitegraph.model import Crawl, Record, Skip, State
+from sitegraph.model import SHELL, Crawl, Record, Skip, State
 from sitegraph.parse.documents import is_html
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.robots import product_token
@@ -195,19 +195,30 @@ class Visitor:
             record.targets, record.roles = urls.add_all(facts.targets), facts.roles
             record.links, record.fragments, record.gist = facts.links, facts.fragments, facts.gist
             record.markup, record.text = facts.markup, facts.text
+            record.scripted, record.heading = facts.scripted, facts.heading
+            if facts.is_shell:
+                _mark_unseen(record, SHELL)
         self._finish(visit, record)
 
     def _renumbered(self, old: Record, visit: Visit) -> Record:
         """An earlier crawl's record, as this crawl would have made it."""
         assert self._earlier is not None
         if not _is_in_scope(visit, old.content_type):
-            unread = dict.fromkeys(("targets", "roles", "links", "fragments", "markup", "text"), b"")
+            unread = dict.fromkeys(("targets", "roles", "links", "fragments", "markup", "text", "scripted"), b"")
             return replace(old, is_read=False, title=None, **unread)
         return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
 
     def _finish(self, visit: Visit, record: Record) -> None:
         self._crawl.records[visit.url] = record
         visit.done(visit.url)
+
+
+def _mark_unseen(record: Record, problem: str) -> None:
+    """Scripts may give the page more links and anchors than it was seen to have."""
+    if record.is_read:
+        record.is_partial, record.problem = True, record.problem or problem
+    else:  # a partial page would not be asked for again, should a nearer link turn up
+        record.anchors = b""
 
 
 def _is_in_scope(visit: Visit, content_type: str) -> bool:

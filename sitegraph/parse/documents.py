@@ -22,7 +22,7 @@ def read(document: Document, rules: Rules) -> Facts:
         facts = html.read(document, rules)
     except Exception as error:  # one bad page never ends a crawl
         return Facts(problem=f"could not be parsed ({type(error).__name__})")
-    facts.digest = xxh3_64_intdigest(document.body) >> 1  # SQLite's integers are signed
+    facts.digest = facts.digest or xxh3_64_intdigest(document.body) >> 1  # SQLite's integers are signed
     return facts
 
 

@@ -29,6 +29,7 @@ class Document(Struct, gc=False):
     robots: str = ""  # the X-Robots-Tag headers, one a line
     take_links: bool = True
     take_gist: bool = False
+    rendered: str = ""  # its HTML once its scripts have run
 
 
 class Facts(Struct, gc=False):
@@ -47,3 +48,6 @@ class Facts(Struct, gc=False):
     gist: bytes = b""
     markup: bytes = b""
     text: bytes = b""
+    scripted: bytes = b""
+    heading: str = ""
+    is_shell: bool = False  # its scripts are all that it has, and they did not run or built nothing

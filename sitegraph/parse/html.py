@@ -1,4 +1,4 @@
-"""What a page says about itself and where it links, as a browser without scripts reads it."""
+"""What a page says about itself and where it links, as it was sent and, if it was rendered, as it became."""
 
 import re
 from array import array
@@ -13,7 +13,7 @@ import webencodings
 from turbohtml import Element, Node
 
 from sitegraph.model import pack
-from sitegraph.parse import guess, text
+from sitegraph.parse import guess, scripted, text
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.links import add_links
@@ -34,14 +34,23 @@ _PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
 def read(document: Document, rules: Rules) -> Facts:
     tree, encoding, line_of = _parse(document, rules)
+    links = sent = links_in(tree, rules, line_of)
+    is_shell = links.plain <= scripted.MOST_LINKS_OF_A_SHELL and scripted.is_shell(tree)
+    anchors = _anchors(tree)
+    if document.rendered:
+        before = tree
+        tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
+        is_shell = is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(before)
+        anchors = list(dict.fromkeys(anchors + _anchors(tree)))
     head = [e for e in tree.iter_elements(("base", "meta", "title")) if not e.closest("svg, math")]
     metas = [element for element in head if element.tag == "meta"]
     resolve = Resolver(base_of(head, document.url), encoding, rules.query)
-    anchors = _anchors(tree)
     robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
-    facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors))
+    facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors), is_shell=is_shell)
+    if document.rendered:
+        links = scripted.merged(sent, links_in(tree, rules, line_of), resolve)
+        facts.digest = scripted.digest_of(tree, _title(head) or "", document.url)
 
-    links = links_in(tree, rules, line_of)
     delay, href = _refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
         # With time to follow other links, a visitor is on a page that merely leads on by itself.
@@ -51,12 +60,14 @@ def read(document: Document, rules: Rules) -> Facts:
     if not document.take_links:
         return facts
 
-    if title := next((element for element in head if element.tag == "title"), None):
-        facts.title = " ".join(title.text.split())[:_MAX_TITLE] or None
+    facts.title = _title(head)
     for href in _guesses(tree) if rules.guess_urls else ():
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
     add_links(facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
+    if document.rendered:
+        facts.scripted = scripted.made_by_scripts(facts.targets, facts.roles, sent, resolve)
+        facts.heading = _one_line(tree.find("h1"))
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
@@ -90,6 +101,14 @@ def base_of(head: list[Element], url: str) -> str:
     hrefs = (element.attr("href") for element in head if element.tag == "base")
     href = next((href for href in hrefs if href is not None), None)
     return url if href is None else canonical(href, url) or url
+
+
+def _title(head: list[Element]) -> str | None:
+    return _one_line(next((element for element in head if element.tag == "title"), None)) or None
+
+
+def _one_line(element: Element | None) -> str:
+    return " ".join(element.text.split())[:_MAX_TITLE] if element else ""
 
 
 def _anchors(tree: Node) -> list[str]:
