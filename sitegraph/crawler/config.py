@@ -28,10 +28,12 @@ def read_config(path: Path, only: Container[str] = CONTROLS) -> dict[str, Any]:
         table = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
     except OSError as error:
         raise OptionError(f"Cannot read {path}: {error.strerror}. Check the name given to --config.") from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:  # an endless number or nesting is no TOMLDecodeError
         raise OptionError(f"{path} is not valid TOML: {error}. Correct it there.") from None
     if "tool" in table or path.name == "pyproject.toml":
-        table = table.get("tool", {}).get("sitegraph", {})
+        for key in ("tool", "sitegraph"):
+            if not isinstance(table := table.get(key, {}), dict):
+                raise OptionError(f"In {path}: {key} must be a table. Put the controls under [tool.sitegraph].")
     controls = {key.lower().replace("-", "_"): value for key, value in table.items()}
     controls = {name: value for name, value in controls.items() if name in only or name not in CONTROLS}
     for name, value in controls.items():
@@ -48,4 +50,4 @@ def _beside(config: Path, value: object) -> object:
     """File names are relative to the config file."""
     if isinstance(value, list):
         return [_beside(config, each) for each in value]
-    return config.parent / Path(value).expanduser() if isinstance(value, str) else value
+    return config.parent / value if isinstance(value, str) and not value.startswith("~") else value

@@ -4,9 +4,12 @@ import re
 import zlib
 from contextlib import suppress
 from io import BytesIO
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import webencodings
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
 MAX_SIZE = 52_428_800  # the protocol's limit, after gunzip
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
@@ -43,14 +46,17 @@ def _read_xml(text: str) -> Listing:
     entries = etree.iterparse(source, tag=tags, recover=True, resolve_entities=False, encoding="utf-8")
     with suppress(etree.XMLSyntaxError):
         for _, entry in entries:
-            if entry.tag.endswith("sitemap") and (entry.text or "").strip():  # some indexes leave <loc> out
-                listing.sitemaps.append(entry.text.strip())
-            for child in entry:
-                # The same namespace as its entry: <image:loc> is no page.
-                if child.tag in (entry.tag[: entry.tag.find("}") + 1] + name for name in ("loc", "link")):
-                    address = (child.get("href") or child.text or "").strip()
-                    if address and child.get("rel", "alternate") == "alternate":
-                        (listing.sitemaps if entry.tag.endswith("sitemap") else listing.pages).append(address)
-                        break
+            with suppress(UnicodeDecodeError):  # a recovering parser lets "&#xD800;" through
+                if address := _address_in(entry):
+                    (listing.sitemaps if entry.tag.endswith("sitemap") else listing.pages).append(address)
             entry.clear()
     return listing
+
+
+def _address_in(entry: "_Element") -> str:
+    namespace = entry.tag[: entry.tag.find("}") + 1]  # <image:loc> is no page
+    for child in entry:
+        is_address = child.tag in (namespace + "loc", namespace + "link") and child.get("rel") in (None, "alternate")
+        if is_address and (address := (child.get("href") or child.text or "").strip()):
+            return address
+    return (entry.text or "").strip() if entry.tag.endswith("sitemap") else ""  # some indexes leave <loc> out
