@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import sitegraph
 from sitegraph.audit.checks import SEVERITIES
@@ -11,6 +12,7 @@ from sitegraph.cli.delivery import Delivery, outputs_in
 from sitegraph.cli.outputs import STDOUT, show
 from sitegraph.crawler.config import find_config
 from sitegraph.errors import OptionError
+from sitegraph.portfolio.clients import SUMMARY, TABLE
 from sitegraph.portfolio.results import SiteResult
 from sitegraph.report.summary import Line
 from sitegraph.words import printable
@@ -36,7 +38,7 @@ def crawl_sites(args: Namespace) -> int:
         on_result=_tell if sys.stderr.isatty() else None,
         **controls_in(args),
     )
-    show([Line(str(results)), Line(printable(f"Wrote a folder a site, and sites.csv, in {into}."), "quiet")], {})
+    show([Line(str(results)), Line(printable(f"Wrote a folder a site, and {TABLE}, in {into}."), "quiet")], {})
     if any(result.stopped_by == "interrupted" for result in results):
         return 130
     if any(result.failure for result in results):
@@ -55,6 +57,8 @@ def _check(args: Namespace) -> None:
     for name, where in outputs_in(args).items():
         if where == STDOUT or Path(where).name != where:
             raise OptionError(f"With --sites, outputs go in each site's folder. Give --{name} a plain file name.")
+    with TemporaryDirectory() as folder:  # as each site's will be
+        Delivery(args, [Path(folder, SUMMARY)], Path(folder))
 
 
 def _tell(result: SiteResult) -> None:

@@ -1,8 +1,9 @@
 """Workers that are not ours: the caller's Executor, or a Dask cluster that has shown that it can run our tasks."""
 
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 import sitegraph
@@ -11,12 +12,25 @@ from sitegraph.errors import OptionError
 
 _USUAL_SIZE = 4  # an Executor does not tell its own
 _CONNECT_SECONDS = 4
-_FIRST_TASK_SECONDS = 30  # the workers may be starting, or busy with another job
+_FIRST_WORKER_SECONDS = 15  # it may be starting
+_LOGS = ("distributed", "distributed.client", "tornado.application", "concurrent.futures")
 
 
 class Cluster(NamedTuple):
     executor: Executor
     size: int  # tasks that it runs at once
+    client: Any = None  # Dask's, if the connection is ours
+
+    @property
+    def is_connected(self) -> bool:
+        return self.client is None or self.client.status == "running"
+
+    def has_workers(self) -> bool:
+        """Without any, Dask keeps its tasks waiting for ever. Other executors fail theirs."""
+        try:
+            return self.client is None or (self.is_connected and bool(self.client.nthreads()))
+        except Exception:  # the scheduler went while we asked
+            return False
 
 
 def cluster_for(options: Options, executor: Executor | None, cleanup: ExitStack) -> Cluster | None:
@@ -24,8 +38,9 @@ def cluster_for(options: Options, executor: Executor | None, cleanup: ExitStack)
         cluster = cleanup.enter_context(_connect(options.scheduler)) if options.scheduler else None
     elif options.scheduler:
         raise OptionError("executor and scheduler each say where tasks run. Drop one of them.")
-    elif not hasattr(executor, "submit"):
-        raise OptionError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}.")
+    elif not isinstance(executor, Executor):
+        remedy = " For Dask, give client.get_executor(pure=False)." * hasattr(executor, "get_executor")
+        raise OptionError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}.{remedy}")
     else:
         cluster = Cluster(executor, _USUAL_SIZE)
     return cluster and cluster._replace(size=options.workers or cluster.size)
@@ -33,44 +48,64 @@ def cluster_for(options: Options, executor: Executor | None, cleanup: ExitStack)
 
 @contextmanager
 def _connect(address: str) -> Iterator[Cluster]:
-    import logging
-
     try:
-        import dask.config
         import distributed
     except ImportError:
         raise OptionError("--scheduler needs Dask. Install sitegraph with its `cluster` extra.") from None
 
-    with ExitStack() as cleanup:
-        # Dask would log each lost worker with a traceback, and warn of every large page. Neither harms a crawl.
-        log = logging.getLogger("distributed")
-        cleanup.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
-        cleanup.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}))
-        client: Any
+    client: Any
+    with _dask_silenced():
         try:
-            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError, TypeError, RuntimeError):
-            raise OptionError(
-                f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give the address that "
-                "it prints."
-            ) from None
-        cleanup.callback(client.close)
-        _try_out(client, address)
-        yield Cluster(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
+            with warnings.catch_warnings(action="ignore"):  # a table of library versions; ours is checked below
+                client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except Exception:  # Dask has no error of its own for a bad address, certificate or answer
+            raise OptionError(_no_answer(address)) from None
+        try:
+            yield Cluster(client.get_executor(pure=False), _checked_size(client, address), client)
+        finally:
+            with suppress(OSError):  # a scheduler that has gone cannot be told
+                client.close()
 
 
-def _try_out(client: Any, address: str) -> None:
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """It would log each lost worker and dropped task with a traceback, and warn of every large page."""
+    import logging
+
+    import dask.config
+
+    with ExitStack() as cleanup:
+        for log in map(logging.getLogger, _LOGS):
+            cleanup.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
+        cleanup.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}))
+        yield
+
+
+def _no_answer(address: str) -> str:
+    if address.startswith("tls://"):
+        remedy = "Check the address, and the certificates under distributed.comm.tls in Dask's configuration."
+    else:
+        remedy = "Start one with `dask scheduler`, and give the address that it prints."
+    return f"No Dask scheduler answers at {address}. {remedy}"
+
+
+def _checked_size(client: Any, address: str) -> int:
+    """None of this waits in the queue of tasks, which another job may have filled."""
     remedy = f"Install sitegraph {sitegraph.__version__} on the scheduler and on each worker."
     try:
-        client.submit(_version, pure=False).result(_FIRST_TASK_SECONDS)
-        versions = set(client.run(_version).values())
+        client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
+        versions = {client.run_on_scheduler(_version), *client.run(_version).values()}
+        size = sum(client.nthreads().values())
     except TimeoutError:
-        raise OptionError(f"No worker of {address} took a task. Start one with `dask worker {address}`.") from None
+        raise OptionError(f"The cluster at {address} has no worker. Start one with `dask worker {address}`.") from None
+    except OSError:
+        raise OptionError(f"Part of the cluster at {address} does not answer. See the scheduler's log.") from None
     except Exception as error:  # whatever the other machine raised
         raise OptionError(f"The cluster at {address} cannot run our tasks ({type(error).__name__}). {remedy}") from None
     if others := versions - {sitegraph.__version__}:
         raise OptionError(f"The cluster at {address} has sitegraph {min(others)}. {remedy}")
+    return max(1, size)
 
 
 def _version() -> str:

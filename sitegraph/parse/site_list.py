@@ -5,28 +5,55 @@ from collections.abc import Callable, Iterable
 from io import BytesIO
 
 from sitegraph.parse.url_lists import encoding_of, workbooks
+from sitegraph.parse.url_lists.cells import trimmed
+from sitegraph.parse.url_lists.facts import UnreadableError
 
-_CELL_BREAK = re.compile(r"[\t,;|]|\s+#.*")
+_LOGIN = r"https?://[^\s/@:,;|]*:(?!\d+[,;|])[^\s/]*@"  # a password may hold what parts cells
+_CELL = re.compile(rf' *+(?:"((?:[^"]|"")*+)" *+|((?:{_LOGIN})?[^\t,;|]*+))(?:[\t,;|]|$)')
+_COMMENT = re.compile(r"\s#(?!\d|\t).*")  # but "Shop #2" is a name
+_HEADING = re.compile(r"(?:\w+[ _-])?(?:url|(?:web ?)?(?:site|seite)|domain|host|homepage)s?", re.I)
 _URL = re.compile(r"https?://\S+", re.I)
-_HOST = re.compile(r"(?:localhost|[\d.]{7,15}|(?:[\w-]+\.)+[^\W\d_][\w-]+)(?::\d+)?(?:/\S*)?")
+_HOST = re.compile(r"(?:localhost|(?:\d+\.){3}\d+|(?:[\w-]++\.)++[^\W\d_][\w-]+)(?::\d+)?(?:/\S*)?")
 
 
 def sites_in(content: bytes, is_folder: Callable[[str], bool]) -> list[str]:
     """What stands above the first site is a title. Below it, a row with no site is kept, so that it is missed aloud."""
     sites: list[str] = []
+    column = slice(0)
     for row in _rows(content):
-        cells = [cell for cell in (cell.strip().strip("\"'") for cell in row) if cell]
-        if not cells or cells[0].startswith("#"):
+        cells = [trimmed(cell).strip("\"'") for cell in row]
+        filled = list(filter(None, cells))
+        if not filled or filled[0].startswith("#"):
             continue
-        words = [word for cell in cells for word in cell.split()]
-        found = [*filter(_URL.fullmatch, words), *filter(_HOST.fullmatch, cells), *filter(is_folder, cells)]
-        if found or sites:
-            sites.append((found or list(filter(_HOST.fullmatch, words)) or cells)[0])
+        # A client may be named like a host, so the column that is headed as the site's comes first.
+        if site := _site_among(cells[column], is_folder) or _site_among(filled, is_folder):
+            sites.append(site)
+        elif sites:
+            sites.append(next(filter(_HOST.fullmatch, _words(filled)), filled[0]))
+        else:
+            column = next((slice(at, at + 1) for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)), column)
     return sites
 
 
+def _site_among(cells: list[str], is_folder: Callable[[str], bool]) -> str | None:
+    found = [*filter(_URL.fullmatch, _words(cells)), *filter(_HOST.fullmatch, cells)]
+    return next(iter(found or filter(is_folder, filter(None, cells))), None)
+
+
+def _words(cells: list[str]) -> list[str]:
+    return " ".join(cells).split()
+
+
 def _rows(content: bytes) -> Iterable[list[str]]:
-    if workbooks.is_workbook(stream := BytesIO(content), content):
-        return next((list(rows) for _, rows in workbooks.sheets(stream)), [])
-    text = content.decode(encoding_of(content), "replace").lstrip("\ufeff")
-    return map(_CELL_BREAK.split, text.splitlines())
+    try:
+        if workbooks.is_workbook(stream := BytesIO(content), content):
+            return next((list(rows) for _, rows in workbooks.sheets(stream)), [])
+    except UnreadableError:
+        raise
+    except Exception:  # each decoder has errors of its own
+        raise UnreadableError("is damaged or cut short. Export or download it again") from None
+    text = content.decode(encoding_of(content), "replace")
+    if "\0" in text:
+        raise UnreadableError("is neither text nor a workbook. Save the sites as plain text or CSV")
+    lines = (_COMMENT.sub("", line) for line in text.splitlines())
+    return ([quoted or bare for quoted, bare in _CELL.findall(line)] for line in lines)

@@ -2,70 +2,113 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sitegraph.crawler.options import Options, flag_of
 from sitegraph.crawler.source import locate, source_name
 from sitegraph.errors import OptionError, StartError
 from sitegraph.parse.site_list import sites_in
 from sitegraph.parse.url_lists.facts import UnreadableError
+from sitegraph.urls import canonical
 from sitegraph.words import byte_size
 
+TABLE, SUMMARY = "sites.csv", "summary.txt"
 _LARGEST_LIST = 10_000_000
 
 
 class Client(NamedTuple):
-    source: str  # as typed, perhaps with a password
+    source: str  # a whole URL, perhaps with a password, or an absolute path
     name: str
-    host: str  # the sites of one host take turns
     folder: Path
+    problem: str  # why it is neither
+
+    @property
+    def is_url(self) -> bool:
+        return not self.problem and "://" in self.name
+
+    @property
+    def host(self) -> str:
+        """The sites of one host take turns."""
+        return _host(self.name) if self.is_url else self.name
 
 
 def read_list(path: Path) -> list[str]:
     """Folders are relative to the list."""
+
+    def is_folder(name: str) -> bool:
+        place = path.parent / os.path.expanduser(name)  # noqa: PTH111  (unlike pathlib's, these never raise)
+        return os.path.isdir(place) and not _address_of_output(name, place)  # noqa: PTH112
+
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST_LIST + 1)
         if len(content) > _LARGEST_LIST:
             raise UnreadableError(f"is over {byte_size(_LARGEST_LIST)}. Give a list of sites, not of pages")
-        sites = sites_in(content, lambda name: os.path.isdir(path.parent / name))  # noqa: PTH112  (this never raises)
+        sites = sites_in(content, is_folder)
     except OSError as error:
         raise OptionError(f"Cannot read {path}: {error.strerror}. Check the name given to --sites.") from None
     except UnreadableError as error:
         raise OptionError(f"{path} {error}.") from None
     if not sites:
         raise OptionError(f"{path} names no site. Put a URL, a host such as example.com, or a folder on each line.")
-    return [str(path.parent / site) if os.path.isdir(path.parent / site) else site for site in sites]  # noqa: PTH112
+    return [str(path.parent / site) if is_folder(site) and site[0] != "~" else site for site in sites]
 
 
 def clients_of(sources: Iterable[str], into: Path) -> list[Client]:
     """A site that is given twice is crawled once."""
-    clients: dict[str, Client] = {}
-    taken: set[str] = set()
+    found: dict[str, tuple[str, str]] = {}
     for source in sources:
         try:
-            name = source_name(locate(source))
-        except StartError:  # its turn will say why
-            name = source.rpartition("@")[2]
-        address = name.partition("://")[2] or Path(name).name
-        label = folder = re.sub(r"[^\w.-]+", "_", address)[:80].strip("._") or "site"
-        for number in range(2, len(taken) + 2):
-            folder = f"{label}-{number}" if folder.lower() in taken else folder
-        if name not in clients:
+            place = _address_of_output(source, Path(source)) or locate(source)
+            found.setdefault(source_name(place), (str(place), ""))
+        except StartError as error:
+            found.setdefault(source.rpartition("@")[2], ("", str(error)))
+    home = into.resolve()
+    taken = {TABLE} | {Path(name).name.lower() for name in found if Path(name).parent == home}  # these are inputs
+    clients = []
+    for name, (source, problem) in found.items():
+        label = re.sub(r"[^\w.-]+", "_", name.partition("://")[2] or Path(name).name)[:80].strip("._") or "site"
+        labels = chain([label], map(f"{label}-{{}}".format, count(2)))
+        folder = next(each for each in labels if each.lower() not in taken)
+        if not problem:
             taken.add(folder.lower())
-            clients[name] = Client(source, name, address.partition("/")[0].removeprefix("www."), into / folder)
-    return list(clients.values())
+        clients.append(Client(source, name, into / folder, problem))
+    return clients
 
 
-def check_shared(controls: Mapping[str, Any]) -> None:
+def _address_of_output(typed: str, place: Path) -> str | None:
+    """The folder that an earlier run made for example.com must not be taken for that site."""
+    if os.path.isfile(place / SUMMARY):  # noqa: PTH113
+        with suppress(StartError):
+            return str(locate(typed + "#"))  # no folder has this name, and the URL is the same
+    return None
+
+
+def check_shared(options: Options) -> None:
     """Refuse what is meant for one site. Above all, one client's password must not reach another's server."""
-    options = Options.read(controls)
-    if options.cookie or options.post or options.has_private_headers or any("://" not in at for at, _ in options.auth):
+    has_open_login = not all(_host_named_by(where) for where, _ in options.auth)
+    if options.cookie or options.post or options.has_private_headers or has_open_login:
         raise OptionError(
             "With --sites, these credentials would go to every site. Put each password in its site's URL, "
             'or under [auth] in the config, as in "https://example.com/" = "me:${PASSWORD}".'
         )
     if name := next((name for name in ("urls", "base_url") if getattr(options, name)), None):
         raise OptionError(f"{flag_of(name)} is about one site. Drop it, or crawl that site by itself.")
+
+
+def logins_for(client: Client, options: Options) -> dict[str, str]:
+    """Its crawl, and the machine that runs it, get no other site's."""
+    return {where: login for where, login in options.auth if _host_named_by(where) == client.host}
+
+
+def _host_named_by(pattern: str) -> str | None:
+    url = canonical(pattern.removesuffix("$").rstrip("*"))
+    return url and _host(url)
+
+
+def _host(url: str) -> str:
+    return url.split("/")[2].removeprefix("www.")
