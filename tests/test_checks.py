@@ -222,7 +222,7 @@ def test_a_migration(serve, tmp_path):
         ("redirect-chain", "/two"),
     ]
     assert audit.listed[-1] == (url + "two", "old.csv", 1, 200, url + "new", 2)
-    assert audit.edits[0].action == "Redirect or restore /New (404; probably now /new)"
+    assert audit.edits[0].action == "Redirect /New to /new (404)"
     assert "5 redirect, 1 of them more than once, 3 of them to the home page, 1 end in an error" in site.summary()
 
 

@@ -60,6 +60,11 @@ def test_junit_fails_only_what_is_new(against_baseline):
     assert failed == [("sitegraph.broken-link", "site/a,b.html", "failure")]
 
 
+def test_junit_places_each_link_of_an_edit(audited):
+    report = b"".join(junit.chunks(*audited({"index.html": links("a", "b", "c")}), "error")).decode()
+    assert re.findall(r"  /(\w)  404  at site/index.html:(\d)", report) == [("a", "3"), ("b", "4"), ("c", "5")]
+
+
 def test_a_sound_site_has_a_test_that_passes(audited):
     root = etree.fromstring(b"".join(junit.chunks(*audited({"index.html": page()}), "error")))
     assert (root[0].get("tests"), root[0].get("failures")) == ("1", "0")
@@ -93,6 +98,7 @@ def test_markdown_keeps_a_sites_text_as_text(audited):
 def test_markdown_leads_with_what_is_new(against_baseline):
     report = b"".join(markdown.chunks(*against_baseline)).decode()
     assert report.startswith("## sitegraph: 1 new error\n")
+    assert "start: 0: 1; 1: 1\n" in report and "`old.json`: 1 new finding, 1 fixed." in report
     assert report.index("lost.html") < report.index("Already in the baseline") < report.index("gone.html")
 
 

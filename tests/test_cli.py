@@ -20,7 +20,7 @@ def test_the_main_job(serve, cli):
     run = cli("crawl", url, "--depth", "3", "--svg")
     assert (run.status, run.err) == (0, "")
     assert f"{url}: 2 pages" in run.out
-    assert 'Fix or remove the link to /gone (404) on /:5 "to /gone"' in run.out
+    assert 'Fix or remove the link to /gone (404) on the start page, line 5 "to /gone"' in run.out
     assert ElementTree.parse("sitemap.svg").getroot().tag.endswith("svg")
     assert "pos=" in Path("sitemap.dot").read_text()
 

@@ -10,18 +10,19 @@ from sitegraph.audit.findings import Finding
 from sitegraph.audit.fixes import shared_start
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Link
-from sitegraph.urls import folders_above
+from sitegraph.urls import folder_of, folders_above
 
 _SEVERAL = 3
+_MANY = 10
 _SAMPLE = 5  # findings of a group whose links are unpacked and compared
-_BY_DETAIL = ("duplicate-title", "harmful-markup", "markup-error", "not-reached")
+_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached")
 _SEGMENT_START = re.compile(r"(?<=/)(?<!:/)(?<!://)(?=.)")
 _WORD = re.compile(r"\w+|\W")
 
 
 class Group(NamedTuple):
     findings: list[Finding]
-    shares: str = ""  # "href", "rule", "folder", "page", "island", "fault" (of pages themselves), or nothing
+    shares: str = ""  # the name of the split in `groups` that made it; empty for a finding on its own
 
 
 def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
@@ -43,11 +44,16 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
 
     islands = {url: f.url for f in findings if f.check == "island" for url in (f.url, *f.related)}
     split("island", lambda f: islands.get(f.url) if f.check in ("island", "orphan-page") else None, _has_island)
+    # A title that many pages have is a template's. The others are one chore, however many there are.
+    split("fault", lambda f: f.detail if f.check == "duplicate-title" else None, _are_many)
+    split("moved", lambda f: f.check if f.check == "listed-broken" and f.fix else None, bool)
     split("fault", lambda f: None if f.sources else f.detail * (f.check in _BY_DETAIL), bool)
     split("href", _last_name, _has_one_href)
     split("rule", partial(rewrite_rule, graph), _are_several)
     split("folder", partial(missing_folder, graph), _are_several)
-    split("page", lambda f: f.sources[0] if len(f.sources) == 1 and not f.fix else None, _are_several)
+    split("target", lambda f: f.url.partition("#")[0] if "#" in f.url and not f.fix else None, _are_several)
+    split("place", _place, _are_several)
+    split("check", lambda f: f.check if f.check == "redirected-link" and not f.template else None, _are_many)
     return found + [Group([finding]) for finding in rest]
 
 
@@ -80,6 +86,15 @@ def missing_folder(graph: SiteGraph, finding: Finding) -> str | None:
     return next((folder for folder in reversed(folders_above(finding.url)) if folder not in graph.live_folders), None)
 
 
+def _place(finding: Finding) -> Hashable:
+    """One page; or, for neighbouring URLs, one template or the same few pages."""
+    if finding.fix:
+        return None
+    return (
+        finding.sources if len(finding.sources) == 1 else (finding.template or finding.sources, folder_of(finding.url))
+    )
+
+
 def _last_name(finding: Finding) -> str:
     url, mark, fragment = finding.url.partition("#")
     return mark + fragment or url.removesuffix("/").rpartition("/")[2]
@@ -99,3 +114,7 @@ def _has_island(findings: list[Finding]) -> bool:
 
 def _are_several(findings: list[Finding]) -> bool:
     return len(findings) >= _SEVERAL
+
+
+def _are_many(findings: list[Finding]) -> bool:
+    return len(findings) >= _MANY

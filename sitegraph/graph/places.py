@@ -29,9 +29,12 @@ def place_of(graph: SiteGraph, url: str) -> str:
 
 def where(graph: SiteGraph, link: Link, text_width: int = 60) -> str:
     """A link's page and line, and its text or its kind."""
-    line = f":{link.line}" if link.line else ""
     label = f'"{clip(link.text, text_width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
-    return f"{place_of(graph, link.source)}{line} {label}"
+    if file := file_of(graph, link.source):
+        return f"{file}{f':{link.line}' if link.line else ''} {label}"
+    is_start = link.source == graph.crawl.urls[graph.start]
+    page = "the start page" if is_start else graph.crawl.scope.short(link.source)
+    return f"{page}{f', line {link.line}' if link.line else ''} {label}"
 
 
 def root_of(graph: SiteGraph) -> Path:

@@ -7,6 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS
 from sitegraph.audit.edits import Edit
+from sitegraph.audit.grouping import first_link
+from sitegraph.graph.places import where
 from sitegraph.graph.site import SiteGraph
 from sitegraph.report.annotations import file_and_line
 from sitegraph.report.summary import coverage_lines, notes
@@ -56,10 +58,13 @@ def chunks(graph: SiteGraph, audit: Audit, level: str) -> Iterator[bytes]:
 
 def _account(graph: SiteGraph, edit: Edit) -> Iterator[str]:
     """GitLab shows only a failure's text, so this says it all."""
+    short = graph.crawl.scope.short
     yield str(edit)
     yield CHECKS[edit.check].why
     for finding in edit.findings[:_MOST_URLS]:
-        yield f"  {graph.crawl.scope.short(finding.url)}  {finding.detail}"
+        fix = f"  -> {short(finding.fix)}" if finding.fix else ""
+        place = f"  at {where(graph, link)}" if (link := first_link(finding)) else ""
+        yield f"  {short(finding.url)}  {finding.detail}{place}{fix}"
     if len(edit.findings) > _MOST_URLS:
         yield f"  and {len(edit.findings) - _MOST_URLS:,} more"
 

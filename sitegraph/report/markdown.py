@@ -24,12 +24,13 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[bytes]:
 
 def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     yield f"## sitegraph: {_verdict(audit)}"
-    yield "  \n".join(_prose(line.text) for line in coverage_lines(graph, audit))
+    # Markdown would collapse the wide gaps that part the depths.
+    yield "  \n".join(_prose(line.text.replace("   ", "; ")) for line in coverage_lines(graph, audit))
     if audit.baseline is None:
         yield from _edits("Edits, most valuable first", audit.edits)
     else:
-        fixed = count(len(audit.baseline.fixed), "finding")
-        yield f"Compared with {code(audit.baseline.name)}: {len(audit.baseline.new):,} new, {fixed} fixed."
+        new = count(len(audit.baseline.new), "new finding")
+        yield f"Compared with {code(audit.baseline.name)}: {new}, {len(audit.baseline.fixed):,} fixed."
         yield from _edits("New", [edit for edit in audit.edits if edit.is_new])
         yield from _edits("Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
     if remarks := list(notes(graph, audit))[:10]:
