@@ -131,14 +131,15 @@ class Record(Struct, gc=False):
 
     @property
     def target_ids(self) -> Sequence[int]:
-        return memoryview(self.targets).cast("I")
+        return array("I", self.targets)
 
     def targets_in(self, roles: int) -> Iterator[int]:
         """The distinct targets that it links to in any of these Roles."""
-        return compress(self.target_ids, self.roles.translate(_masks[roles]))
+        chosen = self.roles.translate(_masks[roles]).rstrip(b"\0")
+        return compress(array("I", self.targets) if chosen else (), chosen)
 
     def has_links_in(self, roles: int) -> bool:
-        return bool(self.roles.translate(_masks[roles]).strip(b"\0"))
+        return bool(self.roles.translate(_masks[roles]).rstrip(b"\0"))
 
     def each_target(self) -> list[int]:
         """The target of every link, as often as it is linked."""

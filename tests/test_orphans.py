@@ -44,6 +44,12 @@ def test_pages_that_are_unlinked_but_no_orphans(serve):
     assert (audit.orphans, url.short(audit.unlinked)) == ({}, ["/404.html", "/hidden"])
 
 
+def test_a_stub_for_an_old_address_of_the_start_page_is_no_orphan(folder):
+    stub = '<link rel="canonical" href="index.html"><a href="index.html">Home</a>'
+    audit = sitegraph.crawl(folder({"index.html": "<title>Home</title>", "overview.html": stub})).audit()
+    assert (audit.orphans, len(audit.unlinked)) == ({}, 1)
+
+
 def test_aliases_are_one_page_under_the_shorter_url(serve):
     same = links("/", title="List")
     url = serve({"/": links("/l?a=1", "/l", "/l?a=2", "/twin"), "/l?a=2": page(), "*": same})

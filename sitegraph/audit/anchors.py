@@ -42,18 +42,23 @@ def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
 
 def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:
     """Those of the fragments that name nothing where the URL lands, each with the anchor that it may mean."""
-    *hops, page = (graph.crawl.records.get(hop) for hop in graph.crawl.chain(url))
+    *hops, page = map(graph.crawl.records.get, graph.crawl.chain(url))
     if page is None or not page.is_page or not page.anchors or page.is_partial:
         return {}
     # A redirect with a fragment of its own replaces the link's, and a refresh drops it.
-    if any(hop and hop.redirect_fragment is not None for hop in hops):
+    if hops and any(hop and hop.redirect_fragment is not None for hop in hops):
         return {}
-    anchors = set(unpack(page.anchors))
-    absent = [fragment for fragment in fragments - anchors if not _finds_its_place(fragment, anchors)]
+    fragments = fragments.difference(names := unpack(page.anchors))
+    if not fragments:
+        return {}
+    anchors = set(names)
+    absent = [each for each in fragments if not _finds_its_place(each, anchors)]
     return probable_anchors(absent, anchors) if absent else {}
 
 
 def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
+    if unquote(fragment) in anchors:
+        return True
     # A browser drops tabs, line breaks and outer spaces from a URL; after ":~:" comes a text fragment.
     written = re.sub("[\t\r\n]", "", fragment.rstrip(" \t\r\n")).partition(":~:")[0]
     name = unquote(written)

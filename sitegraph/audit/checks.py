@@ -140,7 +140,7 @@ CHECKS = {
         "info", "dead end",
         "It links to no other page of the site, so a visitor who lands there has nowhere to go.",
         "Give it the site's menu, or a link onward.",
-        "Add a link onward to {}"),
+        "Add a link onward from {}"),
     "duplicate-title": Check(
         "info", "duplicate title",
         "Tabs and search results cannot tell the pages apart.",

@@ -49,13 +49,19 @@ def unreached(graph: SiteGraph, coverage: Coverage, missing: Container[int]) -> 
                 continue
         elif not (graph.is_page(page) or (doubt and record.is_page and graph.is_inside(page))):
             continue
-        if is_meant_to_be_unlinked(url) or (record and record.noindex):
+        if is_meant_to_be_unlinked(url) or (record and (record.noindex or _stands_in_for_home(graph, page))):
             result.on_purpose.append(url)
         else:
             check = "not-reached" if doubt else "orphan-page"
             result.findings.append(Finding(check, url, doubt or f"listed in {listing}"))
     result.on_purpose.sort()
     return result
+
+
+def _stands_in_for_home(graph: SiteGraph, page: int) -> bool:
+    """A stub that keeps an old address of the start page alive, as Javadoc's overview-summary.html does."""
+    named = graph.canonical_of(page)
+    return named is not None and [graph.landing(named)] == graph.successors(page) == [graph.start]
 
 
 def islands(graph: SiteGraph, findings: list[Finding]) -> Iterator[Finding]:

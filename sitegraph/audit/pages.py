@@ -17,8 +17,7 @@ _MOST_RELATED = 5
 def public_pages(graph: SiteGraph, missing: Container[int]) -> list[int]:
     """The pages that a visitor or a search engine meets as pages, in URL order. Only these are held to account."""
     crawl, depths = graph.crawl, graph.depths
-    holders = (page for page in graph.pages if crawl.records[page].has_links_in(Role.FREE))
-    framed = {frame for page in holders for frame in graph.linked(page, Role.FREE)}
+    framed = {frame for page in graph.framing for frame in graph.linked(page, Role.FREE)}
     only_framed = set(graph.landings(framed - linking_to(graph, framed, Role.CLICK).keys())) - {graph.start}
     return [
         page
@@ -78,8 +77,11 @@ def dead_ends(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
     records = graph.crawl.records
 
     def leads_on(page: int) -> bool:
-        targets = (target for name in graph.names_of(page) for target in records[name].targets_in(Role.PAGE))
-        return any(graph.is_internal(target) and graph.landing(target) != page for target in targets)
+        for name in graph.names_of(page):
+            for target in records[name].targets_in(Role.PAGE):
+                if graph.landing(target) != page and graph.is_internal(target):
+                    return True
+        return False
 
     if pages and leads_on(graph.start):  # else the site is one page, or its links are made by scripts
         for page in pages:

@@ -1,9 +1,10 @@
 """The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 
 from sitegraph.model import Crawl, Role, Skip, State
@@ -49,10 +50,14 @@ class SiteGraph:
     def linked(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The URLs that a page links to in any of these roles, as linked and in source order."""
         found: list[int] = []
-        for reading in self.names_of(page):
+        for reading in self._names.get(page) or (page,):
             if record := self.crawl.records.get(reading):
                 found += record.targets_in(roles)
         return found
+
+    def holders(self, roles: int) -> set[int]:
+        """The landings that have any link in these roles."""
+        return {self.landing(url) for url, record in self.crawl.records.items() if record.has_links_in(roles)}
 
     def successors(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The distinct landings of a page's links, in source order: other hosts too, but not itself."""
@@ -81,7 +86,17 @@ class SiteGraph:
 
     def canonical_of(self, page: int) -> int | None:
         """The URL that a page names as canonical, as written."""
-        return next(iter(self.linked(page, Role.CANONICAL)), None)
+        return self._canonicals.get(page)
+
+    @cached_property
+    def _canonicals(self) -> dict[int, int]:
+        named = ((page, self.linked(page, Role.CANONICAL)) for page in self.holders(Role.CANONICAL))
+        return {page: urls[0] for page, urls in named}
+
+    @cached_property
+    def framing(self) -> set[int]:
+        """The landings that hold a frame or a refresh."""
+        return self.holders(Role.FREE)
 
     def is_indexable(self, page: int) -> bool:
         """Whether it is a page that asks to be in a search engine under this URL."""
@@ -97,8 +112,10 @@ class SiteGraph:
         return not self.is_internal(url) and stem_of(urls[url]).endswith(path)
 
     def title(self, page: int) -> str | None:
-        records = (self.crawl.records.get(url) for url in self.names_of(page))
-        return next((record.title for record in records if record and record.title), None)
+        for name in self.names_of(page):
+            if (record := self.crawl.records.get(name)) and record.title:
+                return record.title
+        return None
 
     @property
     def site_name(self) -> str:
@@ -143,7 +160,7 @@ class SiteGraph:
         depths: dict[int, int] = {}
         level, clicks = {self.start}, 0
         while level:
-            level = self._spread(level, Role.FREE, depths)
+            level |= self._spread(level & self.framing, Role.FREE, depths)
             depths.update(dict.fromkeys(level, clicks))
             level, clicks = self._unseen(map(clicked, level), depths), clicks + 1
         return depths
@@ -151,7 +168,7 @@ class SiteGraph:
     @cached_property
     def reached(self) -> set[int]:
         """Landings with a depth, pages named as canonical or by a script, and all that lies behind these."""
-        named = self._step(self.depths, Role.CANONICAL, self.depths)
+        named = self._step(self.depths.keys() & self._canonicals, Role.CANONICAL, self.depths)
         if self.crawl.controls.get("guess_urls"):
             named.update(filter(self.is_page, self._step(self.crawl.records, Role.GUESS, self.depths)))
         return self._spread(named, Role.PAGE | Role.CANONICAL, self.depths).union(self.depths)
@@ -172,11 +189,8 @@ class SiteGraph:
     @cached_property
     def inlinks(self) -> "array[int]":
         """For each URL number, how many pages link to it."""
-        inlinks = array("i", [0]) * len(self.crawl.urls)
-        for page in self.pages:
-            for target in self.successors(page):
-                inlinks[target] += 1
-        return inlinks
+        counts = Counter(chain.from_iterable(map(self.successors, self.pages)))
+        return array("i", map(counts.get, range(len(self.crawl.urls)), repeat(0)))
 
     @property
     def link_count(self) -> int:

@@ -118,7 +118,8 @@ class _Finder:
         for page in filter(self._parents.__contains__, self._graph.pages):
             parents[_shelf(self._urls[page])][self._parents[page]] += 1
         parents.pop(self._graph.crawl.scope.prefix, None)
-        return {folder: counts.most_common(1)[0][0] for folder, counts in parents.items()}
+        leaders = ((folder, *counts.most_common(1)[0], counts.total()) for folder, counts in parents.items())
+        return {folder: page for folder, page, children, pages in leaders if 2 * children > pages}
 
     def _try(self, source: int, target: int, reason: str) -> Suggestion:
         depths = self._depths_with(source, target)

@@ -14,7 +14,7 @@ from turbohtml import Element, Node, Text
 from sitegraph.mirroring.addresses import Address, Addresses
 from sitegraph.mirroring.encodings import PRESCAN, Source
 from sitegraph.parse.facts import Document, Rules
-from sitegraph.parse.html import SELF_CLOSED, base_of
+from sitegraph.parse.html import SELF_CLOSED, base_of, html_elements
 from sitegraph.parse.link_rules import KINDS, selector_of
 
 _XHTML = "application/xhtml+xml"
@@ -53,11 +53,10 @@ def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> byte
     text = source.text
     # The parser's offsets would count CR LF as one character.
     tree = turbohtml.parse(text.replace("\r", "\n"), source_locations=True, allow_declarative_shadow_roots=False)
-    bases = [element for element in tree.iter_elements("base") if not element.closest("svg, math, template")]
-    addresses = addresses_for(base_of(bases, document.url), source.encoding)
+    addresses = addresses_for(base_of(tree, document.url), source.encoding)
 
     edits = {*_link_edits(tree, rules, addresses), *_style_edits(tree, text, addresses)}
-    for base in bases:
+    for base in html_elements(tree, "base"):
         edits.update(_change(base, "href", None))
     for policy in tree.select('meta[http-equiv="content-security-policy" i]'):  # it names origins that are gone
         edits.update(_change(policy, "http-equiv", None))

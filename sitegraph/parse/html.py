@@ -42,14 +42,13 @@ def read(document: Document, rules: Rules) -> Facts:
         tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
         is_shell = is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(before)
         anchors = list(dict.fromkeys(anchors + _anchors(tree)))
-    head = [e for e in tree.iter_elements(("base", "meta", "title")) if not e.closest("svg, math")]
-    metas = [element for element in head if element.tag == "meta"]
-    resolve = Resolver(base_of(head, document.url), encoding, rules.query)
+    metas = tree.select("meta")  # one tag at a time comes from an index; several would walk the tree
+    resolve = Resolver(base_of(tree, document.url), encoding, rules.query)
     robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
     facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors), is_shell=is_shell)
     if document.rendered:
         links = scripted.merged(sent, links_in(tree, rules, line_of), resolve)
-        facts.digest = scripted.digest_of(tree, _title(head) or "", document.url)
+        facts.digest = scripted.digest_of(tree, _title(tree) or "", document.url)
 
     delay, href = _refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
@@ -60,7 +59,7 @@ def read(document: Document, rules: Rules) -> Facts:
     if not document.take_links:
         return facts
 
-    facts.title = _title(head)
+    facts.title = _title(tree)
     for href in _guesses(tree) if rules.guess_urls else ():
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
@@ -92,19 +91,23 @@ def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
         from sitegraph.parse import reference
 
         tree, line_of = reference.parse(body, encoding), reference.line_of
-    if tree.find("template"):
+    if tree.select("template"):
         tree.remove("template:not([shadowrootmode])")  # its content is outside the document
     return tree, encoding, line_of
 
 
-def base_of(head: list[Element], url: str) -> str:
-    hrefs = (element.attr("href") for element in head if element.tag == "base")
+def base_of(tree: Node, url: str) -> str:
+    hrefs = (element.attr("href") for element in html_elements(tree, "base"))
     href = next((href for href in hrefs if href is not None), None)
     return url if href is None else canonical(href, url) or url
 
 
-def _title(head: list[Element]) -> str | None:
-    return _one_line(next((element for element in head if element.tag == "title"), None)) or None
+def _title(tree: Node) -> str | None:
+    return _one_line(next(html_elements(tree, "title"), None)) or None
+
+
+def html_elements(tree: Node, tag: str) -> Iterator[Element]:
+    return (element for element in tree.select(tag) if not element.closest("svg, math, template"))
 
 
 def _one_line(element: Element | None) -> str:
