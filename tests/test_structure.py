@@ -84,6 +84,13 @@ def test_a_bottleneck_is_what_its_removal_cuts_off(seed):
         assert set(pages) == nx.descendants(graph, site.start) - still - {url}
 
 
+def test_a_second_way_in_ends_a_bottleneck_only_if_it_avoids_it():
+    leaves = [f"/leaf{n}" for n in range(5)]
+    pages = {"/": ["/a", "/b"], "/a": ["/hub"], "/hub": leaves, "/leaf0": ["/hub", "/b"]}
+    assert paths(each.url for each in site_of(pages).audit().bottlenecks) == ["/a", "/hub"]
+    assert paths(each.url for each in site_of(pages | {"/b": ["/hub"]}).audit().bottlenecks) == ["/hub"]
+
+
 @pytest.mark.parametrize("later", ["/blog/page/{}/", "/blog/?page={}", "/blog/after-{}"])
 def test_pagination_and_plain_chains_are_no_bottlenecks(later):
     lists = ["/blog/", *(later.format(n) for n in range(2, 9))]

@@ -40,14 +40,16 @@ def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, fo
         _add_pages(plot, subject, colouring)
         y = add_keys(sheet, colouring.name, colouring.tally(subject.pages), top + packing.height * scale + 20)
         y = add_notices(sheet, _faults(subject), y + 4)
-        for sentence in _explanation(subject):
+        for sentence in _explanation(subject, packing):
             sheet.text(MARGIN, y := y + 14, sentence, 9.5, MUTED)
         return sheet.save(y + MARGIN, format, WHITE)
 
 
-def _explanation(subject: Subject) -> list[str]:
+def _explanation(subject: Subject, packing: Packing) -> list[str]:
+    has_leftovers = any(not circle.label for circle in packing.circles)
     return [
         "One dot a page, the shallowest in the middle. A circle is a folder, or a branch of the click tree.",
+        *["An unnamed circle inside another holds the rest of its pages."] * has_leftovers,
         "✕ = a page with a broken link, menus aside · ◆ = an orphan, or a page that was not reached.",
         *orphan_caveats(subject),
     ]

@@ -42,17 +42,35 @@ def _dominators(graph: SiteGraph) -> dict[int, int]:
 
     from sitegraph.graph.view import bare_view
 
-    # Further links to what the start page links to change nothing, and they are most of a site's links.
-    settled = {graph.start, *graph.successors(graph.start)}
-    unsettled = set(graph.pages) - settled
+    # Most pages hang on the start page alone. One link from it can stand for all the links to such a page.
+    free = _free_pages(graph)
+    others = set(graph.pages) - free - {graph.start}
 
     def successors(page: int) -> list[int]:
         if page == graph.start:
-            return graph.successors(page)
-        return sorted(unsettled.intersection(graph.landings(graph.linked(page))) - {page})
+            return sorted(free)
+        return sorted(others.intersection(graph.landings(graph.linked(page))) - {page})
 
     dominators = nx.immediate_dominators(bare_view(graph.pages, successors), graph.start)
     return {page: dominator for page, dominator in dominators.items() if page != graph.start}
+
+
+def _free_pages(graph: SiteGraph) -> set[int]:
+    """The start page's targets, and pages that two of their branches link to: these have paths that share no page."""
+    unseen = set(graph.pages) - {graph.start}
+    order = sorted(unseen.intersection(graph.successors(graph.start)))
+    branch_of = {page: page for page in order}
+    linked = {page: set[int]() for page in order}
+    unseen.difference_update(order)
+    for page in order:
+        branch, targets = branch_of[page], list(graph.landings(graph.linked(page)))
+        linked[branch].update(targets)
+        if new := unseen.intersection(targets):
+            unseen -= new
+            order += new
+            branch_of |= dict.fromkeys(new, branch)
+    shared = {page for branch, pages in linked.items() for page in pages if branch_of.get(page, branch) != branch}
+    return shared.union(linked)
 
 
 def _below(top: int, children: dict[int, list[int]]) -> list[int]:

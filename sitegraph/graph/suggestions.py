@@ -18,12 +18,13 @@ _MOST_OF_A_KIND = 5  # for orphans, and for deep pages
 _MOST_FROM_A_PAGE = 3
 _MOST_TRIED = 100  # targets of each kind
 _WORTH_A_LINK = 3  # pages brought within the goal
+_HEADS = "heads the target's section"
 
 
 class Suggestion(NamedTuple):
     source: str  # the page to add the link to
     target: str
-    reason: str  # how the two are related
+    reason: str  # what the source is to the target
     effect: str  # a phrase for the next two fields
     nearer: tuple[str, ...]  # deep pages that it brings within the click goal
     adopted: tuple[str, ...]  # orphans that it gives a path
@@ -85,18 +86,20 @@ class _Finder:
         folders = dict.fromkeys([section_of(url), *folders_above(url)])  # the first is for "/blog?page=7"
         heads = [head for folder in folders if (head := self._heads.get(folder, page)) != page]
         if is_pagination(url):  # only its own list would link to "page 7"
-            yield from ((head, "is the first page of its list") for head in heads[:1])
+            yield from ((head, "is the first page of the target's list") for head in heads[:1])
             return
-        related = [(head, "heads its section") for head in heads if head != graph.start]
+        related = [(head, _HEADS) for head in heads if head != graph.start]
         if page in self._orphans and _shelf(url) in self._listers:
-            related.append((self._listers[_shelf(url)], "lists the pages beside it"))
+            related.append((self._listers[_shelf(url)], "lists the pages beside the target"))
         ancestor = self._parents.get(page, graph.start)
         while (ancestor := self._parents.get(ancestor, graph.start)) != graph.start:
             if self._depths[ancestor] < self._goal:
-                related.append((ancestor, "is on its click path"))
-        related += ((target, "is linked from it") for target in self._templates.content_successors(page)[:3])
+                related.append((ancestor, "is on the way to the target"))
+        related += (
+            (target, "is one that the target links to") for target in self._templates.content_successors(page)[:3]
+        )
         if heads[:1] == [graph.start]:
-            related.append((graph.start, "heads its section"))
+            related.append((graph.start, _HEADS))
         for source, reason in related:
             # What a numbered list page holds is not its editor's choice.
             if source in self._depths and graph.is_page(source) and not is_pagination(self._urls[source]):

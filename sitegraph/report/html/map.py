@@ -17,6 +17,7 @@ class Section(Struct):
     name: str
     caption: str  # the name as it fits the room above the circle, at `font_size`
     font_size: float
+    is_leftovers: bool
 
 
 class Map(Struct):
@@ -39,6 +40,7 @@ def map_of(graph: SiteGraph) -> Map:
             name=shown(circle.label if circle.level else f"{circle.label} ({circle.pages:,})"),
             caption=shown(circle.caption),
             font_size=circle.font_size * _UNIT,
+            is_leftovers=not circle.url,
         )
         for circle in packing.circles
     ]

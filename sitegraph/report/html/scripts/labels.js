@@ -2,7 +2,9 @@
 
 const ALWAYS_NAMED = 6;
 const SMALLEST_TYPE = 10.5;
-const sectionsByWeight = data.map.sections.toSorted((a, b) => a.level - b.level || b.radius - a.radius);
+const sectionsByWeight = data.map.sections.toSorted(
+  (a, b) => a.level - b.level || a.is_leftovers - b.is_leftovers || b.radius - a.radius,
+);
 
 function paintLabels(map, shownPages) {
   const { pen, camera } = map;
