@@ -15,7 +15,7 @@ from processes import wait_until
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 _SHORTER = {
-    "sitegraph.crawler.cluster": {"_CONNECT_SECONDS": 1, "_FIRST_WORKER_SECONDS": 0.2},
+    "sitegraph.crawler.cluster": {"_CONNECT_SECONDS": 0.7, "_FIRST_WORKER_SECONDS": 0.2},
     "sitegraph.crawler.readers": {"_LONGEST_SILENCE": 0.2},
     "sitegraph.portfolio.turns": {"_LONGEST_WITHOUT_WORKERS": 0.2},
 }

@@ -3,6 +3,7 @@
 import csv
 import os
 import signal
+import socket
 import ssl
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -74,6 +75,11 @@ def test_an_unreachable_scheduler(run, shop, dead):
     assert f"No Dask scheduler answers at {address}. Start one" in run(shop, "--scheduler", address).error
     assert "certificates" in run(*listed(shop), "--scheduler", address.replace("tcp", "tls")).error
     assert (shop.requests, Path("sites").exists()) == ([], False)
+
+
+def test_a_port_that_is_no_schedulers(run, shop):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert "No Dask scheduler" in run(shop, "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}").error
 
 
 @pytest.mark.parametrize(("workers", "words"), [(0, "has no worker. Start one"), (1, "has sitegraph 0.0.1. Install")])

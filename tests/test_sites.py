@@ -142,3 +142,7 @@ def test_a_file_that_is_no_list(content, words):
     Path("clients.txt").write_bytes(content)
     with pytest.raises(sitegraph.SitegraphError, match=words):
         read_list(Path("clients.txt"))
+
+
+def test_a_host_with_a_combining_accent():
+    assert sites_in("Client,mu\u0308ller.example".encode(), lambda _: False) == ["mu\u0308ller.example"]

@@ -1,5 +1,6 @@
 """Workers that are not ours: the caller's Executor, or a Dask cluster that has shown that it can run our tasks."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -53,18 +54,29 @@ def _connect(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise OptionError("--scheduler needs Dask. Install sitegraph with its `cluster` extra.") from None
 
-    client: Any
     with _dask_silenced():
-        try:
-            with warnings.catch_warnings(action="ignore"):  # a table of library versions; ours is checked below
-                client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-        except Exception:  # Dask has no error of its own for a bad address, certificate or answer
-            raise OptionError(_no_answer(address)) from None
+        client = _client_of(address, distributed.Client)
         try:
             yield Cluster(client.get_executor(pure=False), _checked_size(client, address), client)
         finally:
             with suppress(OSError):  # a scheduler that has gone cannot be told
                 client.close()
+
+
+def _client_of(address: str, connect: Any) -> Any:
+    """Dask's time-out does not cover a port that accepts and then says nothing, as a web server's does."""
+    clients = []
+
+    def try_to_connect() -> None:
+        with suppress(Exception):  # it has no error of its own for a bad address, certificate or answer
+            clients.append(connect(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+
+    with warnings.catch_warnings(action="ignore"):  # a table of library versions; ours is checked later
+        (attempt := threading.Thread(target=try_to_connect, daemon=True)).start()
+        attempt.join(2 * _CONNECT_SECONDS)
+    if not clients:
+        raise OptionError(_no_answer(address))
+    return clients[0]
 
 
 @contextmanager
@@ -101,8 +113,8 @@ def _checked_size(client: Any, address: str) -> int:
         raise OptionError(f"The cluster at {address} has no worker. Start one with `dask worker {address}`.") from None
     except OSError:
         raise OptionError(f"Part of the cluster at {address} does not answer. See the scheduler's log.") from None
-    except Exception as error:  # whatever the other machine raised
-        raise OptionError(f"The cluster at {address} cannot run our tasks ({type(error).__name__}). {remedy}") from None
+    except Exception:  # whatever the other machine raised
+        raise OptionError(f"The cluster at {address} cannot run our tasks. {remedy}") from None
     if others := versions - {sitegraph.__version__}:
         raise OptionError(f"The cluster at {address} has sitegraph {min(others)}. {remedy}")
     return max(1, size)

@@ -13,7 +13,8 @@ _CELL = re.compile(rf' *+(?:"((?:[^"]|"")*+)" *+|((?:{_LOGIN})?[^\t,;|]*+))(?:[\
 _COMMENT = re.compile(r"\s#(?!\d|\t).*")  # but "Shop #2" is a name
 _HEADING = re.compile(r"(?:\w+[ _-])?(?:url|(?:web ?)?(?:site|seite)|domain|host|homepage)s?", re.I)
 _URL = re.compile(r"https?://\S+", re.I)
-_HOST = re.compile(r"(?:localhost|(?:\d+\.){3}\d+|(?:[\w-]++\.)++[^\W\d_][\w-]+)(?::\d+)?(?:/\S*)?")
+_LABEL = r"(?:[\w-]|[^\0-\x7f\s])++"  # \w leaves out combining marks
+_HOST = re.compile(rf"(?:localhost|(?:\d+\.){{3}}\d+|(?:{_LABEL}\.)++[^\W\d_][\w-]+)(?::\d+)?(?:/\S*)?")
 
 
 def sites_in(content: bytes, is_folder: Callable[[str], bool]) -> list[str]:
