@@ -104,6 +104,15 @@ def fix_first(source):
     return texts(source)[texts(source).index("Fix first") + 1]
 
 
+def test_the_fault_to_fix_first_is_in_the_tree():
+    pages = {"/": [f"/{n}" for n in range(200)], **{f"/{n}": [] for n in range(200)}}
+    pages |= {f"/{n}": [f"/a-gone-{n}"] for n in range(8)} | {"/99": [f"/zip/{n}.png" for n in range(9)]}
+    graph = SiteGraph(crawl_of(pages))
+    source = draw.source(graph, Audit(graph), Style(max_nodes=12))
+    assert "/zip/" in fix_first(source)
+    assert any("/zip/0.png" in text for text in texts(source) if text != fix_first(source))
+
+
 def chain(length):
     return {"/": ["/1"], **{f"/{n}": [f"/{n + 1}"] for n in range(1, length)}, f"/{length}": []}
 

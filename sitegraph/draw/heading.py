@@ -103,6 +103,8 @@ def _figures(subject: Subject) -> list[Phrase]:
 
 def _fix_first(subject: Subject) -> list[Phrase]:
     """The most valuable edit that touches the subject. What is only a note does not count."""
+    if not subject.names_a_fix:
+        return []
     urls = set(map(subject.graph.crawl.urls.__getitem__, subject.pages)) if subject.focus else None
     for edit in takewhile(lambda edit: edit.severity != "info", subject.audit.edits):
         if urls is None or any(not urls.isdisjoint(finding.sources or [finding.url]) for finding in edit.findings):

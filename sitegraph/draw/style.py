@@ -17,6 +17,7 @@ class Style:
     focus: str | None = None  # the canonical URL of a page or a folder
     max_nodes: int | None = None
     color: str | None = None
+    names_a_fix: bool = True  # in its heading
 
     def __post_init__(self) -> None:
         for noun, value, choices in ("view", self.view, VIEWS), ("color", self.color, COLORS):

@@ -22,10 +22,12 @@ class Subject(NamedTuple):
     pages: list[int]  # in URL order, those with no click path too
     focus: str = ""  # the URL at the top, unless it is the whole site
     folder: str | None = ""  # what its URLs start with; None for a branch
+    names_a_fix: bool = True
 
     def linked(self, check: str) -> list[Finding]:
-        """The findings about URLs that its pages link to."""
-        findings = list(self.audit.of(check).values())
+        """The findings about URLs that its pages link to. One of each edit comes first, the most valuable leading."""
+        leads = {id(edit.findings[0]): rank for rank, edit in enumerate(self.audit.edits)}
+        findings = sorted(self.audit.of(check).values(), key=lambda finding: leads.get(id(finding), len(leads)))
         if not self.focus:
             return findings
         urls = set(map(self.graph.crawl.urls.__getitem__, self.pages))

@@ -22,7 +22,7 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
         raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
     from sitegraph.draw.folder_map import folder_map
 
-    subject = subject_of(graph, audit, names, style.focus)
+    subject = subject_of(graph, audit, names, style.focus)._replace(names_a_fix=style.names_a_fix)
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
 
 
@@ -30,6 +30,7 @@ def drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Drawi
     """Any view that Graphviz draws."""
     page = lone_page(graph, style)
     subject = subject_of(graph, audit, names, style.focus if page is None else None)
+    subject = subject._replace(names_a_fix=style.names_a_fix)
     colouring = COLOURINGS[style.color or "branch"](subject)
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))

@@ -18,9 +18,12 @@ _LEAST_NAMED_SHARE = 0.028
 
 
 def explanation(web: Web) -> list[str]:
-    ring = "a level of folders" if web.subject.hierarchy.folders else "a click"
+    by_clicks = "A dot is a page and a line is a link. Each ring is a click further out, and each wedge a branch."
+    by_folders = (
+        "A dot is a page and a grey line is a link. Coloured lines join pages to their folders, a ring a level."
+    )
     return [
-        f"A dot is a page and a line is a link. Each ring is {ring} further from the middle, and each wedge a branch.",
+        by_folders if web.subject.hierarchy.folders else by_clicks,
         "Red square = broken · amber diamond, in the outermost ring = orphan · hollow = a file, or not read.",
     ]
 
@@ -52,7 +55,20 @@ def statements(web: Web) -> Iterator[str]:
             colour = web.colour(target)
             look = f' [weight=1 penwidth=0.8 color="{GREY if colour == WHITE else colour}99"]'
         yield f"{ids[source]} -> {ids[target]}{look}"
-    yield from (f"{ids[above]} -> {ids[node]} [weight=1 style=invis]" for node, above in unlinked.items())
+    colours = _folder_colours(web)
+    for node, above in unlinked.items():
+        look = f'penwidth=0.8 color="{colours[node]}99"' if node in colours else "style=invis"
+        yield f"{ids[above]} -> {ids[node]} [weight=1 {look}]"
+
+
+def _folder_colours(web: Web) -> dict[int, str]:
+    """Where folders stand in for clicks: each page's colour, and for each folder that of a page in it."""
+    colours: dict[int, str] = {}
+    for page in web.targets if web.subject.hierarchy.folders else ():
+        node = page
+        while node in web.parent and node not in colours:
+            colours[node], node = web.colour(page), web.parent[node]
+    return colours
 
 
 def _levels(root: int, parent: dict[int, int]) -> dict[int, int]:

@@ -1,6 +1,6 @@
 """The picture of the site, as SVG that can stand inside the page."""
 
-from copy import copy
+from dataclasses import replace
 from typing import NamedTuple
 
 from lxml import etree
@@ -21,10 +21,9 @@ class Picture(NamedTuple):
 
 def inline_picture(graph: SiteGraph, audit: Audit, style: draw.Style) -> Picture:
     # Its heading would repeat the top fix, naming a file by its path on the auditor's machine.
-    without_edits = copy(audit)
-    without_edits.edits = []
+    style = replace(style, names_a_fix=False)
     try:
-        return Picture(_inline(draw.picture(graph, without_edits, style, "svg"), graph))
+        return Picture(_inline(draw.picture(graph, audit, style, "svg"), graph))
     except OutputError as error:
         return Picture(Markup(), str(error))
 
