@@ -131,6 +131,16 @@ CHECKS = {
         "Search engines may be slow to find an indexable page that the XML sitemap leaves out.",
         "Add it to the XML sitemap, or mark it noindex.",
         "Add to the XML sitemap: {}"),
+    "script-only-page": Check(
+        "info", "script-only page",
+        "Crawlers that run no scripts, as many search engines' do, find no path to it.",
+        "Link to it in the HTML that the server sends, or render the site ahead of time.",
+        "Link in plain HTML to {}", needs="render"),
+    "script-only-links": Check(
+        "info", "script-linking page",
+        "Some of its links exist only once scripts have run, so crawlers that run none miss them.",
+        "Put those links in the HTML that the server sends.",
+        "Send in the HTML the links that scripts make on {}", needs="render"),
     "deep-page": Check(
         "info", "deep page",
         "Few visitors click that far, and search engines come by less often.",

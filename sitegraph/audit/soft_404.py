@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitegraph.audit.outcomes import Outcomes
 from sitegraph.audit.referrers import Fault
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Probe, Record, Role
+from sitegraph.model import SHELL, Probe, Record, Role
 from sitegraph.urls import path_of, stem_of
 
 _NOT_FOUND = (
@@ -48,6 +48,10 @@ def _stem(url: str) -> str:
 
 def _sign_of(graph: SiteGraph, page: int) -> str:
     crawl, probe, title = graph.crawl, graph.crawl.probe, graph.title(page)
+    if crawl.controls.get("render"):
+        return _sign_once_rendered(graph, page)
+    if crawl.records[page].problem == SHELL:
+        return ""
     if probe and probe.digest and _is_like(probe, crawl.records[page], title):
         home = crawl.records[graph.start]
         # An application's empty shell answers for every URL, real or not.
@@ -56,6 +60,18 @@ def _sign_of(graph: SiteGraph, page: int) -> str:
         if not (is_shell or shares_homes_title or is_name_for_home(graph, crawl.urls[page])):
             return "answers just as a made-up URL does"
     return f'titled "{title}"' if title and _TITLE_SAYS_SO.search(title) else ""
+
+
+def _sign_once_rendered(graph: SiteGraph, page: int) -> str:
+    """An application sends the same bytes, and often the same title, for every route. Only what it shows counts."""
+    crawl, record = graph.crawl, graph.crawl.records[page]
+    if not record.digest:  # it may say "not found" of the data that it was denied
+        return ""
+    is_home = is_name_for_home(graph, crawl.urls[page])
+    if crawl.probe and crawl.probe.digest == record.digest and not is_home:
+        return "" if crawl.records[graph.start].problem == SHELL else "shows just what a made-up URL does"
+    said = {"titled": graph.title(page) or "", "headed": record.heading}
+    return next((f'{how} "{words}"' for how, words in said.items() if _TITLE_SAYS_SO.search(words)), "")
 
 
 def _is_like(probe: Probe, record: Record, title: str | None) -> bool:

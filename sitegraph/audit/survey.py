@@ -13,6 +13,7 @@ from sitegraph.audit.markup import markup_errors
 from sitegraph.audit.orphans import islands, unreached
 from sitegraph.audit.outcomes import Outcomes
 from sitegraph.audit.referrers import findings_for
+from sitegraph.audit.scripts import script_only
 from sitegraph.audit.soft_404 import soft_404s
 from sitegraph.audit.text import PageText, thin_pages
 from sitegraph.graph.coverage import Coverage
@@ -46,6 +47,7 @@ def survey(graph: SiteGraph, coverage: Coverage, click_goal: int) -> Survey:
     found += (*pages.missing_titles(graph, public), *pages.duplicates(graph, public), *pages.dead_ends(graph, public))
     found += (*pages.deep_pages(graph, public, click_goal), *known.sitemap_omissions(graph, public))
     found += (*markup_errors(graph), *thin_pages(graph, PageText(graph)))
+    found += script_only(graph, public)
     return Survey(found, lost.on_purpose)
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitegraph.crawler.client import Client
 from sitegraph.crawler.gate import Gate
@@ -16,6 +16,9 @@ from sitegraph.fetch import Fetcher, Timeouts
 from sitegraph.fetch.folder import FolderFetcher
 from sitegraph.model import Skip
 from sitegraph.urls import host_of
+
+if TYPE_CHECKING:
+    from sitegraph.crawler.renderer import Renderer
 
 _TICK = 0.05  # seconds between reports, and the longest wait before a look at Ctrl-C
 
@@ -39,23 +42,32 @@ class Loop:
             self.client, self.rules.robot, lambda url: not (options.ignore_robots or crawl.is_on_disk(url))
         )
         self.readers = Readers(self.rules, options.workers, plan.cluster)
+        self.renderer = _renderer(plan, self.client, self.gate)
         secrets = echoes_of(plan.access.session)
-        self.visitor = Visitor(crawl, options, self.client, self.readers, plan.earlier, hooks, secrets)
+        self.visitor = Visitor(crawl, options, self.client, self.readers, self.renderer, plan.earlier, hooks, secrets)
         self._began = self._ticked = time.monotonic()
         self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds
         self.stop: Skip | None = None
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether pages have come faster than they can be read."""
+        return self.readers.is_behind or (self.renderer is not None and self.renderer.is_behind)
+
     def wait(self) -> bool:
         """Go on until nothing is left to do. False if the crawl is to stop instead."""
-        client, readers = self.client, self.readers
+        client, readers, renderer = self.client, self.readers, self.renderer
         while not self.stop:
             self._driver.issue()
-            if not client.open and not readers.is_busy:
+            is_rendering = renderer is not None and renderer.is_busy
+            if not (client.open or readers.is_busy or is_rendering):
                 return True
-            if client.open and (reason := self._reason_to_stop()):
+            if (client.open or is_rendering) and (reason := self._reason_to_stop()):
                 self.stop = reason
                 break
-            client.work(0 if readers.has_work_here else 0.002 if readers.is_busy else _TICK)
+            client.work(0 if readers.has_work_here else 0.002 if readers.is_busy or is_rendering else _TICK)
+            if renderer:
+                renderer.work()
             readers.work(is_idle=not client.open)
             if time.monotonic() > self._ticked + _TICK:
                 self._tick()
@@ -71,6 +83,8 @@ class Loop:
         self._tick()
 
     def close(self) -> None:
+        if self.renderer:
+            self.renderer.close()
         self.readers.close()
         self.client.close()
 
@@ -94,9 +108,20 @@ class Loop:
         return self._stats.bytes + self.client.bytes_downloading - self._bytes_before
 
 
+def _renderer(plan: Plan, client: Client, gate: Gate) -> "Renderer | None":
+    if not plan.browser:
+        return None
+    from sitegraph.crawler.renderer import Renderer
+    from sitegraph.crawler.subrequests import Subrequests
+
+    subrequests = Subrequests(plan.crawl, plan.options, client, gate)
+    return Renderer(plan.browser, plan.cluster, subrequests, plan.options.timeout)
+
+
 def _fetcher(plan: Plan) -> Fetcher:
     if folder := plan.source.folder:
-        return FolderFetcher(folder, plan.crawl.scope, _network(plan) if plan.options.external else None)
+        elsewhere = _network(plan) if plan.options.external or plan.options.render else None
+        return FolderFetcher(folder, plan.crawl.scope, elsewhere, plan.application)
     return _network(plan)
 
 

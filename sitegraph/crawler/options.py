@@ -29,7 +29,7 @@ _scope, _limit, _manner, _access, _content, _audit, _engine = map(
     _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
 )
 _patterns = v.many(v.pattern)
-_NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler"}  # a cluster would be sent the pages
+_NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler", "browser"}  # the last two get the pages
 HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 
 
@@ -105,6 +105,8 @@ class Options:
     assets: bool = _content(True, v.switch, "", "leave images, scripts, styles and media unchecked")
     guess_urls: bool = _content(
         False, v.switch, "", "also try what looks like a URL in scripts and text", shapes=True)
+    render: bool = _content(
+        False, v.switch, "", "run each page's scripts in headless Chromium before reading it; much slower", shapes=True)
     urls: tuple[str, ...] = _content(
         (), v.many(v.file), "FILE", "also fetch the URLs in this list, export, XML sitemap or server log")
     markup: bool = _content(False, v.switch, "", "check each page's HTML for parse errors; much slower", shapes=True)
@@ -123,6 +125,8 @@ class Options:
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")
     scheduler: str | None = _engine(
         None, v.optional(v.text), "ADDRESS", "run the workers' tasks on the Dask cluster that has this scheduler")
+    browser: str | None = _engine(
+        None, v.optional(v.program), "PROGRAM", "the Chromium or Chrome for --render (default: one that is found)")
     http: str = _engine("curl", v.one_of("curl", "requests"), "curl|requests", "the HTTP library")
     parser: str = _engine("turbohtml", v.one_of("turbohtml", "html5lib"), "turbohtml|html5lib", "the HTML parser")
     # fmt: on

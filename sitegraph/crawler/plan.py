@@ -18,18 +18,23 @@ from sitegraph.crawler.listed import check_lists
 from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
 from sitegraph.crawler.source import Source, locate, open_source, scope_of, source_name
 from sitegraph.crawler.visitor import parse_rules
+from sitegraph.crawler.workers import spare_cores
 from sitegraph.errors import OptionError
+from sitegraph.fetch.folder import Names
 from sitegraph.model import Crawl, Record, Skip
 from sitegraph.urls import origin_of
 
 if TYPE_CHECKING:
     from requests import Session
 
+    from sitegraph.rendering.browser import Browser
+
 # Raising a limit, or changing a switch, gives a finished crawl more to do.
 _RAISABLE = ("depth", "max_pages", "max_size")
 _SWITCHES = ("check_beyond", "external", "assets", "ignore_robots", "trap_guards")
 # Leave to do these is asked for anew by each new crawl.
 _PERMISSIONS = ("external", "ignore_robots", "insecure")
+_MOST_TABS = 16
 
 Typed = str | os.PathLike[str]
 
@@ -55,12 +60,30 @@ class Plan(NamedTuple):
     writer: store.Writer | None = None
     is_finished: bool = False
     cluster: Cluster | None = None  # in place of local workers
+    browser: "Browser | None" = None
+
+    @property
+    def application(self) -> Names | None:
+        """The file that answers for every route, if the site is a folder that holds an application to render."""
+        return self.source.folder.application if self.source.folder and self.options.render else None
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
     """Everything that can be wrong before the first request is raised here."""
     plan = _with_files(order, cleanup)
-    return plan if plan.is_finished else plan._replace(cluster=cluster_for(plan.options, order.executor, cleanup))
+    if plan.is_finished:
+        return plan
+    cluster = cluster_for(plan.options, order.executor, cleanup)
+    return plan._replace(cluster=cluster, browser=_browser(plan.options, cleanup) if plan.options.render else None)
+
+
+def _browser(options: Options, cleanup: ExitStack) -> "Browser":
+    from sitegraph.rendering.browser import Browser
+
+    # A tab spends most of a page's time waiting, so there are several for each core.
+    browser = Browser(options.browser, tabs=min(3 * (spare_cores() + 1), _MOST_TABS))
+    cleanup.callback(browser.close)
+    return browser
 
 
 def _with_files(order: Order, cleanup: ExitStack) -> Plan:
@@ -102,6 +125,9 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
             raise OptionError(f"That is a crawl of {saved.source}, not of {source_name(place)}. Name another file.")
         place = place or locate(saved.source)
         given = _with_saved_controls(order, saved.controls)
+    if given.get("browser") != order.controls.get("browser"):
+        # Else to crawl in a stranger's checkout, or to resume a stranger's file, could run a program of theirs.
+        raise OptionError("A file may not name the browser to run. Use --browser, or set SITEGRAPH_BROWSER.")
     if place is None:
         raise OptionError("Name a URL or a folder to crawl, as in: sitegraph crawl example.com --svg")
     options = Options.read(given)

@@ -1,5 +1,7 @@
 """One request for a page that cannot exist, to learn what the site says in place of 404."""
 
+from typing import TYPE_CHECKING
+
 from sitegraph.crawler.answers import Answer
 from sitegraph.crawler.client import Request
 from sitegraph.crawler.loop import Loop
@@ -7,6 +9,9 @@ from sitegraph.model import Probe
 from sitegraph.parse import documents
 from sitegraph.parse.facts import Document, Rules
 from sitegraph.urls import canonical
+
+if TYPE_CHECKING:
+    from sitegraph.rendering import Rendering
 
 PROBE = "sitegraph-expects-404"
 _MOST_READ = 1 << 21
@@ -27,5 +32,14 @@ def probe(loop: Loop, url: str) -> Probe | None:
         return Probe(redirect=canonical(answer.location, url))
     if not answer or not answer.has_body or answer.is_challenge:
         return None
-    facts = documents.read(Document(url, answer.body, answer.content_type, answer.charset), Rules())
+    document = Document(url, answer.body, answer.content_type, answer.charset)
+    if loop.renderer:
+        renderings: list[Rendering] = []
+        loop.renderer.add(document, renderings.append)
+        if not loop.wait() or renderings[0].problem:
+            return None
+        if renderings[0].redirect:
+            return Probe(redirect=canonical(renderings[0].redirect))
+        document.rendered = renderings[0].html
+    facts = documents.read(document, Rules())
     return Probe(facts.redirect, facts.digest, facts.title, len(answer.body))

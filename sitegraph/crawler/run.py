@@ -59,7 +59,9 @@ class Crawler:
                 self._probe()
             loop.finish()
         crawl.stopped, crawl.traps = loop.stop, self._frontier.trap_counts()
-        crawl.notes += self._notes_on_pace()
+        crawl.notes += self._notes_on_pace() + (loop.renderer.notes if loop.renderer else [])
+        if self._plan.application:
+            crawl.notes.append("The folder holds an application, so its home page was served for routes with no file.")
 
     def _visit_known_urls(self) -> None:
         crawl, loop, limit = self._crawl, self._loop, self._limit_met()
@@ -80,7 +82,8 @@ class Crawler:
 
     def _probe(self) -> None:
         url = self._crawl.scope.prefix + PROBE
-        if not (self._crawl.is_folder or self._loop.stop or self._frontier.is_filtered_out(url)):
+        answers_404 = self._crawl.is_folder and not self._plan.application
+        if not (answers_404 or self._loop.stop or self._frontier.is_filtered_out(url)):
             self._crawl.probe = probe(self._loop, url)
 
     def _bar_unless(self, url: int, is_allowed: bool) -> None:
@@ -118,7 +121,7 @@ class Crawler:
         """Hand the client its next few URLs; the rest stay in the frontier, where their order may yet change."""
         crawl, frontier, loop = self._crawl, self._frontier, self._loop
         room = 3 * self._options.concurrency if self._options.concurrency > 1 else 1
-        while loop.client.pressing - len(self._open_external) < room and not loop.readers.is_behind:
+        while loop.client.pressing - len(self._open_external) < room and not loop.is_behind:
             url = frontier.peek(may_check=not self._open_reads)
             if url is None or len(self._open_external) > _MOST_OPEN_CHECKS:
                 return

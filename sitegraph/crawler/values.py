@@ -104,6 +104,10 @@ def file(value: object) -> str:
     return str(path.absolute())
 
 
+def program(value: object) -> str:
+    return os.fspath(value) if isinstance(value, os.PathLike) else text(value)
+
+
 def url(value: object) -> str:
     if not (found := canonical(text(value))):
         raise ValueError("must be a whole URL, such as https://example.com/docs/")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,7 +21,12 @@ from sitegraph.parse.robots import product_token
 from sitegraph.urls import Place, QueryRule, as_written, canonical, origin_of
 from sitegraph.words import byte_size
 
+if TYPE_CHECKING:
+    from sitegraph.crawler.renderer import Renderer
+    from sitegraph.rendering import Rendering
+
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
+NOT_RENDERED = "not fully rendered: "
 DECLINED = "declined by on_headers"
 
 
@@ -55,11 +60,12 @@ class Visitor:
         options: Options,
         client: Client,
         readers: Readers,
+        renderer: "Renderer | None",
         earlier: Crawl | None,
         hooks: Hooks,
         secrets: re.Pattern[bytes] | None,
     ) -> None:
-        self._hooks, self._secrets = hooks, secrets
+        self._hooks, self._secrets, self._renderer = hooks, secrets, renderer
         self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
         self._query = parse_rules(options).query
@@ -107,6 +113,8 @@ class Visitor:
         old = self._earlier and self._earlier.records.get(self._earlier.urls.ids.get(url, -1))
         if not old or old.state is not State.OK or old.is_partial:
             return None
+        if old.is_html and self._renderer:  # a shell stays the same while its scripts and data change
+            return None
         is_searched = self._is_searched(old.content_type) and self._is_downloaded(old.content_type)
         return old if old.is_read or not (is_searched and _is_in_scope(visit, old.content_type)) else None
 
@@ -136,7 +144,11 @@ class Visitor:
                 record.is_partial, record.problem = True, f"{answer.content_type} is not searched"
             record.is_read = is_searched and _is_in_scope(visit, record.content_type)
             if record.is_read or (is_searched and record.is_html):
-                self._readers.add(self._document(visit, answer, record), partial(self._parsed, visit, record))
+                document = self._document(visit, answer, record)
+                if self._renderer and record.is_html:
+                    self._renderer.add(document, partial(self._rendered, visit, record, document))
+                else:
+                    self._readers.add(document, partial(self._parsed, visit, record, ""))
                 return
         self._finish(visit, record)
 
@@ -181,7 +193,19 @@ class Visitor:
         if (address := as_written(location, base)) != target:
             self._addresses[record.redirect] = address
 
-    def _parsed(self, visit: Visit, record: Record, facts: Facts) -> None:
+    def _rendered(self, visit: Visit, record: Record, document: Document, rendering: "Rendering") -> None:
+        target = rendering.redirect and canonical(rendering.redirect, rule=self._query)
+        # A page that was denied its data may leave for an error page that no visitor sees.
+        if target and target != document.url and not rendering.problem:
+            self._parsed(visit, record, "", Facts(redirect=target))
+            return
+        html = rendering.html
+        document.rendered = self._secrets.sub(b"", html.encode()).decode() if self._secrets else html
+        problem = rendering.problem or ("" if html else "a script left the page")
+        self._readers.add(document, partial(self._parsed, visit, record, problem))
+
+    def _parsed(self, visit: Visit, record: Record, unrendered: str, facts: Facts) -> None:
+        """`unrendered` says why the page's scripts may not have finished."""
         urls = self._crawl.urls
         if facts.redirect:
             # A refresh does not hand the link's fragment on.
@@ -190,14 +214,14 @@ class Visitor:
         elif facts.problem:
             record.is_partial, record.problem = True, facts.problem
         else:
-            record.digest = 0 if record.is_partial else facts.digest
+            record.digest = 0 if record.is_partial or unrendered else facts.digest
             record.title, record.noindex, record.anchors = facts.title, facts.noindex, facts.anchors
             record.targets, record.roles = urls.add_all(facts.targets), facts.roles
             record.links, record.fragments, record.gist = facts.links, facts.fragments, facts.gist
             record.markup, record.text = facts.markup, facts.text
             record.scripted, record.heading = facts.scripted, facts.heading
-            if facts.is_shell:
-                _mark_unseen(record, SHELL)
+            if unrendered or facts.is_shell:
+                _mark_unseen(record, f"{NOT_RENDERED}{unrendered}" if unrendered else SHELL)
         self._finish(visit, record)
 
     def _renumbered(self, old: Record, visit: Visit) -> Record:

@@ -3,11 +3,15 @@
 import mimetypes
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from sitegraph.fetch import Exchange, Failure, Fetcher
-from sitegraph.urls import Place, Scope, canonical
+from sitegraph.parse import documents
+from sitegraph.parse.facts import Document, Rules
+from sitegraph.urls import NO_BASE_URL, Place, Scope, canonical, could_be_page
 
 _INDEX_FILES = ("index.html", "index.htm")
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml")
@@ -70,6 +74,16 @@ class Folder:
                 elif name.lower().endswith(_PAGE_ENDINGS) and entry.is_file(follow_symlinks=False):
                     yield (*folder, name)
 
+    @cached_property
+    def application(self) -> Names | None:
+        """The home page, if it is a shell. Hosts of such applications serve that for any route."""
+        home = self.find("")
+        with suppress(OSError):
+            if home and self.original(home):
+                document = Document(NO_BASE_URL, self.root.joinpath(*home).read_bytes(), "text/html")
+                return home if documents.read(document, Rules()).is_shell else None
+        return None
+
     def url_of(self, file: Names, base: str) -> str:
         path = "/".join(quote(os.fsencode(name), safe="!$&'()*+,;=:@[]|") for name in file)
         folder = path[: path.rfind("/") + 1]
@@ -77,8 +91,8 @@ class Folder:
 
 
 class FolderFetcher:
-    def __init__(self, folder: Folder, scope: Scope, elsewhere: Fetcher | None) -> None:
-        self._folder, self._scope, self._elsewhere = folder, scope, elsewhere
+    def __init__(self, folder: Folder, scope: Scope, elsewhere: Fetcher | None, fallback: Names | None) -> None:
+        self._folder, self._scope, self._elsewhere, self._fallback = folder, scope, elsewhere, fallback
         self._ended: list[Exchange] = []
 
     def start(self, exchange: Exchange) -> None:
@@ -115,6 +129,8 @@ class FolderFetcher:
             self._send(file, exchange)
         elif address + "/" == base or self._folder.find(address[len(base) :] + "/"):
             exchange.begin(301, [("location", f"{address}/{mark}{query}")])
+        elif self._fallback and could_be_page(url):
+            self._send(self._fallback, exchange)
         else:
             exchange.begin(404, [])
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import LIMITS, Record, Skip, State
+from sitegraph.model import LIMITS, SHELL, Record, Skip, State
 from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
@@ -54,10 +54,23 @@ def coverage(graph: SiteGraph) -> Coverage:
                     unread[limit] += 1
                 else:  # a what-if has led to it
                     blind_spots.append(url)
-        elif _may_hide_links(record) and could_be_page(crawl.urls[url]):
+        elif _may_hide_links(record) and not _is_missing_route(graph, record) and could_be_page(crawl.urls[url]):
             blind_spots.append(url)
     reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}
     return Coverage(unread, blind_spots, next((limit for limit in LIMITS if limit in reasons), None))
+
+
+def _is_missing_route(graph: SiteGraph, record: Record) -> bool:
+    """Whether an application that does render left the page as blank as it leaves one that was made up."""
+    crawl = graph.crawl
+    is_blank = record.problem == SHELL and crawl.probe is not None and crawl.probe.digest == record.digest
+    return is_blank and bool(crawl.controls.get("render")) and not crawl.records[graph.start].is_partial
+
+
+def shells(graph: SiteGraph, blind_spots: list[int]) -> list[int]:
+    """The blind spots that rendering would clear up."""
+    records = {} if graph.crawl.controls.get("render") else graph.crawl.records
+    return [url for url in blind_spots if url in records and records[url].problem == SHELL]
 
 
 def _may_hide_links(record: Record) -> bool:

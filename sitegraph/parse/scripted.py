@@ -38,17 +38,19 @@ def is_shell(tree: Node) -> bool:
     return is_bare or any("-" in each.tag for each in elements)
 
 
-def seen_text(tree: Node) -> str:
-    return " ".join(" ".join(deepcopy(tree).remove(", ".join(_UNSEEN)).strings).split())
+def seen_text(tree: Node, also_unseen: tuple[str, ...] = ()) -> str:
+    return " ".join(" ".join(deepcopy(tree).remove(", ".join(_UNSEEN + also_unseen)).strings).split())
 
 
 def digest_of(tree: Node, title: str, url: str) -> int:
     """Of what a visitor sees. Built markup has ids that vary, and a "not found" route may echo its path."""
     targets = (each.attr("href") or each.attr("src") or "" for each in tree.select("a[href], img[src], iframe[src]"))
-    seen = "\n".join((title, seen_text(tree), *targets))
+    words = f"{title} {seen_text(tree, also_unseen=('a',))}"
     if (path := path_of(url).partition("?")[0]) != "/":
-        seen = seen.replace(path, "").replace(unquote(path), "")
-    return xxh3_64_intdigest(seen.encode(errors="replace")) >> 1
+        words = words.replace(path, "").replace(unquote(path), "")
+        # The menu's link to it is on every page, but `/fr/gone` and `/login?next=/gone` are echoes.
+        targets = (target if target == path else target.removesuffix(path) for target in targets)
+    return xxh3_64_intdigest("\n".join((words, *targets)).encode(errors="replace")) >> 1
 
 
 def merged(sent: Links, built: Links, resolve: Callable[[str], str | None]) -> Links:

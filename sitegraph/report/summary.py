@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
+from sitegraph.crawler.visitor import NOT_RENDERED
+from sitegraph.graph.coverage import shells
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.phrases import WHY_SKIPPED
@@ -57,6 +59,8 @@ def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None)
             why = audit.coverage.cause + (f"; {count(unread.total(), 'linked page')} not read" if unread else "")
         yield Line(f"Incomplete: {why}. {cost}.", "warning")
         yield Line(f"  To go on: {_command_to_go_on(graph, limit, saved_as)}")
+    if empty := sorted(crawl.scope.short(crawl.urls[url]) for url in shells(graph, audit.coverage.blind_spots)):
+        yield Line(f"Empty until scripts run, so no links were seen: {_some(empty)}. Add --render.", "warning")
     yield Line(f"Pages by clicks from the start:  {_depths(graph)}")
 
 
@@ -126,7 +130,8 @@ def _best(scores: dict[str, float], short: Callable[[str], str]) -> list[str]:
 
 
 def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
-    crawl, blind_spots = graph.crawl, audit.coverage.blind_spots
+    crawl, empty = graph.crawl, shells(graph, audit.coverage.blind_spots)
+    blind_spots = set(audit.coverage.blind_spots).difference(empty)
     if not audit.can_detect_orphans:
         why = (
             "the crawl ended before it read any XML sitemap"
@@ -134,7 +139,7 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
             else "no XML sitemap lists this site's pages (--urls takes other lists)"
         )
         yield f"Orphans cannot be detected: {why}."
-    elif audit.coverage.complete and not (audit.orphans or audit.not_reached or audit.ignored["orphan-page"]):
+    elif audit.coverage.complete and not (empty or audit.orphans or audit.not_reached or audit.ignored["orphan-page"]):
         yield f"No orphans among {count(len(crawl.known), 'known URL')}."
     if any(each.hops or each.status not in (None, 200) for each in audit.listed):
         yield _migration(audit, crawl.urls[graph.start])
@@ -144,6 +149,9 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"Unlinked, as they should be: {_some([crawl.scope.short(url) for url in audit.unlinked])}."
     if blind_spots:
         yield f"Could not be read in full: {_some(sorted(crawl.scope.short(crawl.urls[url]) for url in blind_spots))}."
+    problems = Counter(crawl.records[url].problem for url in sorted(blind_spots) if url in crawl.records)
+    if why := next((problem for problem, _ in problems.most_common() if problem.startswith(NOT_RENDERED)), ""):
+        yield f"{count(problems[why], 'page')} {why}."
     if crawl.traps:
         yield f"Trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
     reasons = Counter(reason for reason in crawl.skipped.values() if reason is not audit.coverage.limit)

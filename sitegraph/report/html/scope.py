@@ -58,7 +58,10 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
             yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."
     if not audit.can_detect_orphans:
         yield "Orphan pages cannot be detected: no XML sitemap or list says which pages exist."
-    yield "Links that only scripts make, and pages that only a form leads to."
+    if crawl.controls.get("render"):
+        yield "Links that appear only after a click or a scroll, and pages that only a form leads to."
+    else:
+        yield "Links that only scripts make, and pages that only a form leads to."
     if audit.ignored:
         yield f"{count(audit.ignored.total(), 'finding')}, left out of this report on purpose."
 

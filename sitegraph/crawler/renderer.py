@@ -1,0 +1,140 @@
+"""Gets pages rendered: in this machine's browser, or on a cluster. Either way, their requests are made here."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+from queue import SimpleQueue
+
+from sitegraph.crawler.cluster import Cluster
+from sitegraph.crawler.subrequests import Subrequests
+from sitegraph.parse.facts import Document
+from sitegraph.rendering import Ask, Job, Rendering, Reply
+from sitegraph.rendering.browser import Browser
+from sitegraph.rendering.replay import Replayed, replay
+from sitegraph.words import count
+
+_PAGES_A_PLACE = 3  # for each tab or worker, so that none runs dry while a page waits for its requests
+_MOST_ROUNDS = 12
+_LONGEST_SILENCE = 20  # seconds beyond a page's own; a cluster that has lost every worker keeps its tasks for ever
+
+
+@dataclass(eq=False)
+class _Page:
+    job: Job
+    done: Callable[[Rendering], None]
+    replies: dict[Ask, Reply] = field(default_factory=dict)  # those that a cluster has asked for
+    awaited: set[Ask] = field(default_factory=set)
+    rounds: int = 0
+
+
+class Renderer:
+    def __init__(self, browser: Browser, cluster: Cluster | None, subrequests: Subrequests, seconds: float) -> None:
+        self._browser, self._cluster, self._subrequests, self._seconds = browser, cluster, subrequests, seconds
+        self._room = _PAGES_A_PLACE * (cluster.size if cluster else browser.tabs)
+        self._pages: set[_Page] = set()
+        self._due: deque[_Page] = deque()  # for the cluster
+        self._sent: dict[Future[Replayed], _Page] = {}
+        self._last_heard = 0.0
+        self._from_browser: SimpleQueue[Callable[[], None]] = SimpleQueue()  # to be done on the crawl's thread
+        self._taken_back = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._pages)
+
+    @property
+    def is_behind(self) -> bool:
+        return len(self._pages) >= self._room
+
+    @property
+    def notes(self) -> list[str]:
+        pages = count(self._taken_back, "page")
+        return [f"The cluster could not render {pages}, so this machine did."] if self._taken_back else []
+
+    def add(self, document: Document, done: Callable[[Rendering], None]) -> None:
+        content_type = document.content_type + f"; charset={document.charset}" * bool(document.charset)
+        self._pages.add(page := _Page(Job(document.url, document.body, content_type, self._seconds), done))
+        if self._cluster:
+            self._due.append(page)
+        else:
+            self._render_here(page)
+
+    def work(self) -> None:
+        while not self._from_browser.empty():
+            self._from_browser.get()()
+        self._collect()
+        while self._due and (not self._cluster or len(self._sent) < self._room):
+            self._send(self._due.popleft())
+
+    def close(self) -> None:
+        for future in self._sent:
+            future.cancel()
+
+    def _render_here(self, page: _Page) -> None:
+        def fetch(ask: Ask, referer: str) -> Future[Reply]:
+            future: Future[Reply] = Future()
+            future.set_running_or_notify_cancel()  # so that a tab that closes cannot cancel it
+            if ask in page.replies:
+                future.set_result(page.replies[ask])
+            else:
+                self._from_browser.put(partial(self._subrequests.get, ask, referer, future.set_result))
+            return future
+
+        rendered = self._browser.render(page.job, fetch)
+        rendered.add_done_callback(lambda _: self._from_browser.put(lambda: self._finish(page, rendered.result())))
+
+    def _finish(self, page: _Page, rendering: Rendering) -> None:
+        self._pages.remove(page)
+        page.done(rendering)
+
+    def _send(self, page: _Page) -> None:
+        if not self._sent:
+            self._last_heard = time.monotonic()
+        try:
+            if self._cluster:
+                replies = self._subrequests.common | page.replies
+                self._sent[self._cluster.executor.submit(replay, page.job, replies)] = page
+                return
+        except Exception:  # each kind of Executor has its own way to be broken
+            self._cluster = None
+        self._take_back(page)
+
+    def _take_back(self, page: _Page) -> None:
+        self._taken_back += 1
+        self._render_here(page)
+
+    def _collect(self) -> None:
+        ended = [future for future in self._sent if future.done()]
+        if ended:
+            self._last_heard = time.monotonic()
+        elif self._sent and time.monotonic() > self._last_heard + self._seconds + _LONGEST_SILENCE:
+            ended, self._cluster = list(self._sent), None
+        for future in ended:
+            page = self._sent.pop(future)
+            if future.cancel() or not future.done() or future.exception():
+                self._take_back(page)
+            else:
+                self._go_on(page, future.result())
+
+    def _go_on(self, page: _Page, replayed: Replayed) -> None:
+        """Fetch what the page lacked, for another round."""
+        page.rounds += 1
+        # A page that puts the time in its URLs never asks twice for the same, so no round would be its last.
+        is_fickle = any(ask.is_data and ask not in replayed.used for ask in page.replies)
+        if not replayed.missing:
+            self._finish(page, replayed.rendering)
+        elif is_fickle or page.rounds >= _MOST_ROUNDS:
+            self._take_back(page)
+        else:
+            page.awaited = set(replayed.missing)
+            for ask, referer in replayed.missing.items():
+                self._subrequests.get(ask, referer, partial(self._replied, page, ask))
+
+    def _replied(self, page: _Page, ask: Ask, reply: Reply) -> None:
+        page.replies[ask] = reply
+        page.awaited.remove(ask)
+        if not page.awaited:
+            self._due.appendleft(page)

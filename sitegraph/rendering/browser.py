@@ -1,0 +1,117 @@
+"""One Chromium with a pool of tabs, on a thread of its own, so that callers may have an event loop or none."""
+
+import asyncio
+import sys
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+
+from sitegraph.errors import OptionError
+from sitegraph.rendering import Fetch, Job, Rendering
+from sitegraph.rendering.programs import ARGUMENTS, NONE_FOUND, can_sandbox, find_program
+from sitegraph.urls import NO_BASE_URL
+
+try:
+    from playwright import async_api as playwright
+except ImportError:
+    raise OptionError("--render needs Playwright. Install sitegraph with its `browser` extra.") from None
+
+from sitegraph.rendering.tab import Tab, TabError
+
+_SECONDS_TO_START = 30
+_SECONDS_TO_CLOSE = 5
+
+
+class Browser:
+    def __init__(self, named: str | None, tabs: int) -> None:
+        """Returns once it runs."""
+        self.tabs = tabs
+        self._program = find_program(named)
+        self._driver: playwright.Playwright | None = None
+        self._chromium: playwright.Browser | None = None
+        self._idle: list[Tab] = []
+        self._room, self._starting = asyncio.Semaphore(tabs), asyncio.Lock()
+        if sys.platform == "win32":  # where Jupyter chooses a kind of loop that cannot start a process
+            self._loop = asyncio.ProactorEventLoop()
+        else:
+            self._loop = asyncio.SelectorEventLoop()
+        # What a closed tab leaves unanswered is of no interest, and would be logged with a traceback.
+        self._loop.set_exception_handler(lambda *_: None)
+        self._thread = threading.Thread(target=self._loop.run_forever, name="sitegraph-browser", daemon=True)
+        self._thread.start()
+        try:
+            asyncio.run_coroutine_threadsafe(self._running(), self._loop).result()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, Exception):
+                raise self._cannot_start(error) from None
+            raise
+
+    def render(self, job: Job, fetch: Fetch) -> Future[Rendering]:
+        return asyncio.run_coroutine_threadsafe(self._render(job, fetch), self._loop)
+
+    def close(self) -> None:
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _render(self, job: Job, fetch: Fetch) -> Rendering:
+        async with self._room:
+            # Twice, since it may be another page that brought the browser down.
+            for _ in range(2):
+                with suppress(Exception):  # when its driver dies, Playwright raises a bare Exception
+                    return await self._render_in_a_tab(job, fetch)
+            return Rendering(problem="it crashed the browser")
+
+    async def _render_in_a_tab(self, job: Job, fetch: Fetch) -> Rendering:
+        async with asyncio.timeout(_SECONDS_TO_START):
+            chromium = await self._running()
+            tab = self._idle.pop() if self._idle else await Tab.open(chromium)
+        try:
+            rendering = await tab.render(job, fetch)
+        except (playwright.Error, TabError):
+            tab.is_spent = True
+            raise
+        finally:
+            if tab.is_spent:
+                with suppress(Exception):
+                    await asyncio.wait_for(tab.close(), _SECONDS_TO_CLOSE)
+        if not tab.is_spent:
+            self._idle.append(tab)
+        return rendering
+
+    async def _running(self) -> playwright.Browser:
+        async with self._starting:
+            if not (self._chromium and self._chromium.is_connected()):
+                self._idle.clear()
+                self._driver = self._driver or await playwright.async_playwright().start()
+                self._chromium = await self._driver.chromium.launch(
+                    executable_path=self._program,
+                    # A folder with no address will be published over https, where scripts can do more.
+                    args=[*ARGUMENTS, f"--unsafely-treat-insecure-origin-as-secure={NO_BASE_URL}"],
+                    chromium_sandbox=can_sandbox(),
+                    handle_sigint=False,
+                    timeout=1000 * _SECONDS_TO_START,
+                )
+            return self._chromium
+
+    def _cannot_start(self, error: Exception) -> OptionError:
+        if not self._program and "Executable doesn't exist" in str(error):
+            return OptionError(NONE_FOUND)
+        program = self._program or "Playwright's Chromium"
+        if "sandboxing failed" in str(error) or "No usable sandbox" in str(error):
+            return OptionError(f"{program} cannot start its sandbox here. Allow user namespaces, or name another one.")
+        cause = str(error).partition("\n")[0].removeprefix("BrowserType.launch: ")
+        return OptionError(f"{program} did not start ({cause}). Name a working Chromium or Chrome with --browser.")
+
+    async def _close(self) -> None:
+        with suppress(Exception):
+            async with asyncio.timeout(_SECONDS_TO_CLOSE), self._starting:
+                if self._driver:
+                    await self._driver.stop()  # which closes its browser
+        tasks = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in tasks:
+            task.cancel()
+        if tasks:
+            await asyncio.wait(tasks, timeout=_SECONDS_TO_CLOSE)

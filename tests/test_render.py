@@ -1,0 +1,286 @@
+"""--render, in a real Chromium. A crawl costs a browser's start, so each site holds several cases."""
+
+import asyncio
+import json
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from processes import start, wait_until
+from sites import Reply, Server, faults, links, page, redirect, text, urlset
+
+import sitegraph
+from sitegraph.crawler.probe import PROBE
+from sitegraph.rendering.programs import SETTING, find_program
+
+pytestmark = pytest.mark.skipif(not find_program(None), reason="no Chromium or Chrome is on the PATH")
+
+LINK = """const link = (href, root = document.body) =>
+    root.appendChild(Object.assign(document.createElement("a"), {href, textContent: "more"}));"""
+SHELL = page('<div id="root"></div><script type="module" src="/app.js"></script>', title="Shop")
+ROUTER = """
+const main = document.getElementById("root"), path = location.pathname;
+for (const href of await (await fetch("/menu.json")).json()) link(href);
+const show = (html) => (main.innerHTML = `<div id="r${Math.random()}">${html}</div>`);
+const routes = {
+    "/": () => show("Welcome"),
+    "/docs": () => import("/docs.js").then((module) => show(module.default)),
+    "/deep": () => show("Deep"),
+    "/lost": () => show("Lost"),
+    "/old": () => history.replaceState(null, "", "/docs"),
+    "/older": () => location.replace("/docs"),
+    "/product/9": () => show("<h1>Product not found</h1>"),
+};
+(routes[path] ?? (() => show(`Nothing is at ${path}.`)))();
+"""
+MENU = ["/docs#install", "/docs#uninstall", "/old", "/older", "/gone", "/product/9", "/?from=menu"]
+
+
+def script(code):
+    return text(LINK + code, "text/javascript")
+
+
+def data(value, **settings):
+    return Reply(json.dumps(value), type="application/json", **settings)
+
+
+def scripted(code, body=""):
+    return page(f'{body}<p>Text<script type="module">{LINK}{code}</script>')
+
+
+def application():
+    return {
+        "*": SHELL,
+        f"/{PROBE}": SHELL,
+        "/app.js": script(ROUTER),
+        "/docs.js": script("""export default '<h2 id="install">Install</h2><a href="/deep">Deep</a>'"""),
+        "/menu.json": data(MENU, delay=0.1),
+        "/sitemap.xml": urlset("/", "/lost"),
+    }
+
+
+def found(url, site, check):
+    return url.short(site.audit().of(check))
+
+
+def problems(site):
+    return {page.url.rpartition("/")[2]: page.problem for page in site.pages.values() if page.problem}
+
+
+def browser_processes():
+    return [process for process in psutil.Process().children(recursive=True) if "chrom" in process.name().lower()]
+
+
+@pytest.fixture(scope="module")
+def app():
+    server = Server(application())
+
+    async def as_in_jupyter():
+        return sitegraph.crawl(server.url, render=True)
+
+    yield server.url, asyncio.run(as_in_jupyter())
+    server.stop()
+
+
+def test_an_application_is_mapped_and_its_broken_routes_are_found(app):
+    url, site = app
+    assert url.short(site) == ["/", "/deep", "/docs", "/gone", "/lost", "/product/9"]
+    assert site.pages["/deep"].depth == 2
+    assert site.pages["/?from=menu"].alias_of == url
+    assert [site.pages[path].redirects_to for path in ("/old", "/older")] == [url + "docs"] * 2
+    assert found(url, site, "soft-404") == ["/gone", "/product/9"]
+    assert [(each.check, *url.short([each.url])) for each in faults(site)] == [
+        ("broken-anchor", "/docs#uninstall"),
+        ("orphan-page", "/lost"),
+    ]
+    assert found(url, site, "duplicate-page") == []
+    assert found(url, site, "script-only-page") == ["/deep", "/docs"]
+    assert url.paths.count("/menu.json") == 1
+
+
+def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app):
+    from distributed import LocalCluster
+
+    url, local = app
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        site = sitegraph.crawl(url, render=True, scheduler=cluster.scheduler_address)
+    assert dict(site) == dict(local)
+    assert site.audit().findings == local.audit().findings
+    assert site.stats.requests == local.stats.requests
+    assert "this machine did" not in site.summary()
+
+
+def test_links_are_waited_for_however_they_come(serve):
+    ways = {
+        "timer": "setTimeout(() => setTimeout(() => link('/by/timer'), 200), 200)",
+        "slow": "await fetch('/slow.json'); await fetch('/slow.json?again'); link('/by/slow')",
+        "moved": "link(await (await fetch('/moved.json')).json())",
+        "error": "link((await (await fetch('/error.json')).json()).help)",
+        "shadow": "link('/by/shadow', document.querySelector('p').attachShadow({mode: 'open'}))",
+        "poll": "setInterval(() => fetch('/slow.json?t=' + Date.now()), 100); link('/by/poll')",
+        "worker": "new Worker('/worker.js').onmessage = (event) => link(event.data)",
+        "storage": "if (!localStorage.seen) link('/by/storage'); localStorage.seen = 1",
+    }
+    routes = {f"/{way}": scripted(code) for way, code in ways.items()}
+    home = scripted("link('/timer'); link('/storage?again')", "".join(f'<a href="{path}">a</a>\n' for path in routes))
+    routes |= {"/": home, "/storage?again": routes["/storage"], "*": data([], delay=0.2)}
+    routes |= {"/moved.json": redirect("/to.json"), "/to.json": data("/by/moved")}
+    routes |= {
+        "/error.json": data({"help": "/by/error"}, status=404),
+        "/worker.js": script("postMessage('/by/worker')"),
+    }
+    url = serve(routes)
+    site = sitegraph.crawl(url, render=True)
+    assert {way: site[url + way] for way in ways} == {way: (f"{url}by/{way}",) for way in ways}
+    assert problems(site) == {}
+    assert site.pages["/storage?again"].alias_of == url + "storage"
+    lines = {link.href: link.line for link in site.pages["/"].links}
+    assert (lines["/timer"], lines["/slow"], lines["/storage?again"]) == (3, 4, None)
+    assert found(url, site, "script-only-page") == []
+    assert "/" not in found(url, site, "script-only-links")
+    assert site.audit().of("script-only-links")[url + "timer"].related == (url + "by/timer",)
+
+
+def test_a_page_reads_and_does_nothing_else_and_credentials_stay_with_the_site(serve, http):
+    public = {"Access-Control-Allow-Origin": "*"}
+    other = serve({"/lib.js": script(""), "/shared.json": data("/from-other", headers=public), "*": data("/leak")})
+    other_host = other.replace("127.0.0.1", "localhost")
+    code = f"""
+        const post = (to, query) => fetch(to, {{method: "POST", body: JSON.stringify({{query}})}});
+        for (const form of document.forms) form.submit();
+        open("/popup"); alert("Hello"); navigator.sendBeacon("/beacon"); new EventSource("/events");
+        new WebSocket("ws://" + location.host + "/socket"); navigator.serviceWorker.register("/sw.js");
+        new Image().src = "/pixel.png"; new FontFace("f", "url(/font.woff2)").load();
+        Object.assign(document.createElement("a"), {{href: "/download", download: "x"}}).click();
+        for (const path of ["/logout", "/private/a", "/excluded"]) fetch(path);
+        post("/graphql", "mutation {{ buy }}"); fetch("/item", {{method: "DELETE"}});
+        fetch("{other_host}unshared.json").then((answer) => answer.json()).then(link);
+        link(await (await post("/graphql", "query {{ menu }}")).json());
+        link(await (await fetch("/away.json")).json());
+    """
+    forms = '<form action="/order" method="post"></form><form action="/search"></form>'
+    url = serve(
+        {
+            "/": scripted(code, f'{forms}<script src="{other_host}lib.js"></script>'),
+            "/robots.txt": text("User-agent: *\nDisallow: /private/"),
+            "/graphql": data("/from-query"),
+            "/away.json": redirect(other_host + "shared.json"),
+        }
+    )
+    secrets = {"auth": "me:secret", "header": "X-Key: secret", "cookie": "id=secret"}
+    site = sitegraph.crawl(url, render=True, exclude="/excluded", http=http, **secrets)
+    assert url.short(site[url]) == ["/from-other", "/from-query"]
+    expected = ["/", "/away.json", "/from-other", "/from-query", "/graphql", "/robots.txt", "/sitemap.xml"]
+    assert sorted(url.paths) == expected
+    assert all(each.headers["X-Key"] and each.headers["Cookie"] and b"buy" not in each.body for each in url.requests)
+    assert sorted(other.paths) == ["/lib.js", "/shared.json", "/unshared.json"]
+    assert not any(each.headers[name] for each in other.requests for name in ("Authorization", "X-Key", "Cookie"))
+
+
+def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve):
+    cases = {
+        "restless": "let n = 0; setInterval(() => link('#' + n++), 50)",
+        "stuck": "for (;;);",
+        "barred": "fetch('/api/menu').catch(() => (document.title = 'Not found'))",
+        "denied": "fetch('/api/menu').catch(() => location.assign('/error'))",
+        "posting": "fetch('/search', {method: 'POST'})",
+        "hashes": "link('#/about')",
+    }
+    routes = {f"/{name}": scripted(code) for name, code in cases.items()}
+    routes |= {"/": links(*(f"{path}#made" for path in routes)), "/lost": links("/")}
+    url = serve(routes | {"/robots.txt": text("User-agent: *\nDisallow: /api/"), "/sitemap.xml": urlset("/lost")})
+    site = sitegraph.crawl(url, render=True, timeout=3)
+    assert {name: why.removeprefix("not fully rendered: ") for name, why in problems(site).items()} == {
+        "restless": "it had not settled after 3 s",
+        "stuck": "it had not settled after 3 s",
+        "barred": "/api/menu is barred by robots.txt",
+        "denied": "/api/menu is barred by robots.txt",
+        "posting": "/search takes a POST, which was not sent",
+        "hashes": "its #/ routes are not followed",
+    }
+    assert [finding.check for finding in faults(site)] == ["not-reached"]
+    assert found(url, site, "soft-404") == []
+    assert "2 pages not fully rendered: " in site.summary()
+
+
+def test_a_crashed_tab_and_a_dead_browser_cost_no_page(serve):
+    def killing(which):
+        def answer(request):
+            for process in [] if request.earlier else filter(which, browser_processes()):
+                process.kill()
+            return data([], headers={"Cache-Control": "no-store"})
+
+        return answer
+
+    url = serve(
+        {
+            "/": scripted("await fetch('/tab.json'); link('/next')"),
+            "/next": scripted("await fetch('/all.json'); link('/last')"),
+            "/last": links("/"),
+            "/tab.json": killing(lambda process: "--type=renderer" in " ".join(process.cmdline())),
+            "/all.json": killing(bool),
+        }
+    )
+    site = sitegraph.crawl(url, render=True)
+    assert (url.short(site), problems(site)) == (["/", "/last", "/next"], {})
+    assert url.paths.count("/tab.json") == url.paths.count("/all.json") == 2
+    assert browser_processes() == []
+
+
+def test_a_pages_requests_keep_to_the_limits_and_a_refresh_renders_again(serve):
+    def home(request):
+        code = "for (const n of [1, 2, 3, 4]) fetch(`/${n}.json`).then((answer) => answer.json()).then(link)"
+        return Reply(status=304) if request.headers["If-None-Match"] else Reply(scripted(code), headers={"ETag": "1"})
+
+    url = serve({"/": home, "*": lambda request: data(f"/{request.earlier}.txt", delay=0.03)})
+    assert sitegraph.crawl(url, render=True, concurrency=1, save="first.db")[url] == (url + "0.txt",)
+    assert url.most_at_once == 1
+    assert sitegraph.crawl(refresh="first.db")[url] == (url + "1.txt",)
+
+
+def test_a_folder_answers_for_its_routes_and_reaches_no_private_address(serve, folder):
+    private = serve({"*": script("")})
+    files = {path[1:]: reply.body for path, reply in application().items() if path.endswith(".js")}
+    files |= {"index.html": SHELL + f'<script src="{private}lib.js"></script>', "menu.json": '["/deep", "/gone"]'}
+    site = sitegraph.crawl(folder(files), render=True, base_url="https://shop.example/")
+    assert list(site) == [f"https://shop.example/{path}" for path in ("", "deep", "gone")]
+    assert list(site.audit().of("soft-404")) == ["https://shop.example/gone"]
+    assert private.requests == []
+
+
+def test_a_mirror_copies_the_pages_that_scripts_link_to(serve):
+    sitegraph.mirror(serve({"/": scripted("link('/made.html')"), "/made.html": links("/")}), "copy", render=True)
+    assert Path("copy/made.html").is_file()
+
+
+def test_ctrl_c_keeps_what_was_rendered_and_leaves_no_browser(serve):
+    url = serve({"/": scripted("link('/slow')"), "/slow": scripted("fetch('/never')"), "/never": Reply(delay=60)})
+    process = start("crawl", url, "--render", "--json")
+    wait_until(lambda: "/never" in url.paths)
+    children = psutil.Process(process.pid).children(recursive=True)
+    os.killpg(process.pid, signal.SIGINT)
+    assert (process.communicate(timeout=30)[1], process.returncode) == ("", 130)
+    assert [each["links"] for each in json.loads(Path("sitemap.json").read_text())["pages"]] == [[url + "slow"]]
+    wait_until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in children))
+
+
+def test_each_lack_is_one_line(serve, cli, monkeypatch, tmp_path):
+    url = serve({})
+    assert "--browser names absent, which is not" in cli("crawl", url, "--render", "--browser", "absent").error
+    assert "did not start" in cli("crawl", url, "--render", "--browser", shutil.which("false")).error
+    Path("other.toml").write_text('browser = "./theirs"')
+    assert "may not name the browser" in cli("crawl", url, "--render", "--config", "other.toml").error
+    monkeypatch.setenv(SETTING, "absent")
+    assert f"{SETTING} names absent" in cli("crawl", url, "--render").error
+    monkeypatch.delenv(SETTING)
+    monkeypatch.setattr("sitegraph.rendering.programs._USUAL", ())
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    assert "playwright install chromium" in cli("crawl", url, "--render").error
+    monkeypatch.delitem(sys.modules, "sitegraph.rendering.browser")
+    monkeypatch.setitem(sys.modules, "playwright", None)
+    assert "`browser` extra" in cli("crawl", url, "--render").error
+    assert url.requests == []
