@@ -72,7 +72,9 @@ def problems(site):
 
 
 def browser_processes():
-    return [process for process in psutil.Process().children(recursive=True) if "chrom" in process.name().lower()]
+    """Playwright's driver, and all that it has started."""
+    drivers = [process for process in psutil.Process().children() if "node" in process.name()]
+    return [process for driver in drivers for process in (*driver.children(recursive=True), driver)]
 
 
 @pytest.fixture(scope="module")
@@ -102,16 +104,20 @@ def test_an_application_is_mapped_and_its_broken_routes_are_found(app):
     assert url.paths.count("/menu.json") == 1
 
 
-def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app):
+def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app, serve):
     from distributed import LocalCluster
 
     url, local = app
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         site = sitegraph.crawl(url, render=True, scheduler=cluster.scheduler_address)
+        busting = serve({"/": scripted("await fetch('/data?' + Math.random()); link('/a.txt')")})
+        fickle = sitegraph.crawl(busting, render=True, scheduler=cluster.scheduler_address)
     assert dict(site) == dict(local)
     assert site.audit().findings == local.audit().findings
     assert site.stats.requests == local.stats.requests
     assert "this machine did" not in site.summary()
+    assert fickle[fickle.start] == (fickle.start + "a.txt",)
+    assert "The cluster could not render 1 page, so this machine did." in fickle.summary()
 
 
 def test_links_are_waited_for_however_they_come(serve):
@@ -123,6 +129,7 @@ def test_links_are_waited_for_however_they_come(serve):
         "shadow": "link('/by/shadow', document.querySelector('p').attachShadow({mode: 'open'}))",
         "poll": "setInterval(() => fetch('/slow.json?t=' + Date.now()), 100); link('/by/poll')",
         "worker": "new Worker('/worker.js').onmessage = (event) => link(event.data)",
+        "frames": "for (let n = 0; n < 10; n++) await new Promise(requestAnimationFrame); link('/by/frames')",
         "storage": "if (!localStorage.seen) link('/by/storage'); localStorage.seen = 1",
     }
     routes = {f"/{way}": scripted(code) for way, code in ways.items()}
@@ -220,14 +227,15 @@ def test_a_crashed_tab_and_a_dead_browser_cost_no_page(serve):
         {
             "/": scripted("await fetch('/tab.json'); link('/next')"),
             "/next": scripted("await fetch('/all.json'); link('/last')"),
-            "/last": links("/"),
+            "/last": scripted("await fetch('/driver.json'); link('/')"),
             "/tab.json": killing(lambda process: "--type=renderer" in " ".join(process.cmdline())),
-            "/all.json": killing(bool),
+            "/all.json": killing(lambda process: "chrom" in process.name().lower()),
+            "/driver.json": killing(lambda process: "run-driver" in process.cmdline()),
         }
     )
     site = sitegraph.crawl(url, render=True)
     assert (url.short(site), problems(site)) == (["/", "/last", "/next"], {})
-    assert url.paths.count("/tab.json") == url.paths.count("/all.json") == 2
+    assert [url.paths.count(f"/{name}.json") for name in ("tab", "all", "driver")] == [2, 2, 2]
     assert browser_processes() == []
 
 
@@ -246,9 +254,11 @@ def test_a_folder_answers_for_its_routes_and_reaches_no_private_address(serve, f
     private = serve({"*": script("")})
     files = {path[1:]: reply.body for path, reply in application().items() if path.endswith(".js")}
     files |= {"index.html": SHELL + f'<script src="{private}lib.js"></script>', "menu.json": '["/deep", "/gone"]'}
+    files["index.html"] = files["index.html"].replace("Shop", "Café")
     site = sitegraph.crawl(folder(files), render=True, base_url="https://shop.example/")
     assert list(site) == [f"https://shop.example/{path}" for path in ("", "deep", "gone")]
     assert list(site.audit().of("soft-404")) == ["https://shop.example/gone"]
+    assert site.pages["/"].title == "Café"
     assert private.requests == []
 
 

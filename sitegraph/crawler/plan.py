@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -74,12 +74,17 @@ def make_plan(order: Order, cleanup: ExitStack) -> Plan:
     if plan.is_finished:
         return plan
     cluster = cluster_for(plan.options, order.executor, cleanup)
-    return plan._replace(cluster=cluster, browser=_browser(plan.options, cleanup) if plan.options.render else None)
+    return plan._replace(cluster=cluster, browser=_browser(plan.options, cluster, cleanup))
 
 
-def _browser(options: Options, cleanup: ExitStack) -> "Browser":
+def _browser(options: Options, cluster: Cluster | None, cleanup: ExitStack) -> "Browser | None":
+    if not options.render:
+        return None
     from sitegraph.rendering.browser import Browser
 
+    if cluster:
+        with suppress(Exception):  # a pool that forks must do so first, or its workers would hold the browser's pipes
+            cluster.executor.submit(int)
     # A tab spends most of a page's time waiting, so there are several for each core.
     browser = Browser(options.browser, tabs=min(3 * (spare_cores() + 1), _MOST_TABS))
     cleanup.callback(browser.close)

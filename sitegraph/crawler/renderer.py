@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 
+import turbohtml
+
 from sitegraph.crawler.cluster import Cluster
 from sitegraph.crawler.subrequests import Subrequests
 from sitegraph.parse.facts import Document
@@ -55,7 +57,9 @@ class Renderer:
         return [f"The cluster could not render {pages}, so this machine did."] if self._taken_back else []
 
     def add(self, document: Document, done: Callable[[Rendering], None]) -> None:
-        content_type = document.content_type + f"; charset={document.charset}" * bool(document.charset)
+        # Chromium guesses an encoding otherwise than the parser, and would make other links of the same bytes.
+        charset = document.charset or turbohtml.parse(document.body).encoding
+        content_type = f"{document.content_type}; charset={charset}"
         self._pages.add(page := _Page(Job(document.url, document.body, content_type, self._seconds), done))
         if self._cluster:
             self._due.append(page)

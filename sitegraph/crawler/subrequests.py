@@ -108,7 +108,7 @@ class Subrequests:
         elif action:
             done(self._lacking(url, "might do something, so it was not requested"))
         elif self._exclude.search(url):
-            done(self._lacking(url, "is excluded") if on_site else Reply(is_reusable=True))
+            done(self._lacking(url, "is excluded") if on_site and _only_reads(ask) else Reply(is_reusable=True))
         elif not _only_reads(ask):
             done(self._lacking(url, f"takes a {ask.method}, which was not sent"))
         else:
@@ -143,7 +143,7 @@ class Subrequests:
         lines = ((name, value) for name, value in exchange.headers.items() if not _NOT_PASSED_ON.fullmatch(name))
         headers = [(name, line) for name, value in lines for line in value.split("\n")]
         headers += [("location", answer.location)] if answer.location else []
-        if status in (403, 429) or status >= 500:
+        if status == 429 or status >= 500 or answer.is_challenge:
             return Reply(status, tuple(headers), answer.body, self._lacking(url, f"answered {status}").problem)
         varies = re.search(r"\*|referer", exchange.headers.get("vary", ""), re.I)
         is_reusable = not varies and "no-store" not in exchange.headers.get("cache-control", "").lower()

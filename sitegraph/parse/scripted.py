@@ -44,7 +44,7 @@ def seen_text(tree: Node, also_unseen: tuple[str, ...] = ()) -> str:
 
 def digest_of(tree: Node, title: str, url: str) -> int:
     """Of what a visitor sees. Built markup has ids that vary, and a "not found" route may echo its path."""
-    targets = (each.attr("href") or each.attr("src") or "" for each in tree.select("a[href], img[src], iframe[src]"))
+    targets = (each.attr("href") or each.attr("src") or "" for each in tree.select(f"{_WAYS_ON}, img[src]"))
     words = f"{title} {seen_text(tree, also_unseen=('a',))}"
     if (path := path_of(url).partition("?")[0]) != "/":
         words = words.replace(path, "").replace(unquote(path), "")

@@ -5,6 +5,7 @@ import sys
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
+from weakref import WeakSet
 
 from sitegraph.errors import OptionError
 from sitegraph.rendering import Fetch, Job, Rendering
@@ -18,6 +19,8 @@ except ImportError:
 
 from sitegraph.rendering.tab import Tab, TabError
 
+_OLDEST = 125  # the first to serialise shadow roots
+_TRIES = 3  # it may be another page that brought the browser down, and that shows only at the second
 _SECONDS_TO_START = 30
 _SECONDS_TO_CLOSE = 5
 
@@ -30,6 +33,7 @@ class Browser:
         self._driver: playwright.Playwright | None = None
         self._chromium: playwright.Browser | None = None
         self._idle: list[Tab] = []
+        self._renderings: WeakSet[asyncio.Task[object]] = WeakSet()
         self._room, self._starting = asyncio.Semaphore(tabs), asyncio.Lock()
         if sys.platform == "win32":  # where Jupyter chooses a kind of loop that cannot start a process
             self._loop = asyncio.ProactorEventLoop()
@@ -40,7 +44,9 @@ class Browser:
         self._thread = threading.Thread(target=self._loop.run_forever, name="sitegraph-browser", daemon=True)
         self._thread.start()
         try:
-            asyncio.run_coroutine_threadsafe(self._running(), self._loop).result()
+            version = asyncio.run_coroutine_threadsafe(self._running(), self._loop).result().version
+            if int(version.partition(".")[0]) < _OLDEST:
+                raise ValueError(f"it is version {version}, and {_OLDEST} is needed")
         except BaseException as error:
             self.close()
             if isinstance(error, Exception):
@@ -57,12 +63,19 @@ class Browser:
         self._loop.close()
 
     async def _render(self, job: Job, fetch: Fetch) -> Rendering:
+        self._renderings.update(filter(None, [asyncio.current_task()]))
         async with self._room:
-            # Twice, since it may be another page that brought the browser down.
-            for _ in range(2):
-                with suppress(Exception):  # when its driver dies, Playwright raises a bare Exception
+            for _ in range(_TRIES):
+                driver = self._driver
+                try:
                     return await self._render_in_a_tab(job, fetch)
-            return Rendering(problem="it crashed the browser")
+                except (playwright.Error, TabError, TimeoutError):
+                    continue
+                except Exception:  # Playwright's own process has died, and its browser with it
+                    if driver and driver is self._driver:
+                        self._driver = self._chromium = None
+                        await _stop(driver)
+            return Rendering(problem="the browser failed on it")
 
     async def _render_in_a_tab(self, job: Job, fetch: Fetch) -> Rendering:
         async with asyncio.timeout(_SECONDS_TO_START):
@@ -106,12 +119,19 @@ class Browser:
         return OptionError(f"{program} did not start ({cause}). Name a working Chromium or Chrome with --browser.")
 
     async def _close(self) -> None:
-        with suppress(Exception):
-            async with asyncio.timeout(_SECONDS_TO_CLOSE), self._starting:
-                if self._driver:
-                    await self._driver.stop()  # which closes its browser
+        for task in self._renderings:  # or they would start another browser
+            task.cancel()
+        async with self._starting:
+            if self._driver:
+                await _stop(self._driver)
         tasks = asyncio.all_tasks() - {asyncio.current_task()}
         for task in tasks:
             task.cancel()
         if tasks:
             await asyncio.wait(tasks, timeout=_SECONDS_TO_CLOSE)
+
+
+async def _stop(driver: playwright.Playwright) -> None:
+    """It closes its browser."""
+    with suppress(Exception):
+        await asyncio.wait_for(driver.stop(), _SECONDS_TO_CLOSE)

@@ -41,6 +41,7 @@ class _Load:
     #: Gets a result if there is no more reason to wait for the page to settle.
     ending: asyncio.Future[Rendering | None] = field(default_factory=asyncio.Future)
     has_begun: bool = False
+    is_shown: bool = False  # until then, the tab holds the page before
     requests: int = 0
     fetching: set[asyncio.Future[Reply]] = field(default_factory=set)  # those that began before the deadline
     wants_socket: bool = False
@@ -70,6 +71,7 @@ class Tab:
         session.on("Network.requestWillBeSent", tab._request_made)
         session.on("Network.loadingFinished", tab._request_ended)
         session.on("Network.loadingFailed", tab._request_ended)
+        session.on("Page.frameNavigated", tab._shown)
         session.on("Page.frameRequestedNavigation", tab._leaving)
         session.on("Network.webSocketCreated", tab._socket_opened)
         tab._frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
@@ -107,11 +109,11 @@ class Tab:
     async def _settle(self, load: _Load) -> None:
         if failure := (await self._session.send("Page.navigate", {"url": load.job.url})).get("errorText"):
             raise TabError(failure)
-        traffic, changes = load.traffic, -1
-        while changes != traffic.changes:
+        traffic, since = load.traffic, None
+        while since != traffic.changed_at or not traffic.is_quiet.is_set():
             await traffic.is_quiet.wait()
-            changes = traffic.changes
-            await self._call("settled")
+            since = traffic.changed_at
+            await self._call(f"settled({1000 * (time.monotonic() - since)})")
 
     async def _outcome(self, load: _Load) -> Rendering:
         early = load.ending.result() if load.ending.done() else None
@@ -119,7 +121,7 @@ class Tab:
             raise TabError("crashed")
         try:
             # A page that will not settle may well have a script that never returns.
-            seen = await asyncio.wait_for(self._call("finish"), _LAST_LOOK if load.problem else load.job.seconds)
+            seen = await asyncio.wait_for(self._call("finish()"), _LAST_LOOK if load.problem else load.job.seconds)
         except TimeoutError:
             self.is_spent = True
             return early or Rendering(problem=load.problem or "its scripts never ended")
@@ -129,9 +131,9 @@ class Tab:
             load.problem = load.problem or "it needs a WebSocket"
         return Rendering(seen["html"], seen["movedTo"], load.problem or seen["problem"])
 
-    async def _call(self, function: str) -> Any:
-        call = {"expression": f"__sitegraph.{function}()", "awaitPromise": True, "returnByValue": True}
-        answer = await self._session.send("Runtime.evaluate", call)
+    async def _call(self, call: str) -> Any:
+        asked = {"expression": f"__sitegraph.{call}", "awaitPromise": True, "returnByValue": True}
+        answer = await self._session.send("Runtime.evaluate", asked)
         if "exceptionDetails" in answer:
             raise TabError(answer["exceptionDetails"]["text"])
         return answer["result"].get("value")
@@ -141,11 +143,15 @@ class Tab:
         if self._load:
             self._load.end(None)
 
+    def _shown(self, event: _Event) -> None:
+        if self._load and event["frame"]["id"] == self._frame:
+            self._load.is_shown = self._load.has_begun
+
     def _leaving(self, event: _Event) -> None:
         load, url = self._load, event["url"]
         is_ours = event["frameId"] == self._frame and event["disposition"] == "currentTab"
         is_elsewhere = load and url.startswith("http") and url.partition("#")[0] != load.job.url
-        if load and load.has_begun and is_ours and is_elsewhere and event["reason"] in _BY_SCRIPT:
+        if load and load.is_shown and is_ours and is_elsewhere and event["reason"] in _BY_SCRIPT:
             load.end(Rendering(redirect=url, problem=load.problem))
 
     def _socket_opened(self, _event: _Event) -> None:

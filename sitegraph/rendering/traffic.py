@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from base64 import b64decode
 from typing import Any
 
@@ -36,7 +37,7 @@ class Traffic:
     def __init__(self) -> None:
         self.is_quiet = asyncio.Event()
         self.is_quiet.set()
-        self.changes = 0
+        self.changed_at = time.monotonic()
         self._first_of: dict[tuple[str, str], str] = {}
         self._open: dict[str, asyncio.TimerHandle | None] = {}
 
@@ -65,5 +66,5 @@ class Traffic:
         if earlier := self._open.get(number):
             earlier.cancel()
         self._open[number] = timer
-        self.changes += 1
+        self.changed_at = time.monotonic()
         self.is_quiet.clear()

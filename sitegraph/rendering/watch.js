@@ -4,8 +4,9 @@
 
   const BEAT = 20; // ms without a change that count as quiet
   const LONGEST_TIMER = 2000; // a longer one is for a visitor who has already seen the page
-  const PATIENCE = LONGEST_TIMER + 500; // from the last new link, for pages that never keep still
+  const PATIENCE = LONGEST_TIMER + 500; // from the last new link or answer, for pages that never keep still
   const UNSEEN_WORK = 400; // for workers, databases and WebAssembly, whose progress cannot be watched
+  const MOST_FRAMES = 30; // a page that asks for more is an animation
 
   const { setTimeout, clearTimeout, requestIdleCallback } = window;
   const now = performance.now.bind(performance);
@@ -14,6 +15,9 @@
   const shadowRoots = new Set();
   const hrefs = new Set();
   let hasChanged = true;
+  let hasLoaded = false; // not `readyState`, which a late document.write() sets back for good
+  let frames = 0;
+  addEventListener("load", () => (hasLoaded = true));
 
   /** Call `after` with the result and the arguments of each call of a built-in function. */
   function tap(owner, name, after) {
@@ -43,6 +47,7 @@
   tap(window, "setInterval", (id, _, delay) => timers.set(id, !(delay > LONGEST_TIMER)));
   for (const name of ["clearTimeout", "clearInterval"]) tap(window, name, (_, id) => timers.delete(id));
   const linger = () => window.setTimeout(() => {}, UNSEEN_WORK);
+  tap(window, "requestAnimationFrame", () => frames++ < MOST_FRAMES && window.setTimeout(() => {}, 3 * BEAT));
   tap(IDBFactory.prototype, "open", linger);
   tap(Worker.prototype, "postMessage", linger);
   for (const name of ["instantiate", "instantiateStreaming"]) tap(WebAssembly, name, linger);
@@ -66,16 +71,17 @@
   /** The wait for idleness is for frameworks that build a page in slices before they show any of it. */
   const beat = () => new Promise((done) => setTimeout(() => requestIdleCallback(done, { timeout: PATIENCE }), BEAT));
 
-  async function settled() {
-    let since = now();
+  /** `quietFor` is the time since the page last made a request or had an answer, polls apart. */
+  async function settled(quietFor) {
+    let since = now() - quietFor;
     for (;;) {
       if (hasChanged && hasNewLinks()) since = now();
       hasChanged = false;
       await beat();
       const waited = now() - since;
       const isBusy = hasChanged || [...timers.values()].includes(true) || (!hrefs.size && waited < UNSEEN_WORK);
-      if (document.readyState === "loading") continue;
-      if (!(isBusy || document.readyState !== "complete") || (waited > PATIENCE && !hasNewLinks())) return;
+      if (!hasLoaded && document.readyState !== "complete") continue;
+      if (!isBusy || (waited > PATIENCE && !hasNewLinks())) return;
       if (waited > PATIENCE) since = now();
     }
   }
@@ -103,7 +109,10 @@
     };
     // It stays in the tab until the next page comes, and must not disturb that.
     for (const id of timers.keys()) clearTimeout(id);
-    window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+    window.setTimeout = window.setInterval = window.requestAnimationFrame = XMLHttpRequest.prototype.send = () => 0;
+    window.fetch = () => new Promise(() => {});
+    window.navigation?.addEventListener("navigate", (event) => event.preventDefault());
+    window.stop();
     return seen;
   }
 
