@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+from collections.abc import Awaitable
 from concurrent.futures import Future
 from contextlib import suppress
 from weakref import WeakSet
@@ -17,7 +18,7 @@ try:
 except ImportError:
     raise OptionError("--render needs Playwright. Install sitegraph with its `browser` extra.") from None
 
-from sitegraph.rendering.tab import Tab, TabError
+from sitegraph.rendering.tab import Tab
 
 _OLDEST = 125  # the first to serialise shadow roots
 _TRIES = 3  # it may be another page that brought the browser down, and that shows only at the second
@@ -65,34 +66,33 @@ class Browser:
     async def _render(self, job: Job, fetch: Fetch) -> Rendering:
         self._renderings.update(filter(None, [asyncio.current_task()]))
         async with self._room:
-            for _ in range(_TRIES):
-                driver = self._driver
-                try:
-                    return await self._render_in_a_tab(job, fetch)
-                except (playwright.Error, TabError, TimeoutError):
-                    continue
-                except Exception:  # Playwright's own process has died, and its browser with it
-                    if driver and driver is self._driver:
-                        self._driver = self._chromium = None
-                        await _stop(driver)
+            for tried in range(_TRIES):
+                with suppress(Exception):  # once its own process has died, Playwright raises a bare Exception
+                    tab = self._idle.pop() if self._idle and not tried else await self._new_tab()
+                    return await self._render_in(tab, job, fetch)
             return Rendering(problem="the browser failed on it")
 
-    async def _render_in_a_tab(self, job: Job, fetch: Fetch) -> Rendering:
-        async with asyncio.timeout(_SECONDS_TO_START):
-            chromium = await self._running()
-            tab = self._idle.pop() if self._idle else await Tab.open(chromium)
+    async def _render_in(self, tab: Tab, job: Job, fetch: Fetch) -> Rendering:
         try:
             rendering = await tab.render(job, fetch)
-        except (playwright.Error, TabError):
-            tab.is_spent = True
+        except Exception:
+            await _quietly(tab.close())
             raise
-        finally:
-            if tab.is_spent:
-                with suppress(Exception):
-                    await asyncio.wait_for(tab.close(), _SECONDS_TO_CLOSE)
-        if not tab.is_spent:
+        if tab.is_spent:
+            await _quietly(tab.close())
+        else:
             self._idle.append(tab)
         return rendering
+
+    async def _new_tab(self) -> Tab:
+        chromium = await self._running()
+        try:
+            return await asyncio.wait_for(Tab.open(chromium), _SECONDS_TO_START)
+        except Exception:  # it hangs, or has died unnoticed together with Playwright's process
+            if chromium is self._chromium and (driver := self._driver):
+                self._driver = self._chromium = None
+                await _quietly(driver.stop())
+            raise
 
     async def _running(self) -> playwright.Browser:
         async with self._starting:
@@ -123,7 +123,7 @@ class Browser:
             task.cancel()
         async with self._starting:
             if self._driver:
-                await _stop(self._driver)
+                await _quietly(self._driver.stop())  # which closes its browser
         tasks = asyncio.all_tasks() - {asyncio.current_task()}
         for task in tasks:
             task.cancel()
@@ -131,7 +131,7 @@ class Browser:
             await asyncio.wait(tasks, timeout=_SECONDS_TO_CLOSE)
 
 
-async def _stop(driver: playwright.Playwright) -> None:
-    """It closes its browser."""
+async def _quietly(closing: Awaitable[None]) -> None:
+    """What is to be closed may be dead already, or may hang."""
     with suppress(Exception):
-        await asyncio.wait_for(driver.stop(), _SECONDS_TO_CLOSE)
+        await asyncio.wait_for(closing, _SECONDS_TO_CLOSE)
