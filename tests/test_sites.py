@@ -84,6 +84,11 @@ def test_each_site_gets_only_its_own_login(serve):
         sitegraph.crawl_sites([by_config], auth={"re:https?://.*": "a:b"})
 
 
+def test_a_config_may_not_name_a_program_to_run(cli):
+    Path("sitegraph.toml").write_text('browser = "./theirs"')
+    assert "may not name the browser" in cli("crawl", "--sites", "clients.txt").error
+
+
 def test_outputs_and_inputs_are_kept_apart(folder):
     built = folder({"index.html": page()}, "built")
     folder({"summary.txt": "from an earlier run"}, "a.example")

@@ -48,7 +48,10 @@ def crawl_sites(
     >>> result.pages, result.broken_links, result.folder.as_posix()
     (1, 1, 'sites/shop')
     """
-    controls = (read_config(Path(config)) if config else {}) | controls
+    settings = read_config(Path(config)) if config else {}
+    if "browser" in settings.keys() - controls.keys():  # each crawl would take it for the user's own word
+        raise OptionError(f"{config} may not name the browser to run. Use --browser, or set SITEGRAPH_BROWSER.")
+    controls = settings | controls
     options = Options.read(controls)
     check_shared(options)
     prepare_audit(options.to_save(), None)

@@ -72,7 +72,8 @@ def crawl_there(source: str, controls: Mapping[str, Any], stop: Stop, files: Map
     with TemporaryDirectory(prefix="sitegraph-") as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
-        outcome = _crawl(source, {**controls, **{name: Path(folder, name) for name in files}}, stop)
+        local = {name: Path(folder, name) for name in files}
+        outcome = _crawl(source, {**controls, **local, "browser": None}, stop)  # the worker finds its own
     if outcome.crawl and "ca_file" in files:
         outcome.crawl.controls["ca_file"] = controls["ca_file"]  # for --resume and --refresh, which run at home
     return outcome
