@@ -28,6 +28,12 @@ from sitegraph.crawler.options import Options
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 MODES: dict[str, dict[str, Any]] = {"default": {}, "--markup": {"markup": True, "max_pages": 100}}
 IN_FLIGHT = 6  # tasks
+ROUTES = 60
+APPLICATION = """<!DOCTYPE html><title>App</title><body><script>
+fetch("/menu.json").then((answer) => answer.json()).then((menu) => {
+  document.body.innerHTML = menu.map((n) => `<p><a href="/${n}.html">From ${location.pathname} to ${n}</a>`).join("");
+});
+</script>"""
 
 
 class Dask(NamedTuple):
@@ -77,6 +83,23 @@ def cpu_of(process: psutil.Process) -> float:
     return sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True)))
 
 
+def cpu_of_browser(dask: Dask) -> float:
+    """Of this process's own browser, if it has one, and of the children that have ended."""
+    me = psutil.Process()
+    live = (child for child in me.children() if child not in dask and child.name() != "nginx")
+    return sum(me.cpu_times()[2:4]) + sum(map(cpu_of, live))
+
+
+@contextmanager
+def application() -> Iterator[Path]:
+    """Pages whose links come from fetch(). The real sites would not do: their scripts call other hosts."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "menu.json").write_text(json.dumps(list(range(1, ROUTES))))
+        for name in ("index", *range(1, ROUTES)):
+            Path(folder, f"{name}.html").write_text(APPLICATION)
+        yield Path(folder)
+
+
 def clocks(dask: Dask) -> list[float]:
     return [time.process_time(), cpu_of(dask.scheduler), cpu_of(dask.worker)]
 
@@ -87,9 +110,10 @@ def since(before: list[float], dask: Dask) -> list[float]:
 
 def one_crawl(url: str, controls: dict[str, Any], dask: Dask) -> list[float]:
     """Seconds a page: fetching, tasks, sending them, the scheduler, the worker."""
-    recorder, began = Recorder(), time.process_time()
+    recorder, browser, began = Recorder(), cpu_of_browser(dask), time.process_time()
     pages = len(sitegraph.crawl(url, executor=recorder, progress=False, **controls))
     fetching = time.process_time() - began - recorder.cpu
+    tasks = recorder.cpu + cpu_of_browser(dask) - browser
     with ExitStack() as cleanup:
         executor = cluster_for(Options(scheduler=dask.address), None, cleanup).executor
         executor.submit(*recorder.tasks[0]).result()  # the worker's imports
@@ -100,7 +124,7 @@ def one_crawl(url: str, controls: dict[str, Any], dask: Dask) -> list[float]:
                 sent.pop(0).result()
         for future in sent:
             future.result()
-        return [seconds / pages for seconds in (fetching, recorder.cpu, *since(before, dask))]
+        return [seconds / pages for seconds in (fetching, tasks, *since(before, dask))]
 
 
 def as_one_task(url: str, dask: Dask) -> list[float]:
@@ -142,6 +166,8 @@ def main() -> None:
                     crawls.append(crawl_row(f"{site.name}, {mode}", server.url, controls, dask, options.runs))
                 home, scheduler, worker = costs = medians(options.runs, as_one_task, server.url, dask)
                 whole_sites.append([site.name, *milliseconds(*costs), f"{(home + worker) / max(home, scheduler):.1f}x"])
+        with application() as root, serve(root) as server:
+            crawls.append(crawl_row("application, --render", server.url, {"render": True}, dask, options.runs))
     print(f"{hardware()}\nCPU milliseconds a page, median of {options.runs} runs.\n")
     print(table(["Crawl", "Fetching", "Tasks", "Sending", "Scheduler", "Worker", "Limit", "With Dask"], crawls), "\n")
     print(table(["--sites", "This machine", "Scheduler", "Worker", "Limit"], whole_sites))
