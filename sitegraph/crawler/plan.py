@@ -34,7 +34,6 @@ _RAISABLE = ("depth", "max_pages", "max_size")
 _SWITCHES = ("check_beyond", "external", "assets", "ignore_robots", "trap_guards")
 # Leave to do these is asked for anew by each new crawl.
 _PERMISSIONS = ("external", "ignore_robots", "insecure")
-_MOST_TABS = 16
 
 Typed = str | os.PathLike[str]
 
@@ -86,7 +85,7 @@ def _browser(options: Options, cluster: Cluster | None, cleanup: ExitStack) -> "
         with suppress(Exception):  # a pool that forks must do so first, or its workers would hold the browser's pipes
             cluster.executor.submit(int)
     # A tab spends most of a page's time waiting, so there are several for each core.
-    browser = Browser(options.browser, tabs=min(3 * (spare_cores() + 1), _MOST_TABS))
+    browser = Browser(options.browser, tabs=3 * (spare_cores() + 1))
     cleanup.callback(browser.close)
     return browser
 

@@ -127,7 +127,9 @@ class Renderer:
         """Fetch what the page lacked, for another round."""
         page.rounds += 1
         # A page that puts the time in its URLs never asks twice for the same, so no round would be its last.
-        is_fickle = any(ask.is_data and ask not in replayed.used for ask in page.replies)
+        # One that lacks a script, which the last round's tab had in its cache, has just not got so far.
+        has_run = all(ask.is_data for ask in replayed.missing)
+        is_fickle = has_run and any(ask.is_data and ask not in replayed.used for ask in page.replies)
         if not replayed.missing:
             self._finish(page, replayed.rendering)
         elif is_fickle or page.rounds >= _MOST_ROUNDS:
