@@ -71,8 +71,7 @@ def canonical(href: str, base: str = "", rule: QueryRule = QueryRule()) -> str |
         scheme, _, authority, rest = url.split("/", 3)
         url = f"{scheme}//{authority.rpartition('@')[2]}/{rest}"
     if "%" in url:
-        # Next to a stray `%`, decoding could spell a new escape: "%%34%31" is not "%41".
-        url = _ESCAPE.sub(_upper if _STRAY_PERCENT.search(url) else _simplest, url)
+        url = "".join(map(_with_plain_escapes, re.split("([/?&])", url)))  # any part may yet be dropped
     address, mark, query = url.partition("?")
     if ";" in address and (bare := _PATH_SESSION.sub("", address)) != address:
         return canonical(bare + mark + query, rule=rule)  # "..;jsessionid=1" has become a dot segment
@@ -80,6 +79,11 @@ def canonical(href: str, base: str = "", rule: QueryRule = QueryRule()) -> str |
         return url
     kept = [parameter for parameter in query.split("&") if rule.keeps(parameter)]
     return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+def _with_plain_escapes(part: str) -> str:
+    # Next to a stray `%`, decoding could spell a new escape: "%%34%31" is not "%41".
+    return _ESCAPE.sub(_upper if _STRAY_PERCENT.search(part) else _simplest, part)
 
 
 def _upper(escape: re.Match[str]) -> str:

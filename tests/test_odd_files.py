@@ -17,6 +17,9 @@ def test_half_a_character_costs_only_its_entry(entry):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
+        ('urls = "~no-such-user/a"', "does not exist"),
+        (f'urls = "{"a" * 300}"', "does not exist"),
+        ('prefer = "re:a{9999999999}"', "bad regular expression"),
         ("tool = 1", "tool must be a table"),
         ("[tool]\nsitegraph = 1", "sitegraph must be a table"),
         ("depth = " + "9" * 5000, "not valid TOML"),

@@ -141,3 +141,7 @@ def test_the_urls_of_big_honest_sites_are_no_trap(paths):
 def test_the_guards_can_be_turned_off(serve):
     url = serve({"/": links("/t/"), "*": lambda _: links("more/")})
     assert len(sitegraph.crawl(url, trap_guards=False, max_pages=20)) == 20
+
+
+def test_a_comma_in_a_host_is_no_filter(folder):
+    assert len(sitegraph.crawl(folder({"index.html": page()}), base_url="http://www,shop.example/")) == 1

@@ -122,3 +122,8 @@ def test_scope(reach, url, place):
 )
 def test_a_source_needs_no_scheme(typed, url):
     assert locate(typed) == url
+
+
+def test_a_stray_percent_changes_no_other_segment_or_parameter():
+    assert canonical("/%41?utm_term=50%&q=%42", BASE) == "https://site.example/A?q=B"
+    assert canonical("/%41/50%", BASE) == "https://site.example/A/50%"

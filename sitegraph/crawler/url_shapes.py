@@ -66,7 +66,7 @@ def filters_of(url: str) -> tuple[str, list[str]]:
     address, _, query = url.partition("?")
     if "+" in address or "," in address:
         folder, _, last = address.rstrip("/").rpartition("/")
-        if "+" in last or "," in last:
+        if ("+" in last or "," in last) and folder.count("/") > 1:  # else it is the host
             address, query = folder + "/", f"{last}&{query}"
     if not query:
         return address, []

@@ -98,8 +98,8 @@ def content_types(value: object) -> tuple[str, ...]:
 
 
 def file(value: object) -> str:
-    path = Path(value if isinstance(value, os.PathLike) else text(value)).expanduser()
-    if not path.exists():
+    path = Path(os.path.expanduser(value if isinstance(value, os.PathLike) else text(value)))  # noqa: PTH111
+    if not os.path.exists(path):  # noqa: PTH110  (pathlib's raise on an unknown user and on a long name)
         raise ValueError(f"names {path}, which does not exist")
     return str(path.absolute())
 
@@ -124,8 +124,8 @@ def pattern(value: object) -> str:
         raise ValueError(f"takes patterns such as /tag/*; for a regular expression, write 're:{written}'")
     try:
         compile_patterns([written])
-    except re.error as error:
-        raise ValueError(f"has a bad regular expression in {written!r}: {error.msg}") from None
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"has a bad regular expression in {written!r}: {getattr(error, 'msg', error)}") from None
     return written
 
 

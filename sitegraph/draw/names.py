@@ -11,6 +11,7 @@ from sitegraph.model import Crawl
 from sitegraph.words import printable
 
 _SEPARATOR = re.compile(r"( [-|–—·•»›:/]+ |: | ?[|｜] ?| (?=\([^()]*\)$))")
+_EMPTY_OPENINGS = ("Introduction", "Overview", "Home", "Welcome", "Index")  # as in "Introduction - The Guide"
 _BOILERPLATE_SHARE = 0.3
 _SAMPLE = 200
 
@@ -60,10 +61,14 @@ def _boilerplate(graph: SiteGraph) -> set[str]:
 
 
 def _trimmed(title: str, boilerplate: set[str]) -> str:
+    """
+    >>> _trimmed("Introduction - The Guide - Acme", {"Acme"}), _trimmed("Introduction - Acme", {"Acme"})
+    ('The Guide', 'Introduction')
+    """
     pieces = _SEPARATOR.split(title)  # parts, with a separator between each two
     while len(pieces) > 1 and pieces[-1] in boilerplate:
         del pieces[-2:]
-    while len(pieces) > 1 and pieces[0] in boilerplate:
+    while len(pieces) > 1 and (pieces[0] in boilerplate or pieces[0] in _EMPTY_OPENINGS):
         del pieces[:2]
     return "".join(pieces)
 

@@ -13,7 +13,7 @@ def click_parents(graph: SiteGraph) -> dict[int, int]:
     while pages:
         page = pages.popleft()
         for role, clicks in ((Role.FREE, 0), (Role.CLICK, 1)):
-            for target in graph.successors(page, role):
+            for target in graph.successors(page, role) if clicks or page in graph.framing else ():
                 if target not in parents and depths[target] == depths[page] + clicks:
                     parents[target] = page
                     pages.append(target)

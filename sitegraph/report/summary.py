@@ -47,7 +47,7 @@ def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None)
     unchanged = f" ({stats.unchanged:,} unchanged)" if stats.unchanged else ""
     cost = f"{asked}{unchanged}, {byte_size(stats.bytes)}, {stats.seconds:.1f} s"
     if limit is None:
-        yield Line(f"Complete: no page was left to crawl. {cost}.")
+        yield Line(f"Complete: no page was left to crawl. {cost}." if stats.requests else "Made from the links given.")
     else:
         unread = audit.coverage.unread
         if limit is Skip.DEPTH:
@@ -158,7 +158,7 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
         yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {WHY_SKIPPED[reason]}' for reason in ranked)}."
-    if not crawl.has_address:
+    if crawl.is_folder and not crawl.has_address:
         yield "The folder does not say where it is published, so it is taken as a site's root. --base-url sets that."
     yield from crawl.notes
 
