@@ -14,7 +14,6 @@ from sitegraph import history, store
 from sitegraph.crawler import sessions
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.cluster import Cluster, cluster_for
-from sitegraph.crawler.listed import check_lists
 from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
 from sitegraph.crawler.source import Source, locate, open_source, scope_of, source_name
 from sitegraph.crawler.visitor import parse_rules
@@ -137,7 +136,10 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     options = Options.read(given)
     if order.session is not None:
         options = sessions.with_settings_of(order.session, options)
-    check_lists(options.urls)
+    if options.urls:
+        from sitegraph.crawler.listed import check_lists
+
+        check_lists(options.urls)
     source = open_source(place, options, parse_rules(options))
     if source.login and not options.auth:
         options = replace(options, auth=(("*", source.login),))

@@ -32,7 +32,7 @@ class Readers:
         self._workers = cluster.size if cluster else spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
         self._pool = cluster.executor if cluster else None  # None until it is ready, and once it has failed
-        self._may_start = self._workers > 0 and not cluster
+        self.may_start_workers = self._workers > 0 and not cluster
         self._own_pool: Executor | None = None
         self._last_heard = 0.0
         self._waiting: deque[_Task] = deque()
@@ -59,8 +59,8 @@ class Readers:
 
     def expect(self, pages: float) -> None:
         """Start the workers if this many more pages would keep them busy."""
-        if self._may_start and pages * self._cost >= self._threshold * max(1, self._pages):
-            self._may_start = False
+        if pages * self._cost >= self._threshold * max(1, self._pages):
+            self.may_start_workers = False
             self._own_pool, first_task = start_workers(self._workers)
             first_task.add_done_callback(lambda _: setattr(self, "_pool", self._own_pool))
 

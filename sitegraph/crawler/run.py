@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from sitegraph.crawler import known, listed, start
+from sitegraph.crawler import known, start
 from sitegraph.crawler.frontier import CHECKED, FAR, LISTED, Frontier
 from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.loop import Driver, Loop
@@ -68,7 +68,10 @@ class Crawler:
         known.XmlSitemaps(crawl, loop, max(self._options.max_pages, Options.max_pages), self._options.external).read()
         if folder := self._plan.source.folder:
             known.add_files(crawl, folder)
-        listed.add_listed(crawl, self._options, loop.rules.query)
+        if self._options.urls:
+            from sitegraph.crawler.listed import add_listed
+
+            add_listed(crawl, self._options, loop.rules.query)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
             if not limit:
                 self._frontier.add(url, LISTED, FAR)
@@ -114,12 +117,16 @@ class Crawler:
             changed, self._changed = self._changed, []
         waiting = len(frontier) + len(frontier.busy)
         self._observe(Progress(len(crawl.records), waiting, self._broken, bool(self._notes_on_pace()), changed))
-        share_parsed = 1 - crawl.stats.unchanged / max(1, len(self._pages))  # little, in a refresh
-        self._loop.readers.expect(min(waiting, self._options.max_pages - len(self._pages)) * share_parsed)
+
+    def _pages_to_parse(self) -> float:
+        share_parsed = 1 - self._crawl.stats.unchanged / max(1, len(self._pages))  # little, in a refresh
+        return min(len(self._frontier), self._options.max_pages - len(self._pages)) * share_parsed
 
     def _issue(self) -> None:
         """Hand the client its next few URLs; the rest stay in the frontier, where their order may yet change."""
         crawl, frontier, loop = self._crawl, self._frontier, self._loop
+        if loop.readers.may_start_workers:
+            loop.readers.expect(self._pages_to_parse())
         room = 3 * self._options.concurrency if self._options.concurrency > 1 else 1
         while loop.client.pressing - len(self._open_external) < room and not loop.is_behind:
             url = frontier.peek(may_check=not self._open_reads)

@@ -24,11 +24,10 @@ def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> by
 def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
     """The DOT behind a picture."""
     from sitegraph.draw import views
-    from sitegraph.draw.names import Names
 
     if style.view == "folders":
         raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose --view tree or links.")
-    return views.drawing(graph, audit, style, Names(graph)).source
+    return views.svg_drawing(graph, audit, style).source
 
 
 def whole_source(graph: "SiteGraph") -> str:

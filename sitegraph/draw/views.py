@@ -1,5 +1,7 @@
 """From a Style to the view that draws it."""
 
+from weakref import WeakKeyDictionary
+
 from sitegraph.audit import Audit
 from sitegraph.draw.colouring import COLOURINGS
 from sitegraph.draw.engines import Drawing, render
@@ -13,11 +15,14 @@ from sitegraph.draw.tree.page_view import page_source
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
 
+_for_svg: WeakKeyDictionary[Audit, tuple[Style, Drawing]] = WeakKeyDictionary()  # --svg also writes its source
+
 
 def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
     names = Names(graph) if format == "svg" else Names(graph, has_glyph)
     if style.view != "folders":
-        return render(drawing(graph, audit, style, names), format)
+        made = svg_drawing(graph, audit, style) if format == "svg" else _drawing(graph, audit, style, names)
+        return render(made, format)
     if style.focus and lone_page(graph, style) is not None:
         raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
     from sitegraph.draw.folder_map import folder_map
@@ -26,7 +31,13 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
 
 
-def drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Drawing:
+def svg_drawing(graph: SiteGraph, audit: Audit, style: Style) -> Drawing:
+    if audit not in _for_svg or _for_svg[audit][0] != style:
+        _for_svg[audit] = style, _drawing(graph, audit, style, Names(graph))
+    return _for_svg[audit][1]
+
+
+def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Drawing:
     """Any view that Graphviz draws."""
     page = lone_page(graph, style)
     subject = subject_of(graph, audit, names, style.focus if page is None else None)
