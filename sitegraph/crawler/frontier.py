@@ -144,6 +144,8 @@ class Frontier:
         if not roles & ~had and clicks >= self._clicks[url] and hops >= fewest_hops:
             return
         self._roles[url] |= roles
+        if had and clicks >= self._clicks[url] and (record := self._crawl.records.get(url)) and record.is_read:
+            return  # its links gain nothing by a new role of its own
         self._clicks[url] = min(clicks, self._clicks[url])
         if hops < fewest_hops:
             self._hops.pop(url, None)

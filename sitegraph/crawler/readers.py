@@ -15,8 +15,8 @@ _Task = tuple[Document, Callable[[Facts], None]]
 
 _WORTH_WORKERS = 4_000_000  # bytes of HTML still to come
 _COST_OF_A_PAGE = 10_000  # what a page costs besides its bytes, as bytes
-_BATCH = 1_000_000
-_BATCHES_A_WORKER = 3  # so that none runs dry while this process is busy
+_BATCH = 700_000
+_BATCHES_A_WORKER = 4  # so that none runs dry while this process is busy
 _MOST_WAITING = 4 * _BATCH
 _LONGEST_SILENCE = 20  # seconds; a cluster that has lost every worker keeps its tasks for ever
 

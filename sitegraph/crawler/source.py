@@ -19,6 +19,8 @@ from sitegraph.parse import documents, xml_sitemap
 from sitegraph.parse.facts import Document, Rules
 from sitegraph.urls import NO_BASE_URL, Scope, canonical, folder_of, host_of, origin_of, path_of, spellings_of
 
+_HEAD = 300_000  # bytes of a page in which its canonical link is looked for
+
 
 class Source(NamedTuple):
     name: str  # the canonical URL, or the absolute path
@@ -120,7 +122,7 @@ def _published_at(folder: Folder) -> str | None:
 
 
 def _canonical_links(folder: Folder, file: Names) -> Iterator[str]:
-    facts = documents.read(Document(NO_BASE_URL, _read(folder, file), "text/html"), Rules())
+    facts = documents.read(Document(NO_BASE_URL, _read(folder, file)[:_HEAD], "text/html"), Rules())
     named = (url for url, role in zip(facts.targets, facts.roles, strict=True) if role & Role.CANONICAL)
     return (url for url in named if not url.startswith(NO_BASE_URL))
 

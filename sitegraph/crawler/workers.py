@@ -11,6 +11,8 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+_PIPE_SIZE = 1 << 20  # the most that Linux allows by default
+
 
 def spare_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -56,12 +58,16 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _become_forked_worker(parent: int) -> None:
-    # A connection stays open for as long as any process holds it.
+    import fcntl
+
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in map(int, _list("/proc/self/fd")):
         with suppress(OSError):
-            if stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+            mode = os.fstat(descriptor).st_mode
+            if stat.S_ISSOCK(mode):  # a connection stays open for as long as any process holds it
                 os.dup2(nowhere, descriptor)
+            elif stat.S_ISFIFO(mode) and descriptor > 2:  # else each 64 kB waits for a busy process to take it
+                fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
     _become_worker(parent)
 
 
