@@ -175,3 +175,7 @@ def test_a_terminal_gets_a_progress_bar(serve):
     process.communicate()
     assert b"1 to go" in shown
     assert b"1 broken" in shown
+
+
+def test_a_flag_of_crawl_given_to_report_says_where_it_belongs(cli):
+    assert "Give it to sitegraph crawl" in cli("report", "--urls", "old.txt").error

@@ -57,7 +57,8 @@ class Outcomes:
         if not steps:
             return None
         ends = [step.redirect for step in steps if step.redirect is not None]
-        kinds = ("refresh" if step.status == 200 else step.status for step in steps)
+        by_page = "script or refresh" if crawl.controls.get("render") else "refresh"
+        kinds = (by_page if step.status == 200 else step.status for step in steps)
         route = ", ".join(f"{kind} to {self._short(end)}" for kind, end in zip(kinds, ends, strict=True))
         lasting = list(takewhile(lambda step: step.status in _PERMANENT, steps))
         last = self._graph.landing(url) if len(lasting) == len(steps) else ends[len(lasting) - 1]

@@ -65,6 +65,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands[name](parser)
     parsed, unknown = parser.parse_known_intermixed_args(rest, argparse.Namespace(command=name))
     if flag := next((word.partition("=")[0] for word in unknown if word.startswith("-")), None):
+        if name != "crawl" and flag in map(flag_of, CONTROLS):
+            raise OptionError(f"{flag} is not a flag of {name}. Give it to sitegraph crawl.")
         flags = re.findall(r"--[\w-]+", parser.format_help())
         raise OptionError(f"There is no flag {flag}.{did_you_mean(flag, flags) or f' See {parser.prog} --help.'}")
     if unknown:  # not echoed: it may be half of an unquoted password

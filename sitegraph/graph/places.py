@@ -17,8 +17,11 @@ def file_of(graph: SiteGraph, url: str) -> str | None:
         return None
     folder, shown_root = _folder(graph, Path.cwd())
     path = url[len(crawl.scope.prefix) :].partition("?")[0]
+    found = folder.find(path)
+    if not found and crawl.controls.get("render"):  # an application's route
+        return None
     # The folder of a saved crawl may be gone.
-    names = folder.find(path) or [unquote(path) + "index.html" * (path[-1:] in ("", "/"))]
+    names = found or [unquote(path) + "index.html" * (path[-1:] in ("", "/"))]
     return "/".join((*shown_root, *names))
 
 
