@@ -73,6 +73,13 @@ def test_the_resolvers_short_cuts_change_no_answer(href, base):
     assert Resolver(base, "utf-8", QueryRule())(href) == canonical(href, base)
 
 
+@settings(max_examples=500)
+@given(st.lists(hrefs | st.sampled_from(["", "?p=2", "a", "/d/a", "http:", " "]), max_size=5))
+def test_what_the_resolver_remembers_from_one_page_holds_for_the_next(found):
+    for base in ("http://x.example/d/a", "http://x.example/d/b?q", "http://x.example/d/", "https://x.example/"):
+        assert Resolver(base, "utf-8", QueryRule()).all(found) == [canonical(href, base) for href in found]
+
+
 @pytest.mark.parametrize(
     ("pattern", "matches", "misses"),
     [

@@ -19,12 +19,13 @@ _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af", 
 _THAI_TO_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _THAI_TO_KHMER
 # Where a script puts no spaces between words, a word is taken to be of the usual length.
-_WORD = re.compile(
+# These two are compiled on use: their character classes take milliseconds, and most crawls keep no text.
+_WORD = (
     rf"[^\W_{_UNSPACED}][^\s{_UNSPACED}]*|[{_HAN}]{{1,2}}|[{_HIRAGANA}]{{1,3}}|[{_KATAKANA}]+|[{_THAI_TO_KHMER}]{{1,5}}"
 )
 _BRACKETED = r"\((?:[^()]|\([^()]*+\))*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 # Straight after a name, brackets are code: print(x), row[0].
-_ASIDE = re.compile(rf" ?(?<![^\W{_UNSPACED}])(?<![)\]])(?:{_BRACKETED})+(?![^\W{_UNSPACED}])|（[^（）]*+）")
+_ASIDE = rf" ?(?<![^\W{_UNSPACED}])(?<![)\]])(?:{_BRACKETED})+(?![^\W{_UNSPACED}])|（[^（）]*+）"
 _SMALLEST_SECTION = 5  # pages
 _FEWEST_WORDS = 30
 _FEWEST_LISTED = 3  # links that make a page a listing
@@ -47,7 +48,7 @@ class PageText:
             own.difference_update(*map(own.intersection, shared))
             blocks = [block for block, hashed in zip(blocks, hashes, strict=True) if hashed in own]
         if not asides:
-            blocks = [block if block.endswith("\n") else _ASIDE.sub("", block).strip() for block in blocks]
+            blocks = [block if block.endswith("\n") else re.sub(_ASIDE, "", block).strip() for block in blocks]
         return [block.removesuffix("\n") for block in blocks if block]
 
     def words(self, page: int) -> int:
@@ -55,6 +56,10 @@ class PageText:
         if page not in self._words:
             self._words[page] = words_in(self.blocks(page, repeated=False))
         return self._words[page]
+
+    def has_words(self, page: int, least: int) -> bool:
+        """The first few blocks settle it for most pages."""
+        return words_in(self.blocks(page, repeated=False)[:least]) >= least or self.words(page) >= least
 
     def has_more_than_prose(self, page: int) -> bool:
         """Whether it has a form to fill in, a player, a diagram or code."""
@@ -87,7 +92,7 @@ def words_in(blocks: list[str]) -> int:
     >>> words_in(["It's well-known - 3 words"]), words_in(["我们喜欢园艺。"])
     (4, 3)
     """
-    return _WORD.subn("", " ".join(blocks))[1]
+    return re.subn(_WORD, "", " ".join(blocks))[1]
 
 
 def _hashes(blocks: list[str]) -> list[int]:
@@ -101,7 +106,7 @@ def thin_pages(graph: SiteGraph, text: PageText) -> Iterator[Finding]:
         return
     users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in graph.pages))
     for page in graph.pages:
-        if page == graph.start or text.words(page) >= _FEWEST_WORDS or not graph.is_indexable(page):
+        if page == graph.start or text.has_words(page, _FEWEST_WORDS) or not graph.is_indexable(page):
             continue
         if crawl.records[page].is_partial or text.has_more_than_prose(page) or not crawl.records[page].text:
             continue
