@@ -100,3 +100,10 @@ def test_an_audited_sitemap_can_be_pickled(serve):
     site = sitegraph.crawl(serve(SITE))
     links_before = site.audit().findings[0].links
     assert pickle.loads(pickle.dumps(site)).audit().findings[0].links == links_before
+
+
+def test_a_saved_crawl_is_read_without_the_crawler_or_the_parser(serve):
+    sitegraph.crawl(serve(SITE), save="site.db")
+    code = "import sys; from sitegraph.cli import main; main(['report', 'site.db']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"sitegraph.audit", "sitegraph.crawler.client", "turbohtml"}.intersection(loaded) == {"sitegraph.audit"}

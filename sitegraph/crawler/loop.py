@@ -121,7 +121,7 @@ def _renderer(plan: Plan, client: Client, gate: Gate) -> "Renderer | None":
 def _fetcher(plan: Plan) -> Fetcher:
     if folder := plan.source.folder:
         elsewhere = _network(plan) if plan.options.external or plan.options.render else None
-        return FolderFetcher(folder, plan.crawl.scope, elsewhere, plan.application)
+        return FolderFetcher(folder, plan.crawl.scope, elsewhere, plan.source.application)
     return _network(plan)
 
 

@@ -19,7 +19,6 @@ from sitegraph.crawler.source import Source, locate, open_source, scope_of, sour
 from sitegraph.crawler.visitor import parse_rules
 from sitegraph.crawler.workers import spare_cores
 from sitegraph.errors import OptionError
-from sitegraph.fetch.folder import Names
 from sitegraph.model import Crawl, Record, Skip
 from sitegraph.urls import origin_of
 
@@ -34,11 +33,9 @@ _SWITCHES = ("check_beyond", "external", "assets", "ignore_robots", "trap_guards
 # Leave to do these is asked for anew by each new crawl.
 _PERMISSIONS = ("external", "ignore_robots", "insecure")
 
-Typed = str | os.PathLike[str]
-
 
 class Order(NamedTuple):
-    source: Typed | None
+    source: str | os.PathLike[str] | None
     controls: Mapping[str, Any]
     config: Mapping[str, Any]
     save: Path | bool  # True: under a name of our choosing
@@ -59,11 +56,6 @@ class Plan(NamedTuple):
     is_finished: bool = False
     cluster: Cluster | None = None  # in place of local workers
     browser: "Browser | None" = None
-
-    @property
-    def application(self) -> Names | None:
-        """The file that answers for every route, if the site is a folder that holds an application to render."""
-        return self.source.folder.application if self.source.folder and self.options.render else None
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:

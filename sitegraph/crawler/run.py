@@ -60,7 +60,7 @@ class Crawler:
             loop.finish()
         crawl.stopped, crawl.traps = loop.stop, self._frontier.trap_counts()
         crawl.notes += self._notes_on_pace() + (loop.renderer.notes if loop.renderer else [])
-        if self._plan.application:
+        if self._plan.source.application:
             crawl.notes.append("The folder holds an application, so its home page was served for routes with no file.")
 
     def _visit_known_urls(self) -> None:
@@ -85,7 +85,7 @@ class Crawler:
 
     def _probe(self) -> None:
         url = self._crawl.scope.prefix + PROBE
-        answers_404 = self._crawl.is_folder and not self._plan.application
+        answers_404 = self._crawl.is_folder and not self._plan.source.application
         if not (answers_404 or self._loop.stop or self._frontier.is_filtered_out(url)):
             self._crawl.probe = probe(self._loop, url)
 

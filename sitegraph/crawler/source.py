@@ -16,7 +16,7 @@ from sitegraph.errors import OptionError, StartError
 from sitegraph.fetch.folder import Folder, Names
 from sitegraph.model import Role
 from sitegraph.parse import documents, xml_sitemap
-from sitegraph.parse.facts import Document, Rules
+from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.urls import NO_BASE_URL, Scope, canonical, folder_of, host_of, origin_of, path_of, spellings_of
 
 _HEAD = 300_000  # bytes of a page in which its canonical link is looked for
@@ -28,6 +28,7 @@ class Source(NamedTuple):
     folder: Folder | None = None
     base: str = ""  # of the folder
     login: str | None = None  # "user:password", if the URL held one
+    application: Names | None = None  # the file that answers for every route, if the folder holds one to render
 
 
 def locate(typed: str | os.PathLike[str]) -> str | Path:
@@ -105,7 +106,14 @@ def _open_folder(path: Path, options: Options) -> Source:
         raise StartError(f"{path} has no index.html. Name the page to start from, such as {start}.")
     base = options.base_url or _published_at(folder) or NO_BASE_URL
     base = base.partition("?")[0].removesuffix("/") + "/"
-    return Source(str(path), folder.url_of(first, base), folder, base)
+    application = _application(folder) if options.render else None
+    return Source(str(path), folder.url_of(first, base), folder, base, application=application)
+
+
+def _application(folder: Folder) -> Names | None:
+    """The home page, if it is a shell. Hosts of such applications serve that for any route."""
+    home = folder.find("")
+    return home if home and _facts(_read(folder, home)).is_shell else None
 
 
 def _published_at(folder: Folder) -> str | None:
@@ -122,7 +130,7 @@ def _published_at(folder: Folder) -> str | None:
 
 
 def _canonical_links(folder: Folder, file: Names) -> Iterator[str]:
-    facts = documents.read(Document(NO_BASE_URL, _read(folder, file)[:_HEAD], "text/html"), Rules())
+    facts = _facts(_read(folder, file)[:_HEAD])
     named = (url for url, role in zip(facts.targets, facts.roles, strict=True) if role & Role.CANONICAL)
     return (url for url in named if not url.startswith(NO_BASE_URL))
 
@@ -135,6 +143,10 @@ def _bases(folder: Folder, url: str) -> Iterator[tuple[str, Names]]:
             file = folder.find(url[slash.end() :]) or folder.find(whole[slash.end() :])
             if file:
                 yield whole[: slash.end()], file
+
+
+def _facts(page: bytes) -> Facts:
+    return documents.read(Document(NO_BASE_URL, page, "text/html"), Rules())
 
 
 def _read(folder: Folder, file: Names) -> bytes:

@@ -19,14 +19,13 @@ from sitegraph.parse.documents import is_html
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.robots import product_token
 from sitegraph.urls import Place, QueryRule, as_written, canonical, origin_of
-from sitegraph.words import byte_size
+from sitegraph.words import NOT_RENDERED, byte_size
 
 if TYPE_CHECKING:
     from sitegraph.crawler.renderer import Renderer
     from sitegraph.rendering import Rendering
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
-NOT_RENDERED = "not fully rendered: "
 DECLINED = "declined by on_headers"
 
 

@@ -3,15 +3,11 @@
 import mimetypes
 import os
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from sitegraph.fetch import Exchange, Failure, Fetcher
-from sitegraph.parse import documents
-from sitegraph.parse.facts import Document, Rules
-from sitegraph.urls import NO_BASE_URL, Place, Scope, canonical, could_be_page
+from sitegraph.urls import Place, Scope, canonical, could_be_page
 
 _INDEX_FILES = ("index.html", "index.htm")
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml")
@@ -73,16 +69,6 @@ class Folder:
                     folders.append((*folder, name))
                 elif name.lower().endswith(_PAGE_ENDINGS) and entry.is_file(follow_symlinks=False):
                     yield (*folder, name)
-
-    @cached_property
-    def application(self) -> Names | None:
-        """The home page, if it is a shell. Hosts of such applications serve that for any route."""
-        home = self.find("")
-        with suppress(OSError):
-            if home and self.original(home):
-                document = Document(NO_BASE_URL, self.root.joinpath(*home).read_bytes(), "text/html")
-                return home if documents.read(document, Rules()).is_shell else None
-        return None
 
     def url_of(self, file: Names, base: str) -> str:
         path = "/".join(quote(os.fsencode(name), safe="!$&'()*+,;=:@[]|") for name in file)

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
-from sitegraph.crawler.visitor import NOT_RENDERED
 from sitegraph.graph.coverage import shells
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.phrases import WHY_SKIPPED
-from sitegraph.words import byte_size, count, printable, some
+from sitegraph.words import NOT_RENDERED, byte_size, count, printable, some
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
