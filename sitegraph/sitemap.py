@@ -139,9 +139,10 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def summary(self) -> str:
         """One screen: what was covered, what to edit, and why the crawl stopped."""
-        return "".join(f"{line.text}\n" for line in self._summary_lines(120))
+        return "".join(f"{line.text}\n" for line in self.summary_lines())
 
-    def _summary_lines(self, width: int) -> list[Line]:
+    def summary_lines(self, width: int = 120) -> list[Line]:
+        """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by."""
         return summarise(self._graph, self.audit(), self.path, width)
 
     def explain(self, url: str) -> "Explanation":
@@ -265,9 +266,10 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> Sitemap.from_links({"https://example.com/": []}).render("text")
         b'https://example.com/\\n'
         """
-        return b"".join(self._chunks(format, options))
+        return b"".join(self.stream(format, **options))
 
-    def _chunks(self, format: str, options: Mapping[str, Any]) -> Iterable[bytes]:
+    def stream(self, format: str, **options: Any) -> Iterable[bytes]:
+        """What `render` gives, in pieces, so that a long list is never held whole."""
         from sitegraph import formats
 
         return formats.chunks(self._job(options), format)

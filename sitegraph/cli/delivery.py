@@ -36,7 +36,7 @@ class Delivery:
         for name, where in self._outputs.items():
             try:
                 if where == STDOUT:
-                    to_stdout(site._chunks(name, self._options))
+                    to_stdout(site.stream(name, **self._options))
                 else:
                     written += site.write(where, name, **self._options)
             except SitegraphError as error:
@@ -58,10 +58,10 @@ class Delivery:
         return 1 if failures else 0
 
     def _lines(self, site: Sitemap, written: list[Path], failures: int) -> list[Line]:
-        lines = site._summary_lines(shutil.get_terminal_size((120, 24)).columns)
-        closing = [f"Wrote {', '.join(map(str, written))}."] * bool(written) + [f"Saved as {site.path}."] * bool(
-            site.path
-        )
+        lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns)
+        closing = [f"Wrote {', '.join(map(str, written))}."] if written else []
+        if site.path:
+            closing.append(f"Saved as {site.path}.")
         if closing:
             lines.append(Line(printable(" ".join(closing)), "quiet"))
         if failures:
