@@ -1,9 +1,12 @@
 """What can end a crawl before its start page is read, put as a cause and a remedy."""
 
+from sitegraph.crawler.gate import LONGEST_DELAY
 from sitegraph.crawler.loop import Loop
+from sitegraph.crawler.visitor import DECLINED
 from sitegraph.errors import StartError
 from sitegraph.fetch import Failure
-from sitegraph.model import Skip
+from sitegraph.model import Record, Skip, State
+from sitegraph.urls import origin_of, path_of
 
 _REMEDIES = {
     Failure.NO_HOST: "Check the spelling of the host.",
@@ -39,3 +42,31 @@ def stopped_by(reason: Skip | None) -> StartError:
 def cannot_read(url: str, problem: str) -> StartError:
     remedy = next((text for cause, text in _REMEDIES.items() if problem.startswith(cause)), "Check the URL.")
     return StartError(f"Cannot read {url}: {'it answered ' * problem[:1].isdigit()}{problem}. {remedy}")
+
+
+def check_robots(loop: Loop, url: str) -> None:
+    verdicts: list[bool] = []
+    loop.gate.ask(url, verdicts.append)
+    wait(loop)
+    if verdicts[0]:
+        return
+    origin, remedy = origin_of(url), "If the site is yours, add --ignore-robots."
+    site, unreadable = origin.partition("//")[2], loop.gate.unreadable.get(origin)
+    if unreadable and (problem := unreadable.verdict(on_site=True)[1]):
+        raise cannot_read(url, problem)
+    if unreadable:
+        raise StartError(f"{origin}/robots.txt answers {unreadable.exchange.status}, which forbids the site. {remedy}")
+    if (delay := loop.gate.robots[origin].delay) > LONGEST_DELAY:
+        raise StartError(f"robots.txt at {site} asks for {delay:g} s between requests. {remedy}")
+    raise StartError(f"robots.txt at {site} forbids {path_of(url)}. {remedy}")
+
+
+def check_page(url: str, record: Record) -> None:
+    if record.state in (State.BROKEN, State.UNVERIFIED):
+        raise cannot_read(url, record.problem or str(record.status))
+    if record.problem == DECLINED:
+        raise StartError(f"on_headers declined the start page, {url}. Let it through, or start from another.")
+    if not record.is_html:
+        raise StartError(f"{url} is {record.content_type or 'empty'}, not a web page. Start from a page of the site.")
+    if not record.is_read:
+        raise StartError(f"{url} is {record.content_type}. Add that to --search-types and --download-types.")

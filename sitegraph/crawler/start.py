@@ -1,18 +1,17 @@
-"""Getting to the start page: following its redirects, and saying why if it cannot be read."""
+"""Getting to the start page: signing in, and following its redirects."""
 
 from collections.abc import Callable
 
-from sitegraph.crawler.gate import LONGEST_DELAY
 from sitegraph.crawler.loop import Loop
-from sitegraph.crawler.obstacles import cannot_read, stopped_by, wait
+from sitegraph.crawler.obstacles import cannot_read, check_page, check_robots, stopped_by, wait
 from sitegraph.crawler.plan import Plan
 from sitegraph.crawler.sign_in import check_credentials, fetch_cookies, sign_in
 from sitegraph.crawler.source import scope_of
-from sitegraph.crawler.visitor import DECLINED, Visit
+from sitegraph.crawler.visitor import Visit
 from sitegraph.errors import StartError
 from sitegraph.fetch import Failure
-from sitegraph.model import Record, Skip, State
-from sitegraph.urls import canonical, origin_of, path_of
+from sitegraph.model import Skip
+from sitegraph.urls import canonical, origin_of
 
 
 def begin(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
@@ -39,7 +38,7 @@ def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -
         if crawl.is_folder and not crawl.is_on_disk(address):
             raise StartError(f"The start page redirects out of the folder, to {address}. Check --base-url.")
         plan.access.follow_root(origin_of(address))
-        _check_robots(loop, address)
+        check_robots(loop, address)
         if url not in crawl.records or hops.count(address) > 1:
             loop.visitor.visit(Visit(url, on_record, reads_page=True), again=url in crawl.records)
             wait(loop)
@@ -48,38 +47,10 @@ def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -
                 raise stopped_by(Skip.INTERRUPTED)
             raise cannot_read(address, Failure.PRIVATE)
         if (target := crawl.records[url].redirect) is None:
-            _check_page(address, crawl.records[url])
+            check_page(address, crawl.records[url])
             return
         hops.append(crawl.urls[target])
         if len(hops) > options.max_redirects + 1:
             if len(set(hops)) < len(hops):
                 raise StartError(f"{hops[0]} redirects in a loop. Check it in a browser; it may need a --cookie.")
             raise StartError(f"{hops[0]} redirects on to {hops[-1]}. Start there, or raise --max-redirects.")
-
-
-def _check_robots(loop: Loop, url: str) -> None:
-    verdicts: list[bool] = []
-    loop.gate.ask(url, verdicts.append)
-    wait(loop)
-    if verdicts[0]:
-        return
-    origin, remedy = origin_of(url), "If the site is yours, add --ignore-robots."
-    site, unreadable = origin.partition("//")[2], loop.gate.unreadable.get(origin)
-    if unreadable and (problem := unreadable.verdict(on_site=True)[1]):
-        raise cannot_read(url, problem)
-    if unreadable:
-        raise StartError(f"{origin}/robots.txt answers {unreadable.exchange.status}, which forbids the site. {remedy}")
-    if (delay := loop.gate.robots[origin].delay) > LONGEST_DELAY:
-        raise StartError(f"robots.txt at {site} asks for {delay:g} s between requests. {remedy}")
-    raise StartError(f"robots.txt at {site} forbids {path_of(url)}. {remedy}")
-
-
-def _check_page(url: str, record: Record) -> None:
-    if record.state in (State.BROKEN, State.UNVERIFIED):
-        raise cannot_read(url, record.problem or str(record.status))
-    if record.problem == DECLINED:
-        raise StartError(f"on_headers declined the start page, {url}. Let it through, or start from another.")
-    if not record.is_html:
-        raise StartError(f"{url} is {record.content_type or 'empty'}, not a web page. Start from a page of the site.")
-    if not record.is_read:
-        raise StartError(f"{url} is {record.content_type}. Add that to --search-types and --download-types.")
