@@ -4,9 +4,8 @@ from array import array
 from collections import Counter
 
 from sitegraph.draw.hierarchy import NO_PARENT, Hierarchy
-from sitegraph.draw.parents import section_of
 from sitegraph.graph.site import SiteGraph
-from sitegraph.urls import folder_of, stem_of
+from sitegraph.urls import folder_of, section_of, stem_of
 
 _FEWEST_INDEXED = 100  # a shorter list is a menu, and the click tree has room for it
 _FEWEST_FOLDERS = 5

@@ -16,7 +16,8 @@ _BOILERPLATE_SHARE = 0.3
 _SAMPLE = 200
 
 
-def site_name(crawl: Crawl) -> str:
+def site_label(crawl: Crawl) -> str:
+    """Its host and folder, as a heading has them: "example.com/docs"."""
     if crawl.has_address:
         return (crawl.scope.origin.partition("//")[2] + crawl.scope.short(crawl.scope.prefix)).rstrip("/")
     return PurePath(crawl.source).name or "Site"
@@ -81,7 +82,7 @@ class Names:
 
     @property
     def site(self) -> str:
-        return self.legible(site_name(self._crawl))
+        return self.legible(site_label(self._crawl))
 
     def legible(self, text: str) -> str:
         """The text with whatever cannot be shown escaped, as it would be in a URL."""

@@ -9,12 +9,11 @@ from itertools import groupby
 from sitegraph.draw.hierarchy import NO_PARENT
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Role
-from sitegraph.urls import folder_of, stem_of
+from sitegraph.urls import folder_of, folders_above, section_of, stem_of
 
 _MENU_SHARE = 0.3  # a page that this share of the site links to is in a menu
 _ANCESTOR = 30_000  # outweighs the length of any shared folder
 _FIRST_WORD = re.compile(r"[^-_.?]*")
-_EXTENSION = re.compile(r"\.\w+$")
 
 
 def choose_parents(
@@ -38,12 +37,6 @@ def choose_parents(
                 parent[page] = graph.start
         yield level
         above = level
-
-
-def section_of(url: str) -> str:
-    """The folder that a page is the head of: `/blog/` for `/blog`, `/blog.html` and `/blog/index.html`."""
-    stem = stem_of(url)
-    return stem if stem.endswith("/") else _EXTENSION.sub("", stem) + "/"
 
 
 def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "dict[int, array[int]]":
@@ -76,11 +69,7 @@ def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "d
 @lru_cache(maxsize=1024)
 def _nearness(folder: str) -> list[tuple[str, int]]:
     """A folder and those above it, each with how near to the folder a page in it is."""
-    prefixes = [(folder, _ANCESTOR + len(folder))]
-    while folder.count("/") > 3:
-        folder = folder_of(folder[:-1])
-        prefixes.append((folder, len(folder)))
-    return [*prefixes, ("", 0)]
+    return [(folder, _ANCESTOR + len(folder)), *((above, len(above)) for above in folders_above(folder)[1:]), ("", 0)]
 
 
 def _likeliest(graph: SiteGraph, child: int, candidates: "array[int]", inlinks: "array[int]", menu_size: float) -> int:

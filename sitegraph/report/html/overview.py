@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS
-from sitegraph.draw.names import site_name, whole_title
+from sitegraph.draw.names import site_label, whole_title
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.html.edits import Fix, fix_of
@@ -43,7 +43,7 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
     began = datetime.fromisoformat(crawl.began)
     return Overview(
         # A folder's name, such as "dist", means nothing to a client.
-        site=site_name(crawl) if crawl.has_address else title or "Site",
+        site=site_label(crawl) if crawl.has_address else title or "Site",
         subtitle=title if crawl.has_address else "",
         date=f"{began.day} {began:%B %Y}",
         pages=len(graph.pages),
