@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from itertools import chain, repeat
 from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
 
@@ -16,7 +17,7 @@ from sitegraph.model import pack
 from sitegraph.parse import guess, scripted, text
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.link_rules import LineOf, links_in
-from sitegraph.parse.links import add_links
+from sitegraph.parse.links import Links, add_links
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
 from sitegraph.urls import canonical
@@ -32,23 +33,51 @@ _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
 
+class _View(NamedTuple):
+    """A page as it was sent, or as its scripts left it."""
+
+    tree: Node
+    encoding: str
+    resolve: Resolver
+    links: Links
+    anchors: list[str]
+    is_shell: bool
+
+
 def read(document: Document, rules: Rules) -> Facts:
+    sent = _as_sent(document, rules)
+    return _read_rendered(sent, document, rules) if document.rendered else _facts_of(sent, document, rules)
+
+
+def _as_sent(document: Document, rules: Rules) -> _View:
     tree, encoding, line_of = _parse(document, rules)
-    links = sent = links_in(tree, rules, line_of)
+    links = links_in(tree, rules, line_of)
     is_shell = links.plain <= scripted.MOST_LINKS_OF_A_SHELL and scripted.is_shell(tree)
-    anchors = _anchors(tree)
-    if document.rendered:
-        before = tree
-        tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
-        is_shell = is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(before)
-        anchors = list(dict.fromkeys(anchors + _anchors(tree)))
-    metas = tree.select("meta")  # one tag at a time comes from an index; several would walk the tree
     resolve = Resolver(base_of(tree, document.url), encoding, rules.query)
+    return _View(tree, encoding, resolve, links, _anchors(tree), is_shell)
+
+
+def _read_rendered(sent: _View, document: Document, rules: Rules) -> Facts:
+    tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
+    resolve = Resolver(base_of(tree, document.url), sent.encoding, rules.query)
+    links = scripted.merged(sent.links, links_in(tree, rules, line_of), resolve)
+    anchors = list(dict.fromkeys(sent.anchors + _anchors(tree)))
+    is_shell = sent.is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(sent.tree)
+    digest, heading = scripted.digest_of(tree, _title(tree) or "", document.url), _one_line(tree.find("h1"))
+
+    facts = _facts_of(_View(tree, sent.encoding, resolve, links, anchors, is_shell), document, rules)
+    if not facts.redirect:
+        facts.digest, facts.heading = digest, heading if document.take_links else ""
+        facts.scripted = scripted.made_by_scripts(facts.targets, facts.roles, sent.links, resolve)
+    return facts
+
+
+def _facts_of(view: _View, document: Document, rules: Rules) -> Facts:
+    """It may prune the tree."""
+    tree, encoding, resolve, links, anchors, is_shell = view
+    metas = tree.select("meta")  # one tag at a time comes from an index; several would walk the tree
     robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
     facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors), is_shell=is_shell)
-    if document.rendered:
-        links = scripted.merged(sent, links_in(tree, rules, line_of), resolve)
-        facts.digest = scripted.digest_of(tree, _title(tree) or "", document.url)
 
     delay, href = _refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
@@ -64,9 +93,6 @@ def read(document: Document, rules: Rules) -> Facts:
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
     add_links(facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
-    if document.rendered:
-        facts.scripted = scripted.made_by_scripts(facts.targets, facts.roles, sent, resolve)
-        facts.heading = _one_line(tree.find("h1"))
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
