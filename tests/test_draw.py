@@ -153,6 +153,11 @@ def test_a_page_goes_under_the_head_of_its_folder():
     assert parents(source_of(crawl_of(pages)))["/blog/a"] == "/blog"
 
 
+def test_a_version_number_is_no_file_ending():
+    pages = {"/": ["/3.11", "/3.12"], "/3.11": ["/3.12/a"], "/3.12": ["/3.12/a"], "/3.12/a": []}
+    assert parents(source_of(crawl_of(pages)))["/3.12/a"] == "/3.12"
+
+
 def test_in_a_flat_site_a_page_goes_under_the_one_it_links_back_to():
     pages = {"/": ["/a", "/b"], "/a": ["/x", "/y"], "/b": ["/x", "/y"], "/x": ["/b"], "/y": []}
     assert parents(source_of(crawl_of(pages))) == {"/a": "Home", "/b": "Home", "/x": "/b", "/y": "/a"}
