@@ -24,6 +24,14 @@ def test_without_known_urls_orphans_cannot_be_detected(serve):
     assert "Orphans cannot be detected" in site.summary()
 
 
+@pytest.mark.parametrize(("exclude", "check"), [((), "orphan-page"), ("/barred", "not-reached")])
+def test_ignoring_a_lost_page_does_not_make_it_reached(serve, exclude, check):
+    url = serve({"/": links("/barred"), "/barred": page(), "/lost": page(), "/sitemap.xml": urlset("/", "/lost")})
+    site = sitegraph.crawl(url, exclude=exclude, ignore=check)
+    assert site.audit().ignored == {check: 1}
+    assert "No orphans" not in site.summary()
+
+
 def test_pages_that_are_unlinked_but_no_orphans(serve):
     same = page(title="Docs")
     url = serve(

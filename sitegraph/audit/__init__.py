@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from sitegraph.audit.baseline import Baseline, Comparison, gone, marked
-from sitegraph.audit.checks import CHECKS, ORDER, SEVERITIES
+from sitegraph.audit.checks import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
 from sitegraph.audit.display import as_table
 from sitegraph.audit.edits import Edit, edits
 from sitegraph.audit.findings import Finding
@@ -98,6 +98,12 @@ class Audit:
     def not_reached(self) -> dict[str, Finding]:
         """Each known page that no link led to, in a crawl that could not see every link."""
         return self.of("not-reached")
+
+    @property
+    def has_no_orphans(self) -> bool:
+        """Whether every known page is certainly reached. One whose finding is ignored is not."""
+        is_any_found = self.orphans or self.not_reached or not self.ignored.keys().isdisjoint(ORPHAN_CHECKS)
+        return self.can_detect_orphans and self.coverage.complete and not is_any_found
 
     @cached_property
     def listed(self) -> list[Listed]:

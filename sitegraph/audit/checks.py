@@ -169,3 +169,4 @@ CHECKS = {
 }
 # fmt: on
 ORDER = {check: place for place, check in enumerate(CHECKS)}
+ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")

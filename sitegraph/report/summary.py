@@ -138,7 +138,7 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
             else "no XML sitemap lists this site's pages (--urls takes other lists)"
         )
         yield f"Orphans cannot be detected: {why}."
-    elif audit.coverage.complete and not (empty or audit.orphans or audit.not_reached or audit.ignored["orphan-page"]):
+    elif audit.has_no_orphans and not empty:
         yield f"No orphans among {count(len(crawl.known), 'known URL')}."
     if any(each.hops or each.status not in (None, 200) for each in audit.listed):
         yield _migration(audit, crawl.urls[graph.start])

@@ -1,6 +1,7 @@
 """The audit report and the explorer, each one HTML file that asks for nothing else."""
 
 from sitegraph.audit import Audit
+from sitegraph.audit.checks import ORPHAN_CHECKS
 from sitegraph.draw import Style
 from sitegraph.draw.charts import charts
 from sitegraph.graph.site import SiteGraph
@@ -10,7 +11,6 @@ from sitegraph.report.html.lists import lists_of
 from sitegraph.report.html.overview import overview_of
 from sitegraph.report.html.picture import inline_picture
 from sitegraph.report.html.problems import SEVERITY_NAMES
-from sitegraph.report.html.scope import ORPHAN_CHECKS
 
 _EXPLORER_STYLES = ("theme", "explorer", "panel")
 _EXPLORER_SCRIPTS = ("data", "dom", "site", "camera", "colours", "map", "labels", "panel", "explorer")

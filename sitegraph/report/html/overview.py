@@ -10,7 +10,7 @@ from sitegraph.draw.names import site_label, whole_title
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
 from sitegraph.report.html.edits import Fix, fix_of
-from sitegraph.report.html.scope import ORPHAN_CHECKS, covered, not_covered, passed
+from sitegraph.report.html.scope import covered, not_covered, passed
 from sitegraph.words import clip, count
 
 _TOP_FIXES = 5
@@ -54,7 +54,7 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
         notes=crawl.notes,
         fixes=[fix_of(graph, edit) for edit in audit.edits[:_TOP_FIXES]],
         passed=passed(graph, audit),
-        has_no_orphans=_has_no_orphans(audit),
+        has_no_orphans=audit.has_no_orphans,
         visits_unit=crawl.visits_unit or "visits",
     )
 
@@ -96,17 +96,12 @@ def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     ]
     if not_reached := len(audit.not_reached):
         figures.append(_figure(not_reached, "page", "warning", " not reached"))
-    elif audit.orphans or _has_no_orphans(audit):
+    elif audit.orphans or audit.has_no_orphans:
         figures.append(_figure(len(audit.orphans), "orphan page", "warning"))
     if baseline := audit.baseline:
         figures.append(_figure(len(baseline.new), "new finding", "error"))
         figures.append(Figure(f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
     return figures
-
-
-def _has_no_orphans(audit: Audit) -> bool:
-    is_any_found = audit.orphans or audit.not_reached or not audit.ignored.keys().isdisjoint(ORPHAN_CHECKS)
-    return audit.can_detect_orphans and audit.coverage.complete and not is_any_found
 
 
 def _figure(number: int, noun: str, tone: str = "", after: str = "") -> Figure:

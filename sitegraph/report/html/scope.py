@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.checks import CHECKS, ORPHAN_CHECKS
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import LIMITS, Skip, State
 from sitegraph.report.phrases import WHY_SKIPPED
 from sitegraph.words import clip, count
-
-ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")
 
 _WHY_INCOMPLETE = {
     Skip.MAX_PAGES: "the crawl reached its limit of pages",
