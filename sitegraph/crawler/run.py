@@ -13,8 +13,9 @@ from sitegraph.crawler.options import Options
 from sitegraph.crawler.plan import Plan
 from sitegraph.crawler.probe import PROBE, probe
 from sitegraph.crawler.visitor import Visit
-from sitegraph.model import LIMITS, Role, Skip, State
-from sitegraph.urls import Place, could_be_page, origin_of
+from sitegraph.model import Role, Skip, State
+from sitegraph.skips import leaves_page_unread, weightiest_limit
+from sitegraph.urls import Place, origin_of
 from sitegraph.words import count
 
 _MOST_OPEN_CHECKS = 2000  # other hosts' links queue by host, so many must be open to keep them all busy
@@ -100,16 +101,12 @@ class Crawler:
         def is_inside(url: int) -> bool:
             return crawl.scope.place(crawl.urls[url]) is Place.INSIDE
 
-        met = {
-            reason
-            for url, reason in crawl.skipped.items()
-            if reason in LIMITS and is_inside(url) and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url]))
-        }
+        met = {why for url, why in crawl.skipped.items() if leaves_page_unread(why, crawl.urls[url]) and is_inside(url)}
         unread = (url for url, record in crawl.records.items() if record.is_page and not record.is_read)
         beyond = (url for url in unread if self._frontier.is_beyond(url) and is_inside(url))
         if any(hash(crawl.identity(url)) not in self._read_pages for url in beyond):
             met.add(Skip.DEPTH)
-        return next((limit for limit in LIMITS if limit in met), None)
+        return weightiest_limit(met)
 
     def _report(self) -> None:
         crawl, frontier, changed = self._crawl, self._frontier, None

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import LIMITS, SHELL, Record, Skip, State
+from sitegraph.model import SHELL, Record, Skip, State
+from sitegraph.skips import leaves_page_unread, weightiest_limit
 from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
@@ -43,7 +44,7 @@ def coverage(graph: SiteGraph) -> Coverage:
             continue
         if record is None:
             reason = crawl.why_skipped(url)
-            if reason in LIMITS and (reason is not Skip.DEPTH or could_be_page(crawl.urls[url])):
+            if leaves_page_unread(reason, crawl.urls[url]):
                 unread[reason] += 1
             elif reason not in _NOT_PAGES and could_be_page(crawl.urls[url]):
                 blind_spots.append(url)
@@ -57,7 +58,7 @@ def coverage(graph: SiteGraph) -> Coverage:
         elif _may_hide_links(record) and not _is_missing_route(graph, record) and could_be_page(crawl.urls[url]):
             blind_spots.append(url)
     reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}
-    return Coverage(unread, blind_spots, next((limit for limit in LIMITS if limit in reasons), None))
+    return Coverage(unread, blind_spots, weightiest_limit(reasons))
 
 
 def _is_missing_route(graph: SiteGraph, record: Record) -> bool:

@@ -10,7 +10,7 @@ from sitegraph.graph.paths import click_path
 from sitegraph.graph.places import where
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import ROLE_OF_KIND, Link, Role
-from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.skips import WHY_SKIPPED
 from sitegraph.urls import Place
 from sitegraph.words import count, printable
 

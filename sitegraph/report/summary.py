@@ -11,7 +11,7 @@ from sitegraph.audit import Audit
 from sitegraph.graph.coverage import shells
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Skip
-from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.skips import WHY_SKIPPED
 from sitegraph.words import NOT_RENDERED, byte_size, count, printable, some
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt

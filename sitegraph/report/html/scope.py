@@ -7,7 +7,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS, ORPHAN_CHECKS
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import LIMITS, Skip, State
-from sitegraph.report.phrases import WHY_SKIPPED
+from sitegraph.skips import WHY_SKIPPED
 from sitegraph.words import clip, count
 
 _WHY_INCOMPLETE = {

@@ -1,6 +1,9 @@
-"""How reports speak of skipped URLs."""
+"""What it means that a URL was skipped: in words, and for whether the crawl is complete."""
 
-from sitegraph.model import Skip
+from collections.abc import Container
+
+from sitegraph.model import LIMITS, Skip
+from sitegraph.urls import could_be_page
 
 WHY_SKIPPED = {
     Skip.EXTERNAL: "outside the site (--external checks them)",
@@ -21,3 +24,12 @@ WHY_SKIPPED = {
     Skip.REFUSED: "on a host that had stopped answering",
     Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
 }
+
+
+def leaves_page_unread(reason: Skip, url: str) -> bool:
+    """Whether skipping a URL in scope makes the crawl incomplete. A download past --depth does not."""
+    return reason in LIMITS and (reason is not Skip.DEPTH or could_be_page(url))
+
+
+def weightiest_limit(reasons: Container[Skip | None]) -> Skip | None:
+    return next((limit for limit in LIMITS if limit in reasons), None)
