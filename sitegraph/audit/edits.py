@@ -1,5 +1,6 @@
 """Findings as a short list of edits, the most valuable first."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
@@ -102,9 +103,13 @@ class Edit:
     @cached_property
     def place(self) -> str:
         """Where the links to edit are. Empty for a fault of a page or a list, which the action names."""
+        return self.place_by(where)
+
+    def place_by(self, locate: Callable[[SiteGraph, Link, int], str]) -> str:
+        """The same, with its first link put as `locate` puts it."""
         if not self.link:
             return ""
-        example = where(self._graph, self.link, 24)
+        example = locate(self._graph, self.link, 24)
         section = self._section()
         if section:
             inside = "" if self._graph.crawl.scope.prefix.endswith(section) else f" in {section}"

@@ -31,13 +31,21 @@ def place_of(graph: SiteGraph, url: str) -> str:
 
 
 def where(graph: SiteGraph, link: Link, text_width: int = 60) -> str:
-    """A link's page and line, and its text or its kind."""
-    label = f'"{clip(link.text, text_width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
+    """A link's file or else its page, its line, and its text or its kind."""
     if file := file_of(graph, link.source):
-        return f"{file}{f':{link.line}' if link.line else ''} {label}"
+        return f"{file}{f':{link.line}' if link.line else ''} {_label(link, text_width)}"
+    return where_on_site(graph, link, text_width)
+
+
+def where_on_site(graph: SiteGraph, link: Link, text_width: int) -> str:
+    """The same with no word of files."""
     is_start = link.source == graph.crawl.urls[graph.start]
     page = "the start page" if is_start else graph.crawl.scope.short(link.source)
-    return f"{page}{f', line {link.line}' if link.line else ''} {label}"
+    return f"{page}{f', line {link.line}' if link.line else ''} {_label(link, text_width)}"
+
+
+def _label(link: Link, width: int) -> str:
+    return f'"{clip(link.text, width)}"' if link.text and link.kind == "hyperlink" else f"({link.kind})"
 
 
 def root_of(graph: SiteGraph) -> Path:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sitegraph.audit.checks import CHECKS
 from sitegraph.audit.edits import Edit
-from sitegraph.graph.places import place_of
+from sitegraph.graph.places import where_on_site
 from sitegraph.graph.site import SiteGraph
 from sitegraph.report.html.table import sentence, shown
 from sitegraph.words import some
@@ -19,13 +19,8 @@ class Fix(NamedTuple):
 
 def fix_of(graph: SiteGraph, edit: Edit) -> Fix:
     short, check = graph.crawl.scope.short, CHECKS[edit.check]
-    action, place = edit.action, edit.place
-    if link := edit.link:
-        file = place_of(graph, link.source)
-        page = "the start page" if link.source == graph.crawl.urls[graph.start] else short(link.source)
-        old, new = (f"{file}:{link.line}", f"{page}, line {link.line}") if link.line else (file, page)
-        place = place.replace(f" {old} ", f" {new} ", 1)
+    action = edit.action
     if edit.findings[0].line:
         names = some((f"{short(each.url)} line {each.line}" for each in edit.findings), len(edit.findings))
         action = f"{check.edit.format(names)} ({edit.findings[0].detail})"
-    return Fix(shown(action), shown(place), sentence(check.noun), edit)
+    return Fix(shown(action), shown(edit.place_by(where_on_site)), sentence(check.noun), edit)
