@@ -34,6 +34,36 @@ def test_python_examples(name):
     exec("\n".join(blocks("python", ROOT / name)), {})
 
 
+def test_hook_examples(serve, capsys):
+    url = serve({"/": page("Prices")})
+    exec("\n".join(blocks("python", ROOT / "docs" / "hooks.md")).replace("https://example.com/", url), {})
+    assert capsys.readouterr().out == f"{url}\n"
+
+
+def prose(path):
+    return re.sub(r"```.*?```", "", path.read_text(), flags=re.S)
+
+
+def anchors(path):
+    """As GitHub makes them from headings."""
+    return {
+        re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in re.findall(r"^#+ (.*)", prose(path), re.M)
+    }
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_files_and_headings(path):
+    for href in re.findall(r"""(?:]\(|src=")(?!\w+:)([^)"]+)""", prose(path)):
+        name, _, fragment = href.partition("#")
+        target = path.parent / name if name else path
+        assert target.exists(), href
+        assert not fragment or fragment in anchors(target), href
+
+
+def test_the_readme_leads_to_every_page():
+    assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in prose(PAGES[0])] == []
+
+
 def test_every_command_line_is_one_that_the_program_takes():
     commands = re.findall(r"(?:^|&& )sitegraph (.*)", "".join(blocks("sh", *PAGES)), re.M)
     assert len(commands) > 5
