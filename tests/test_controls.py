@@ -1,6 +1,7 @@
 """Scope, limits and content controls, and where controls come from."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -134,3 +135,9 @@ def test_a_config_file_is_read_and_a_flag_outranks_it(serve, cli, name, content,
 def test_a_bad_config_file_is_named(cli, dead, content, message):
     Path("sitegraph.toml").write_text(content)
     assert message in cli("crawl", dead).error
+
+
+@pytest.mark.parametrize("expression", [re.compile("/admin", re.I), re.compile("(?i)/ad min", re.X)])
+def test_a_compiled_pattern_keeps_its_flags(serve, expression):
+    url = serve({"/": links("/Admin"), "/Admin": page()})
+    assert sitegraph.crawl(url, exclude=expression).skipped == {url + "Admin": "filter"}

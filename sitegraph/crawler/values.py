@@ -119,7 +119,7 @@ def url_or_path(value: object) -> str:
 
 
 def pattern(value: object) -> str:
-    written = f"re:{value.pattern}" if isinstance(value, re.Pattern) else text(value)
+    written = _written_out(value) if isinstance(value, re.Pattern) else text(value)
     if not written.startswith("re:") and re.search(r"^\^|\\|\.\*|\.\+|\(.*\|.*\)", written):
         raise ValueError(f"takes patterns such as /tag/*; for a regular expression, write 're:{written}'")
     try:
@@ -127,6 +127,13 @@ def pattern(value: object) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"has a bad regular expression in {written!r}: {getattr(error, 'msg', error)}") from None
     return written
+
+
+def _written_out(expression: re.Pattern[str]) -> str:
+    """With its flags in line, since only text is saved."""
+    flags = "".join(letter for letter in "aimsx" if expression.flags & re.RegexFlag[letter.upper()])
+    bare = re.sub(r"^(?:\(\?[a-z]+\))+", "", expression.pattern)
+    return f"re:(?{flags}){bare}" if flags else f"re:{bare}"
 
 
 def link_rule(value: object) -> str:
