@@ -1,6 +1,5 @@
 """The public way to crawl."""
 
-import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator
@@ -19,23 +18,21 @@ from sitegraph.crawler.visitor import type_test
 from sitegraph.errors import OptionError, StartError
 from sitegraph.loading import prepare_audit
 from sitegraph.report.progress import progress_bar
-from sitegraph.sitemap import Sitemap
+from sitegraph.sitemap import File, Sitemap
 
 if TYPE_CHECKING:
     from requests import Session
 
-_File = str | os.PathLike[str]
-
 
 def crawl(
-    source: _File | None = None,
+    source: File | None = None,
     *,
-    save: _File | bool | None = None,
+    save: File | bool | None = None,
     overwrite: bool = False,
-    resume: _File | bool | None = None,
-    refresh: _File | bool | None = None,
-    config: _File | None = None,
-    baseline: _File | Sitemap | None = None,
+    resume: File | bool | None = None,
+    refresh: File | bool | None = None,
+    config: File | None = None,
+    baseline: File | Sitemap | None = None,
     progress: bool | None = None,
     on_headers: Hook | None = None,
     on_page: Hook | None = None,
@@ -115,7 +112,7 @@ def _hooks(on_headers: Hook | None, on_page: Hook | None, to_file: str | Iterabl
         raise OptionError(f"to_file {error}.") from None
 
 
-def _path_or_switch(value: _File | bool | None) -> Path | bool:
+def _path_or_switch(value: File | bool | None) -> Path | bool:
     return bool(value) if value is None or isinstance(value, bool) else Path(value)
 
 

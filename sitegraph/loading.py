@@ -1,6 +1,5 @@
 """The public way to open a saved crawl."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,13 +14,11 @@ from sitegraph.crawler.options import AUDIT_CONTROLS, read_control
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl
-from sitegraph.sitemap import Sitemap
-
-_File = str | os.PathLike[str]
+from sitegraph.sitemap import File, Sitemap
 
 
 def load(
-    path: _File | None = None, *, config: _File | None = None, baseline: _File | Sitemap | None = None, **controls: Any
+    path: File | None = None, *, config: File | None = None, baseline: File | Sitemap | None = None, **controls: Any
 ) -> Sitemap:
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
 
@@ -43,7 +40,7 @@ def load(
     return Sitemap(crawl, file, prepare_audit(crawl.controls, baseline))
 
 
-def prepare_audit(controls: Mapping[str, Any], baseline: _File | Sitemap | None) -> Baseline | None:
+def prepare_audit(controls: Mapping[str, Any], baseline: File | Sitemap | None) -> Baseline | None:
     """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
     Grading(controls)
     if baseline is None:

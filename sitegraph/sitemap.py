@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from sitegraph.report.explanation import Explanation
     from sitegraph.report.notebook import Embedded, Picture
 
-_File = str | os.PathLike[str]
+File = str | os.PathLike[str]
 _FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "jsonl": "extract-text", "htm": "html"}
 
 
@@ -216,7 +216,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def draw(
         self,
-        path: _File,
+        path: File,
         *,
         view: str | None = None,
         focus: str | None = None,
@@ -235,7 +235,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
             raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
         self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
 
-    def write(self, path: _File, format: str | None = None, **options: Any) -> list[Path]:
+    def write(self, path: File, format: str | None = None, **options: Any) -> list[Path]:
         """Write an output, and return its files. A format is named as its flag is; by default, by the suffix.
 
         The options are those of `draw`, with `fail_on` for "junit", and `skip_repeated` and `skip_asides`
@@ -279,7 +279,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
         return Job.of(self._graph, self.audit(), **options)
 
-    def save(self, path: _File, *, overwrite: bool = False) -> None:
+    def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""
         with closing(store.Writer.create(Path(path), self._crawl, overwrite)) as writer:
             writer.mark(self._crawl.records)

@@ -16,8 +16,6 @@ def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> by
     """The picture as "svg", "png" or "pdf"."""
     from sitegraph.draw import views
 
-    if format not in ("svg", "png", "pdf"):
-        raise OutputError(f"A picture cannot be {format!r}. Choose svg, png or pdf.")
     return views.picture(graph, audit, style, format)
 
 
