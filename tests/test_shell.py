@@ -20,6 +20,13 @@ SHELL = page(f'<div id="root"></div>{SCRIPT}', title="App")
         '<noscript>Please <a href="https://help.example/">turn scripts on</a>.</noscript><div id="root"></div>',
         "<my-shop></my-shop>",
         '<div style="display: contents"></div>',
+        '<script src="/ember.js"></script>',
+        '<h1>Shop</h1><div id="root"></div>',
+        '<div id="q-app"></div><div id="fb-root"></div>',
+        '<div id="main"><span>Loading…</span></div>',
+        '<app-root><h1>Shop</h1><div class="spinner"></div></app-root>',
+        '<nav><a href="#/">EN</a> <a href="#/de/">DE</a> <a href="#/fr/">FR</a></nav><div id="app"></div>',
+        '<div id="app"></div><div id="blazor-error-ui">An error has occurred. <a href="">Reload</a></div>',
     ],
 )
 def test_a_shell_is_named_with_the_flag_and_no_orphan_is_claimed(serve, cli, body):
@@ -37,6 +44,11 @@ def test_a_shell_is_named_with_the_flag_and_no_orphan_is_claimed(serve, cli, bod
         f'<div id="root">{"Thank you for your order. " * 5}</div>{SCRIPT}',
         f"<p>Thank you.</p>{SCRIPT}",
         f"<canvas></canvas>{SCRIPT}",
+        f'<div id="app"><p>Thank you.</p></div>{SCRIPT}',
+        f'<div id="app"><form><input name="user"></form></div>{SCRIPT}',
+        f'<div id="fb-root"></div><p>Thank you.</p>{SCRIPT}',
+        f"<p>Thank you.<ion-icon></ion-icon></p>{SCRIPT}",
+        SCRIPT,
     ],
 )
 def test_a_page_that_is_merely_bare_is_no_shell(serve, body):
