@@ -20,7 +20,7 @@ from sitegraph.rendering.programs import SETTING, find_program
 pytestmark = pytest.mark.skipif(not find_program(None), reason="no Chromium or Chrome is on the PATH")
 
 LINK = """const link = (href, root = document.body) =>
-    root.appendChild(Object.assign(document.createElement("a"), {href, textContent: "more"}));"""
+    root.appendChild(Object.assign(document.createElement("a"), {href, textContent: href}));"""
 SHELL = page('<div id="root"></div><script type="module" src="/app.js"></script>', title="Shop")
 ROUTER = """
 const main = document.getElementById("root"), path = location.pathname;
@@ -108,7 +108,7 @@ def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app, serve):
     from distributed import LocalCluster
 
     url, local = app
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=4, host="127.0.0.1", dashboard_address=None) as cluster:
         site = sitegraph.crawl(url, render=True, scheduler=cluster.scheduler_address)
         busting = serve({"/": scripted("await fetch('/data?' + Math.random()); link('/a.txt')")})
         fickle = sitegraph.crawl(busting, render=True, scheduler=cluster.scheduler_address)
@@ -130,6 +130,12 @@ def test_links_are_waited_for_however_they_come(serve):
         "poll": "setInterval(() => fetch('/slow.json?t=' + Date.now()), 100); link('/by/poll')",
         "worker": "new Worker('/worker.js').onmessage = (event) => link(event.data)",
         "frames": "for (let n = 0; n < 10; n++) await new Promise(requestAnimationFrame); link('/by/frames')",
+        "again": "for (const n of [1, 2]) await fetch('/slow.json', {cache: 'no-store'}); link('/by/again')",
+        "ids": "for (const n of [1, 2, 3, 4]) await fetch('/slow.json?id=100000000' + n); link('/by/ids')",
+        "splash": "setTimeout(() => link('/by/splash'), 2100)",
+        "domain": "document.domain = location.hostname; link('/by/domain')",
+        "blank": "location = 'about:blank'; link('/by/blank')",
+        "polyfill": "window.Promise = undefined; link('/by/polyfill')",
         "storage": "if (!localStorage.seen) link('/by/storage'); localStorage.seen = 1",
     }
     routes = {f"/{way}": scripted(code) for way, code in ways.items()}
@@ -150,6 +156,39 @@ def test_links_are_waited_for_however_they_come(serve):
     assert found(url, site, "script-only-page") == []
     assert "/" not in found(url, site, "script-only-links")
     assert site.audit().of("script-only-links")[url + "timer"].related == (url + "by/timer",)
+
+
+def test_a_page_that_a_visitor_stays_on_is_no_redirect_and_no_blind_spot(serve):
+    cases = {
+        "/pretty.html": "history.replaceState(null, '', '/pretty')",
+        "/slash/": "history.replaceState(null, '', '/slash')",
+        "/thanks": "location = '/setup.zip'",
+        "/moved": "setTimeout(() => (location = '/new'), 1100)",
+        "/slides": "link('#/two').id = '/two'",
+        "/styled": "document.head.innerHTML += '<link rel=stylesheet href=/barred/theme>'",
+    }
+    routes = {path: scripted(code, '<a href="/">Home</a>') for path, code in cases.items()}
+    routes |= {"/": links(*cases), "/slash": redirect("/slash/"), "/setup.zip": text(""), "/new": links("/")}
+    url = serve(routes | {"/robots.txt": text("User-agent: *\nDisallow: /barred/")})
+    site = sitegraph.crawl(url, render=True)
+    assert url.short(site) == sorted(["/", "/new", *cases])
+    assert (site[url + "thanks"], site[url + "moved"]) == ((url, url + "setup.zip"), (url, url + "new"))
+    assert (faults(site), problems(site)) == ([], {})
+
+
+def test_pages_that_scripts_do_not_change_are_read_as_without_rendering(serve):
+    routes = {}
+    for at, code in (("/plain/", ""), ("/scripted/", "<script>0</script>")):
+        index = page(f'<a href="./index.html">Here</a>{code}')
+        old = f'<meta charset="shift_jis"><title>日本</title><a href="/?q=日本#語">{at}</a>{code}'.encode("shift_jis")
+        routes |= {at: index, f"{at}index.html": index, f"{at}old": Reply(old, type="text/html; charset=none")}
+        for n in "12":
+            routes[f"{at}film{n}"] = page(f'<video src="/{n}.mp4"></video>{code}', title=at)
+            routes[f"{at}list?of={n}"] = page(f'<a href="/">{n}</a>{code}', title=at)
+    url = serve(routes | {"/": links(*routes, "/empty"), "/empty": ""})
+    plain, rendered = sitegraph.crawl(url), sitegraph.crawl(url, render=True)
+    assert (dict(rendered), rendered.audit().findings) == (dict(plain), plain.audit().findings)
+    assert rendered.pages["/scripted/old"].title == "日本"
 
 
 def test_a_page_reads_and_does_nothing_else_and_credentials_stay_with_the_site(serve, http):
@@ -196,6 +235,8 @@ def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve):
         "denied": "fetch('/api/menu').catch(() => location.assign('/error'))",
         "posting": "fetch('/search', {method: 'POST'})",
         "hashes": "link('#/about')",
+        "reloading": "location.reload()",
+        "submitting": "document.body.appendChild(document.createElement('form')).submit()",
     }
     routes = {f"/{name}": scripted(code) for name, code in cases.items()}
     routes |= {"/": links(*(f"{path}#made" for path in routes)), "/lost": links("/")}
@@ -208,6 +249,8 @@ def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve):
         "denied": "/api/menu is barred by robots.txt",
         "posting": "/search takes a POST, which was not sent",
         "hashes": "its #/ routes are not followed",
+        "reloading": "it reloads itself",
+        "submitting": "it submits a form, which was not sent",
     }
     assert [finding.check for finding in faults(site)] == ["not-reached"]
     assert found(url, site, "soft-404") == []

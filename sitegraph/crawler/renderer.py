@@ -9,13 +9,17 @@ from functools import partial
 from queue import SimpleQueue
 
 import turbohtml
+import webencodings
 
 from sitegraph.crawler.cluster import Cluster
 from sitegraph.crawler.subrequests import Subrequests
 from sitegraph.parse.facts import Document
+from sitegraph.parse.html import SELF_CLOSED
+from sitegraph.parse.scripted import may_run_scripts
 from sitegraph.rendering import Ask, Job, Rendering, Reply
 from sitegraph.rendering.browser import Browser
 from sitegraph.rendering.replay import Replayed, replay
+from sitegraph.urls import canonical
 from sitegraph.words import count
 
 _PAGES_A_PLACE = 3  # for each tab or worker, so that none runs dry while a page waits for its requests
@@ -58,7 +62,10 @@ class Renderer:
 
     def add(self, document: Document, done: Callable[[Rendering], None]) -> None:
         # Chromium guesses an encoding otherwise than the parser, and would make other links of the same bytes.
-        charset = document.charset or turbohtml.parse(document.body).encoding
+        html, charset = _decoded(document)
+        if not may_run_scripts(html):
+            done(Rendering(html or "<html>"))
+            return
         content_type = f"{document.content_type}; charset={charset}"
         self._pages.add(page := _Page(Job(document.url, document.body, content_type, self._seconds), done))
         if self._cluster:
@@ -91,8 +98,19 @@ class Renderer:
         rendered.add_done_callback(lambda _: self._from_browser.put(lambda: self._finish(page, rendered.result())))
 
     def _finish(self, page: _Page, rendering: Rendering) -> None:
-        self._pages.remove(page)
-        page.done(rendering)
+        """A page that has only rewritten its address is no redirect, unless the server agrees to that address."""
+
+        def checked(reply: Reply) -> None:
+            location = dict(reply.headers).get("location")
+            is_denied = reply.status >= 400 or (location and canonical(location, rendering.redirect) == page.job.url)
+            self._pages.remove(page)
+            page.done(rendering._replace(redirect="") if is_denied else rendering)
+
+        if rendering.redirect and rendering.html:
+            address = rendering.redirect.partition("#")[0]
+            self._subrequests.get(Ask(address, "GET", (("Accept", "text/html"),), None, True), "", checked)
+        else:
+            checked(Reply())
 
     def _send(self, page: _Page) -> None:
         if not self._sent:
@@ -144,3 +162,11 @@ class Renderer:
         page.awaited.remove(ask)
         if not page.awaited:
             self._due.appendleft(page)
+
+
+def _decoded(document: Document) -> tuple[str, str]:
+    """Its text as HTML, and its encoding."""
+    body = SELF_CLOSED.sub(rb"<\1\2></\1>", document.body) if "xhtml" in document.content_type else document.body
+    label = document.charset if webencodings.lookup(document.charset) else turbohtml.parse(body).encoding
+    text, encoding = webencodings.decode(body, webencodings.lookup(label or "") or "utf-8")
+    return text, encoding.name

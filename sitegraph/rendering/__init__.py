@@ -33,7 +33,7 @@ class Reply(NamedTuple):
 
 class Rendering(NamedTuple):
     html: str = ""
-    redirect: str = ""  # where a script sent the visitor, as it wrote that
+    redirect: str = ""  # where a script sent the visitor, as it wrote that; with `html`, it only rewrote the address
     problem: str = ""  # why there may be more to the page
 
 

@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from html import escape
 from importlib.resources import files
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from playwright.async_api import Browser, CDPSession, Error, Page
 
 from sitegraph.rendering import Fetch, Job, Rendering, Reply
 from sitegraph.rendering.traffic import Traffic, ask_of
+from sitegraph.urls import could_be_page
 
 _WATCH = files(__package__).joinpath("watch.js").read_text(encoding="utf-8")
 # Without further `allow-` words, a sandbox submits no form and opens no popup, dialog or download.
@@ -125,6 +127,9 @@ class Tab:
         except TimeoutError:
             self.is_spent = True
             return early or Rendering(problem=load.problem or "its scripts never ended")
+        if early and early.redirect and seen["hasLinks"] and (seen["leftLate"] or not could_be_page(early.redirect)):
+            # As with a slow refresh, or a download, a visitor is on a page that merely leads on by itself.
+            return Rendering(f'{seen["html"]}<a href="{escape(early.redirect)}"></a>', problem=load.problem)
         if early:
             return early
         if load.wants_socket and not seen["hasLinks"]:
@@ -189,7 +194,8 @@ class Tab:
                 await self._refuse(event)
 
     async def _answer(self, event: _Event, load: _Load, reply: Reply) -> None:
-        load.problem = load.problem or reply.problem
+        if event["resourceType"] != "Stylesheet":  # whose lack costs no link
+            load.problem = load.problem or reply.problem
         if not reply.status:
             await self._refuse(event)
             return

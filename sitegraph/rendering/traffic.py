@@ -13,7 +13,8 @@ _CODE = ("Script", "Stylesheet")
 _WORKER = re.compile(r"\.m?js(?:\?|$)")  # whose script has the type "Other"
 # These are the crawler's to set, or would keep pages from sharing an answer.
 _OWN_HEADERS = re.compile(r"cookie|user-agent|referer|accept-encoding|content-length|host|connection|sec-.*|if-.*")
-_CACHE_BUSTER = re.compile(r"(?<==)[\d.]{10,}(?=&|$)")
+_LONG_NUMBER = re.compile(r"(?<=[=?])[\d.]{10,}(?=&|$)")
+_MOST_REPEATS = 2  # beyond which it is a poll. A framework may start a request, drop it and start it again
 _GRACE = 1.0  # seconds; the browser reports no end for some requests, such as a worker's
 
 
@@ -31,6 +32,11 @@ def ask_of(request: dict[str, Any], kind: str) -> Ask | None:
     return Ask(request["url"], request["method"], tuple(passed), body or None, kind in _DATA)
 
 
+def _unless_cache_buster(number: re.Match[str]) -> str:
+    """A random fraction or the time, in seconds or less, tells no two requests apart. An id does."""
+    return "" if "." in number[0] or abs(int(number[0][:10]) - time.time()) < 3600 else number[0]
+
+
 class Traffic:
     """A request is under way from when the page makes it until the page has had its answer. Polls do not count."""
 
@@ -38,7 +44,7 @@ class Traffic:
         self.is_quiet = asyncio.Event()
         self.is_quiet.set()
         self.changed_at = time.monotonic()
-        self._first_of: dict[tuple[str, str], str] = {}
+        self._alike: dict[tuple[str, str], set[str]] = {}
         self._open: dict[str, asyncio.TimerHandle | None] = {}
 
     def made(self, number: str, request: dict[str, Any], kind: str) -> None:
@@ -47,8 +53,10 @@ class Traffic:
             self.answered(number)
 
     def intercepted(self, number: str, request: dict[str, Any]) -> None:
-        what = _CACHE_BUSTER.sub("", request["url"]), request.get("postData", "")
-        if self._first_of.setdefault(what, number) == number:
+        what = _LONG_NUMBER.sub(_unless_cache_buster, request["url"]), request.get("postData", "")
+        alike = self._alike.setdefault(what, set())
+        if number in alike or len(alike) < _MOST_REPEATS:
+            alike.add(number)
             self._hold(number, None)
 
     def answered(self, number: str) -> None:
