@@ -1,5 +1,8 @@
 """Each check finds its fault, and leaves alone what only looks like one."""
 
+from pathlib import Path
+from zipfile import ZipFile
+
 import pytest
 from sites import Reply, links, page, redirect, text, urlset
 
@@ -223,7 +226,7 @@ def test_a_migration(serve, tmp_path):
     ]
     assert audit.listed[-1] == (url + "two", "old.csv", 1, 200, url + "new", 2)
     assert audit.edits[0].action == "Redirect /New to /new (404)"
-    assert "5 redirect, 1 of them more than once, 3 of them to the home page, 1 end in an error" in site.summary()
+    assert "5 redirect, 1 of them more than once, 3 of them to the home page, 1 fail" in site.summary()
 
 
 def test_listed_urls_are_checked_whatever_the_depth(serve, tmp_path):
@@ -232,3 +235,25 @@ def test_listed_urls_are_checked_whatever_the_depth(serve, tmp_path):
     audit = sitegraph.crawl(url, urls="old.txt", depth=0).audit()
     assert [(row.lands_on, row.status) for row in audit.listed] == [(url + "b", 200)]
     assert (url.short(audit.not_reached), "/c" in url.paths) == (["/b"], False)
+
+
+def test_an_image_that_answers_with_a_page_is_missing(serve):
+    url = serve({"/": links("/wiki/File:a.png", extra='<img src="/hero.png">'), "*": lambda _: page()})
+    findings = sitegraph.crawl(url).audit().of("soft-404")
+    assert list(findings) == [url + "hero.png"]
+
+
+def test_one_redirect_of_a_migration_leaves_the_guesses_for_the_rest(serve):
+    shop = {f"/shop/{name}/": links("/", title=name) for name in ("kenya-aa", "colombia-huila", "robusta")}
+    url = serve({"/": links(*shop), **shop, "/products/robusta.html": redirect("/shop/robusta/")})
+    Path("old.txt").write_text("/products/robusta.html\n/products/kenya-aa.html\n/products/colombia-huila.html\n")
+    broken = sitegraph.crawl(url, urls="old.txt").audit().of("listed-broken").values()
+    assert url.short(each.fix for each in broken) == ["/shop/colombia-huila/", "/shop/kenya-aa/"]
+
+
+def test_a_search_that_looks_like_a_path_is_no_page(serve):
+    with ZipFile("export.zip", "w") as export:
+        export.writestr("Queries.csv", "Top queries,Clicks\n/r/coffee,2\nbeans,1\n")
+        export.writestr("Pages.csv", "Top pages,Clicks\n/,5\n")
+    url = serve({"/": page()})
+    assert [each.url for each in sitegraph.crawl(url, urls="export.zip").audit().listed] == [url]

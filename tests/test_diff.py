@@ -163,3 +163,8 @@ def test_a_shallower_crawl_fixes_nothing_and_breaks_nothing(compare):
     before = {"/": links("/a", "/gone"), "/a": links("/b", head="<link rel=canonical href=/gone>"), "/b": page()}
     changes = compare({}, new={"depth": 0}, before={**before, "/sitemap.xml": urlset("/b")})
     assert list(changes) == ["not_compared"]
+
+
+def test_crawls_by_different_rules_say_so(serve):
+    url = serve({"/": links("/a"), "/a": links("/")})
+    assert "The crawls differ in --exclude" in str(sitegraph.crawl(url).diff(sitegraph.crawl(url, exclude="/a")))

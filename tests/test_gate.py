@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from sites import links
+from sites import links, redirect
 
 import sitegraph
 
@@ -84,3 +84,31 @@ def test_github_gets_the_file_and_line(cli, folder, monkeypatch):
     assert "::error" not in cli("crawl", root).out
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     assert "\n::error file=site/docs/index.html,line=4," in cli("crawl", root).out
+
+
+@pytest.mark.parametrize("baseline", ["before.db", "before.json"])
+def test_what_only_a_list_named_is_not_fixed_by_leaving_the_list_off(serve, baseline):
+    routes = {"/": links("/typo"), "/lost": links("/"), "/loop": redirect("/loop")}
+    url = serve(routes)
+    Path("old.txt").write_text("/lost\n/retired\n/loop\n")
+    sitegraph.crawl(url, urls="old.txt", save="before.db").write("before.json")
+    routes["/"] = links()
+    assert sitegraph.crawl(url, baseline=baseline).audit().baseline.fixed == [("broken-link", url + "typo")]
+
+
+def test_a_report_says_which_removed_link_cut_pages_off(folder):
+    site = folder({"index.html": '<a href="a.html">A</a><a href="b.html">B</a>', "a.html": "", "b.html": "B"})
+    before = sitegraph.crawl(site)
+    (site / "index.html").write_text('<a href="a.html">A</a>')
+    report = sitegraph.crawl(site, baseline=before).render("html").decode()
+    assert "Removing the link / -&gt; /b.html cut off 1 page." in report
+
+
+def test_a_link_that_forgets_the_base_path_is_found(folder):
+    hrefs = ["usage/", "/usage/", "/", "/pricing/", "https://example.com/faq.html", "faq.html"]
+    home = "".join(f'<a href="{href}">x</a>' for href in hrefs)
+    site = folder({"index.html": home, "usage/index.html": "Usage", "faq.html": "FAQ"})
+    found = sitegraph.crawl(site, base_url="https://example.com/docs/").audit().of("missing-base")
+    assert {url: each.fix for url, each in found.items()} == {
+        "https://example.com/usage/": "https://example.com/docs/usage/"
+    }

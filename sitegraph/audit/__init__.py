@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from sitegraph.audit.baseline import Baseline, Comparison, gone, marked
+from sitegraph.audit.baseline import Baseline, Comparison, fixed, marked
 from sitegraph.audit.checks import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
 from sitegraph.audit.display import as_table
 from sitegraph.audit.edits import Edit, edits
@@ -56,15 +56,8 @@ class Audit:
         #: What is `new` and what is `fixed`, if there was a baseline.
         self.baseline: Comparison | None = None
         if baseline:
-            fixed = [key for key in gone(baseline, start, found) if self._would_have_found(*key)]
-            self.baseline = Comparison(baseline.name, [each for each in self.findings if each.is_new], fixed)
-
-    def _would_have_found(self, check: str, url: str) -> bool:
-        """A finding that this crawl did not look for has not been fixed."""
-        crawl = self._graph.crawl
-        number = crawl.urls.ids.get(url.partition("#")[0])
-        was_seen = self.coverage.complete if number is None else number in crawl.records
-        return was_seen and check in CHECKS and CHECKS[check].was_run(crawl.controls)
+            new, mended = [f for f in self.findings if f.is_new], fixed(baseline, graph, self.coverage.complete, found)
+            self.baseline = Comparison(baseline.name, new, mended, baseline.audit)
 
     def of(self, check: str) -> dict[str, Finding]:
         """The findings of one check, by URL."""

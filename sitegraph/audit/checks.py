@@ -41,6 +41,11 @@ CHECKS = {
         "It seems to be missing but does not answer 404, which hides broken links and wastes search engines' visits.",
         "Have the server answer 404 or 410, and correct the links to it.",
         "Restore, or answer 404 for, {}"),
+    "missing-base": Check(
+        "warning", "link without the base path",
+        "It starts at the host's root and so leaves the site, though the site has that very path.",
+        "Put the site's base path before it, or make it relative.",
+        "Add the base path to {}"),
     "mixed-content": Check(
         "warning", "mixed-content link",
         "Browsers block or rewrite what an https page loads over http.",

@@ -156,7 +156,10 @@ class _Guesser:
     @cached_property
     def _names_in(self) -> dict[_Path, set[str]]:
         names: dict[_Path, set[str]] = defaultdict(set)
-        for path, _ in self._live():
+        for url in self._graph.requested:
+            # A redirect is no sign that its folder lives on: it is what a move leaves behind.
+            is_there = self._crawl.records[url].state is State.OK and "?" not in self._crawl.urls[url]
+            path = _loosely(self._crawl.urls[url]) if is_there else ()
             for end in range(len(path)):
                 names[path[:end]].add(path[end])
         return names

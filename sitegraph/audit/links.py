@@ -1,5 +1,6 @@
 """Links to edit: those that fail, that redirect, or that load something insecurely."""
 
+import re
 from collections.abc import Container, Iterator
 
 from sitegraph.audit.findings import Finding
@@ -7,14 +8,24 @@ from sitegraph.audit.outcomes import Outcomes
 from sitegraph.audit.referrers import VISITED, Fault, findings_for, linking_to
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Role, State
-from sitegraph.urls import host_of
+from sitegraph.urls import canonical, could_be_page, host_of
 
 _LOADED = Role.ASSET | Role.FREE
+_OF_ANY_HOST = re.compile(r"(?:index\.html|(?:favicon|apple-touch-icon)[^/]*)?")
 
 
 def failed_links(graph: SiteGraph, outcomes: Outcomes) -> Iterator[Finding]:
     """Findings under the URL as linked, which is the one to edit, wherever its redirects end."""
     return findings_for(graph, outcomes.failures, VISITED)
+
+
+def pages_for_files(graph: SiteGraph) -> Iterator[Finding]:
+    """A server that answers every URL with a page does so for a missing image or script too."""
+    crawl = graph.crawl
+    answered = (url for url, record in crawl.records.items() if record.is_page and not record.is_read)
+    suspects = (url for url in answered if not could_be_page(crawl.urls[url]) and graph.is_internal(url))
+    fault = Fault("soft-404", "answers with a web page in place of the file")
+    return findings_for(graph, dict.fromkeys(suspects, fault), Role.ASSET)
 
 
 def redirected_links(graph: SiteGraph, outcomes: Outcomes, reported: Container[str]) -> Iterator[Finding]:
@@ -27,6 +38,22 @@ def redirected_links(graph: SiteGraph, outcomes: Outcomes, reported: Container[s
             elif detour.instead:
                 faults[url] = Fault("redirected-link", detour.route.partition(" ")[0], detour.instead)
     return findings_for(graph, faults, VISITED)
+
+
+def missing_bases(graph: SiteGraph) -> Iterator[Finding]:
+    """A folder published at /docs/ that links to /usage/ for /docs/usage/. The rest of its host is not in view."""
+    crawl, scope = graph.crawl, graph.crawl.scope
+    if not crawl.is_folder or scope.prefix == scope.origin + "/":
+        return
+    faults = {}
+    for url in crawl.skipped:
+        path = crawl.urls[url].removeprefix(scope.origin + "/")
+        meant = crawl.records.get(graph.landing(crawl.urls.ids.get(scope.prefix + path, -1)))
+        if meant and meant.state is State.OK and not _OF_ANY_HOST.fullmatch(path):
+            faults[url] = Fault("missing-base", f"outside {scope.short(scope.prefix)}", scope.prefix + path)
+    for finding in findings_for(graph, faults, VISITED):
+        if any(not canonical(link.href) for link in finding.find_links(finding.sources)):  # a whole URL is meant
+            yield finding
 
 
 def mixed_content(graph: SiteGraph) -> Iterator[Finding]:

@@ -11,9 +11,9 @@ from sitegraph.model import LIMITS, Skip
 from sitegraph.urls import could_be_page, stem_of
 from sitegraph.words import count
 
-# Error pages, the page that a search box leads to, and the files that prove who owns a site.
+# Error pages, the page that a search box leads to, Sphinx's own indexes, and the files that prove who owns a site.
 _MEANT_TO_BE_UNLINKED = re.compile(
-    r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline|search)(?:\.html?|/)"
+    r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline|search|genindex|py-modindex)(?:\.html?|/)"
     r"|(?:google[0-9a-f]{16}|yandex_[0-9a-f]+|baidu_verify_[\w-]+|pinterest-\w{5}|naver[0-9a-f]{32})\.html)$"
 )
 

@@ -33,6 +33,8 @@ def survey(graph: SiteGraph, coverage: Coverage, click_goal: int) -> Survey:
     found = [
         *links.failed_links(graph, outcomes),
         *links.mixed_content(graph),
+        *links.missing_bases(graph),
+        *links.pages_for_files(graph),
         *findings_for(graph, missing, Role.PAGE),
     ]
     found += links.redirected_links(graph, outcomes, {finding.url for finding in found})

@@ -69,8 +69,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             raise OptionError(f"{flag} is not a flag of {name}. Give it to sitegraph crawl.")
         flags = re.findall(r"--[\w-]+", parser.format_help())
         raise OptionError(f"There is no flag {flag}.{did_you_mean(flag, flags) or f' See {parser.prog} --help.'}")
+    if name == "crawl" and any("://" in word for word in unknown):
+        raise OptionError("One crawl takes one site. For several, put them in a file and give it to --sites.")
     if unknown:  # not echoed: it may be half of an unquoted password
-        parser.error("too many arguments; put quotes around a value that has spaces")
+        parser.error("too many arguments; repeat a flag for each of its values, and quote one that has spaces")
     return parsed
 
 

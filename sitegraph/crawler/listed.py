@@ -123,7 +123,8 @@ def _describe(crawl: Crawl, tally: Tally, sources: list[str]) -> str:
     if sources and sources[0]:
         words += f" from {sources[0]}" + f", and from {len(sources) - 1:,} more" * (len(sources) > 1)
     if not tally.visits and tally.other_host and tally.left_out[OTHER_HOST] == tally.rows:
-        remedy = "--external checks them" if crawl.has_address else "if that is this site, --base-url says so"
+        remedy = "--external checks them there; a list of bare paths checks them here"
+        remedy = remedy if crawl.has_address else "if that is this site, --base-url says so"
         return f"{words}; every row is on another host, such as {tally.other_host}, and {remedy}"
     if left_out := [f"{count(rows, 'row')} {why}" for why, rows in (+tally.left_out).most_common()]:
         words += f"; left out {', '.join(left_out)}"

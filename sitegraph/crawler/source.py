@@ -102,6 +102,10 @@ def _open_folder(path: Path, options: Options) -> Source:
         example = next(folder.pages(), None)
         if example is None:
             raise StartError(f"{path} holds no HTML files. Build the site, then name the folder that it is built into.")
+        if folder.find("/".join((*example[:-1], ""))):
+            raise StartError(
+                f"{path} has no index.html. Name a folder that has, such as {path.joinpath(*example[:-1])}."
+            )
         start = path.joinpath(*example)
         raise StartError(f"{path} has no index.html. Name the page to start from, such as {start}.")
     base = options.base_url or _published_at(folder) or NO_BASE_URL

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitegraph.mirroring.ledger import Ledger
 from sitegraph.mirroring.publishing import Published
-from sitegraph.model import Skip, State
+from sitegraph.model import SHELL, Skip, State
 from sitegraph.parse.documents import is_html
 from sitegraph.sitemap import Sitemap
 from sitegraph.words import byte_size, count, printable
@@ -60,7 +60,8 @@ def describe(site: Sitemap, ledger: Ledger, published: Published) -> Mirror:
     failed = {
         crawl.urls[url]: record.problem or str(record.status)
         for url in site._graph.requested
-        if (record := crawl.records[url]).state in (State.BROKEN, State.UNVERIFIED) or record.is_partial
+        if (record := crawl.records[url]).state in (State.BROKEN, State.UNVERIFIED)
+        or (record.is_partial and record.problem != SHELL)
     }
     counts = (pages, len(published.own) - pages, size, published.written)
     return Mirror(site, folder, files.get(site.start, folder), *counts, files, failed, published.left_alone)

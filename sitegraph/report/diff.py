@@ -8,6 +8,7 @@ from sitegraph.audit.causes import Step, trace
 from sitegraph.audit.changes import Change, only_in, page_changes
 from sitegraph.audit.findings import Finding
 from sitegraph.audit.sides import Side
+from sitegraph.crawler.options import CONTROLS, flag_of
 from sitegraph.report.json_export import finding_as_dict
 from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
@@ -117,8 +118,17 @@ class Diff:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
         sizes = f"{len(self._old.graph.pages):,} -> {count(len(self._new.graph.pages), 'page')}"
         verdict = "" if any(self._sections(quote)) else ", no changes"
+        before, now = self._old.crawl.controls, self._new.crawl.controls
+        shaping = (name for name, control in CONTROLS.items() if control.shapes and name != "base_url")
+        flags = ", ".join(
+            flag_of(name) for name in shaping if json.dumps(before.get(name)) != json.dumps(now.get(name))
+        )
+        caveat = f". The crawls differ in {quote(flags)}, so some changes may not be the site's" if flags else ""
         when = f"at {new}" if old == new else f"from {old} to {new}"
-        return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}"
+        return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}{caveat}"
+
+    def told_causes(self, quote: Callable[[str], str] = printable) -> list[str]:
+        return [self._sentence(cause, quote) for cause in self.causes]
 
     def _sentence(self, cause: Cause, quote: Callable[[str], str]) -> str:
         source, target = (quote(self._new.crawl.scope.short(url)) for url in (cause.source, cause.target))
@@ -137,7 +147,7 @@ class Diff:
             return [f"{each.check}  {name(side.renamed(each.url))}  {quote(each.detail)}" for each in listed]
 
         sections = {
-            "Causes": [self._sentence(cause, quote) for cause in self.causes],
+            "Causes": self.told_causes(quote),
             "New findings": findings(self.new_findings, self._new),
             "Fixed findings": findings(self.fixed_findings, self._old),
             "Gone": list(map(name, self.gone)),

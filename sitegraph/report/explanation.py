@@ -109,7 +109,7 @@ class Explanation:
                 if hop in graph.alias_of:
                     yield f"The same page as {crawl.scope.short(crawl.urls[graph.alias_of[hop]])}."
                 elif record.is_page and not graph.is_page(hop):
-                    yield "Only checked: it lies past the crawl's depth or scope, so its links were not read."
+                    yield "Only checked: no click within the crawl's depth and scope leads to it, so it was not read."
         if self._id in crawl.known:
             yield f"Listed in {crawl.known[self._id]}."
 

@@ -8,11 +8,13 @@ from itertools import groupby
 from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS
 from sitegraph.audit.edits import Edit
+from sitegraph.graph.places import where
 from sitegraph.graph.site import SiteGraph
 from sitegraph.report.summary import coverage_lines, notes
 from sitegraph.words import clip, count, printable
 
 MOST_EDITS = 30  # in a list
+_MOST_MEMBERS = 10  # findings under one edit
 _LONGEST_LIST = 20_000  # characters; GitHub refuses a comment of more than 65,536
 _LONGEST_SENTENCE = 500
 _PLAIN_WORD = re.compile(r"""["(]?[^\W_]+(?:(?:['’,-]|\.(?=\d))[^\W_]+)*…?[")]?[.,:;!?]?""")
@@ -27,12 +29,12 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     # Markdown would collapse the wide gaps that part the depths.
     yield "  \n".join(_prose(line.text.replace("   ", "; ")) for line in coverage_lines(graph, audit))
     if audit.baseline is None:
-        yield from _edits("Edits, most valuable first", audit.edits)
+        yield from _edits(graph, "Edits, most valuable first", audit.edits)
     else:
         new = count(len(audit.baseline.new), "new finding")
         yield f"Compared with {code(audit.baseline.name)}: {new}, {len(audit.baseline.fixed):,} fixed."
-        yield from _edits("New", [edit for edit in audit.edits if edit.is_new])
-        yield from _edits("Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
+        yield from _edits(graph, "New", [edit for edit in audit.edits if edit.is_new])
+        yield from _edits(graph, "Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
     if remarks := list(notes(graph, audit))[:10]:
         yield "### Notes"
         yield "\n".join(f"- {_prose(note)}" for note in remarks)
@@ -46,11 +48,21 @@ def _verdict(audit: Audit) -> str:
     return (said or f"no {new}findings") + ("" if audit.coverage.complete else " in an incomplete crawl")
 
 
-def _edits(title: str, edits: list[Edit]) -> Iterator[str]:
+def _members(graph: SiteGraph, edit: Edit) -> Iterator[str]:
+    for finding in edit.findings[:_MOST_MEMBERS]:
+        link = next(finding.find_links(finding.sources), None)
+        yield _prose(graph.crawl.scope.short(finding.url) + (f" on {where(graph, link)}" if link else ""))
+    if (rest := len(edit.findings) - _MOST_MEMBERS) > 0:
+        yield f"and {rest:,} more"
+
+
+def _edits(graph: SiteGraph, title: str, edits: list[Edit]) -> Iterator[str]:
     items: list[str] = []
     for number, edit in enumerate(edits[:MOST_EDITS], 1):
         noun = CHECKS[edit.check].noun
         items.append(f"{number}. **{noun[0].upper() + noun[1:]}** ({edit.severity}): {_prose(str(edit))}")
+        if len(edit.findings) > 1 and edit.severity != "info":
+            items[-1] += "".join(f"\n    - {line}" for line in _members(graph, edit))
         if sum(map(len, items)) > _LONGEST_LIST:
             break
     if items:
@@ -67,8 +79,10 @@ def _prose(sentence: str) -> str:
 
 
 def _quoted(run: str) -> str:
+    opening = "(" * (run.startswith("(") and len(run) > 1 and ")" not in run)
+    run = run[len(opening) :]
     text = run.rstrip(".,:;" if "(" in run else ".,:;)") or run
-    return code(text) + run[len(text) :]
+    return opening + code(text) + run[len(text) :]
 
 
 def code(text: str) -> str:

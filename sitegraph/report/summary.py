@@ -173,7 +173,8 @@ def _migration(audit: Audit, start: str) -> str:
         "redirect": len(moved),
         "of them more than once": sum(each.hops > 1 for each in moved),
         "of them to the home page": sum(each.lands_on == start for each in moved),
-        "end in an error": sum((each.status or 0) >= 400 for each in audit.listed),
+        "of them into an error": sum((each.status or 0) >= 400 for each in moved),
+        "fail": sum(not each.hops and (each.status or 0) >= 400 for each in audit.listed),
     }
     told = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
     return f"Of {count(len(audit.listed), 'listed URL')}, {told} (--csv lists each)."

@@ -101,7 +101,7 @@ def fault_card(names: Names, finding: Finding) -> Card:
         border=RED,
         fill=tint(RED, 0.09),
         ink=RED,
-        alarm=f"{status}on {count(len(sources), 'page')}",
+        alarm=status + (f"on {count(len(sources), 'page')}" if sources else "listed"),
         link=names.link(finding.url),
         tooltip=(
             path,

@@ -22,6 +22,10 @@ from sitegraph.urls import could_be_page
 _SAMPLE_ROWS = 1000
 _LONGEST_NAME = 40
 _REFERRER = re.compile("referr?er", re.I)
+# What people searched for, as Search Console heads it. A search may look like a path.
+_SEARCHES = re.compile(
+    r"(?:top |search )?(?:quer(?:y|ies)|keywords?|terms?)$|.*(?:suchanfragen|requêtes|consultas|zoekopdrachten)", re.I
+)
 _OF_A_VISITOR = re.compile(r"referr?er|user.?agent|(?:client|remote|visitor).?(?:ip|id|addr)|^method$", re.I)
 
 Row = list[str]
@@ -48,8 +52,8 @@ def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | 
     leftmost = min(columns)
     header_at = _header_row(sample, leftmost, min(min(column) for column in columns.values()))
     header = [trimmed(cell) for cell in sample[header_at]] if header_at >= 0 else []
-    referrers = {at for at, name in enumerate(header) if _REFERRER.search(name)}
-    if not (columns := {at: column for at, column in columns.items() if at not in referrers}):
+    foreign = {at for at, name in enumerate(header) if _REFERRER.search(name) or _SEARCHES.match(name)}
+    if not (columns := {at: column for at, column in columns.items() if at not in foreign}):
         return None
     at = _choose(columns, wanted, len(header))
     width = len(header) or Counter(len(sample[row]) for row in columns[at]).most_common(1)[0][0]

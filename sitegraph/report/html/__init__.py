@@ -5,6 +5,7 @@ from sitegraph.audit.checks import ORPHAN_CHECKS
 from sitegraph.draw import Style
 from sitegraph.draw.charts import charts
 from sitegraph.graph.site import SiteGraph
+from sitegraph.report.html.causes import causes_since_baseline
 from sitegraph.report.html.contents import contents_of
 from sitegraph.report.html.document import render
 from sitegraph.report.html.lists import lists_of
@@ -27,6 +28,7 @@ def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
         contents,
         audit=audit,
         overview=overview_of(graph, audit),
+        causes=causes_since_baseline(graph, audit),
         severity_names=SEVERITY_NAMES,
         orphan_checks=ORPHAN_CHECKS,
         charts=charts(graph, audit),

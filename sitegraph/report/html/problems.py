@@ -84,7 +84,8 @@ def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
 
 
 def visits_title(graph: SiteGraph) -> str:
-    return sentence(graph.crawl.visits_unit or "visits")
+    unit = graph.crawl.visits_unit or "visits"
+    return "Search clicks" if unit == "clicks" else sentence(unit)  # depth is in clicks too
 
 
 def in_words(detail: str) -> str:
