@@ -62,13 +62,17 @@ def chunks(job: Job, format: str) -> Chunks:
     return _FORMATS[format](job)
 
 
-def files(job: Job, format: str, path: Path) -> dict[Path, Chunks]:
-    """Most formats fill the one file."""
+def files(job: Job, format: str, path: Path) -> Iterable[tuple[Path, Chunks]]:
+    """Most formats fill the one file. Use up each before asking for the next."""
     if format == "csv":
-        return dict(_report("csv_export").files(job.graph, job.audit, path))
+        from sitegraph.report import csv_export
+
+        return csv_export.files(job.graph, job.audit, path)
     if format == "xml-sitemap":
-        return dict(_report("xml_sitemap").files(job.graph, path))
-    return {path: chunks(job, format)}
+        from sitegraph.report import xml_sitemap
+
+        return xml_sitemap.files(job.graph, path).items()
+    return [(path, chunks(job, format))]
 
 
 def _report(name: str) -> Any:
@@ -87,7 +91,7 @@ def _dot(job: Job) -> Chunks:
 
 
 def _xml_sitemap(job: Job) -> Chunks:
-    whole, *parts = files(job, "xml-sitemap", Path("sitemap.xml")).values()
+    (_, whole), *parts = files(job, "xml-sitemap", Path("sitemap.xml"))
     if parts:
         raise OutputError("This XML sitemap takes several files. Give it a file name.")
     return whole

@@ -251,14 +251,14 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
         files.check_writable(file)
-        made = formats.files(self._job(options), format or _FORMAT_OF_SUFFIX.get(suffix, suffix), file)
-        for each in made:
+        written = []
+        for each, chunks in formats.files(self._job(options), format or _FORMAT_OF_SUFFIX.get(suffix, suffix), file):
             files.check_writable(each)
             if files.was_crawled(each, self._graph):
                 raise OutputError(f"{each} is part of the site that was crawled. Name another file.")
-        for each, chunks in made.items():
             files.write(each, chunks)
-        return list(made)
+            written.append(each)
+        return written
 
     def render(self, format: str, **options: Any) -> bytes:
         """What `write` would put in a file.

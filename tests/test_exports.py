@@ -27,7 +27,7 @@ ROUTES = {
 
 def csv_files(site):
     files = csv_export.files(site._graph, site.audit(), Path("map.csv"))
-    return {path.name: b"".join(chunks) for path, chunks in files.items()}
+    return {path.name: b"".join(chunks) for path, chunks in files}
 
 
 def rows(content, *columns, url="\0"):

@@ -29,7 +29,7 @@ def test_report_equals_crawl_and_makes_no_request(serve, cli):
     url.requests.clear()
     for path in files:
         path.unlink()
-    assert cli("report", *outputs) == crawl
+    assert cli("report", *outputs) == crawl._replace(out=crawl.out.partition(" Saved as")[0] + "\n")
     assert (len(files), url.requests) == (4, [])
     assert {path: path.read_bytes() for path in files} == files
 
@@ -116,6 +116,7 @@ def test_a_file_in_use_is_left_to_its_crawl(serve, cli):
     process = start("crawl", url, "--save", "a.db")
     try:
         wait_until(lambda: "/slow" in url.paths and Path("a.db").exists())
+        wait_until(lambda: "in use" in cli("report", "a.db").err)  # it is locked a moment after it appears
         for command in ("report a.db", "crawl --resume --save a.db", f"crawl {url} --save a.db --overwrite"):
             assert "in use by another crawl" in cli(*command.split()).error
     finally:

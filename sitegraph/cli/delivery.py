@@ -23,7 +23,7 @@ class Delivery:
 
     def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path = Path()) -> None:
         self._options = {name: getattr(args, name) for name in (*_STYLE, *_TEXT, "fail_on")}
-        self._opens, self._fail_on = args.open, args.fail_on
+        self._opens, self._fail_on, self._has_crawled = args.open, args.fail_on, args.command == "crawl"
         asked = {name: where if where == STDOUT else str(folder / where) for name, where in outputs_in(args).items()}
         self._outputs = plan_outputs(asked, [*inputs, args.baseline])
         if "dot" in self._outputs and not self._outputs.keys().isdisjoint(PICTURES):
@@ -60,7 +60,7 @@ class Delivery:
     def _lines(self, site: Sitemap, written: list[Path], failures: int) -> list[Line]:
         lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns)
         closing = [f"Wrote {', '.join(map(str, written))}."] if written else []
-        if site.path:
+        if site.path and self._has_crawled:
             closing.append(f"Saved as {site.path}.")
         if closing:
             lines.append(Line(printable(" ".join(closing)), "quiet"))

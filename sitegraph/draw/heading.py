@@ -96,7 +96,7 @@ def _figures(subject: Subject) -> list[Phrase]:
         figures.append(figure(len(loops), "redirect loop", RED))
     if not_reached := subject.among(list(audit.not_reached)):
         figures.append(figure(len(not_reached), "page", DARK_AMBER, " not reached"))
-    elif audit.can_detect_orphans and subject.folder is not None:
+    elif (audit.orphans or audit.has_no_orphans) and subject.folder is not None:
         figures.append(figure(len(subject.among(list(audit.orphans))), "orphan", DARK_AMBER))
     return figures
 

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from sitegraph.audit import Audit
@@ -25,16 +25,14 @@ def siblings(path: Path) -> list[Path]:
     return [_path_of(name, path) for name in ("links", "images", "findings", "listed")]
 
 
-def files(graph: SiteGraph, audit: Audit, path: Path) -> dict[Path, Iterator[bytes]]:
-    """The pages at `path`, and the other tables beside it. Write them in order: a long table's parts share its rows."""
-    written, all_fit = {}, tables.most_rows(graph, audit) <= MOST_ROWS
+def files(graph: SiteGraph, audit: Audit, path: Path) -> Iterator[tuple[Path, Iterator[bytes]]]:
+    """The pages at `path`, and the other tables beside it. Use up one file before asking for the next."""
     for name in tables.names(graph):
         table, first = tables.table(graph, audit, name), _path_of(name, path)
-        rows, parts = table.rows(), 1 if all_fit else max(1, -(-sum(1 for _ in table.rows()) // MOST_ROWS))
-        for part in range(1, parts + 1):
-            file = first.with_stem(f"{first.stem}-{part}") if part > 1 else first
-            written[file] = _chunks(table.columns, islice(rows, MOST_ROWS))
-    return written
+        rows = table.rows()
+        yield first, _chunks(table.columns, islice(rows, MOST_ROWS))
+        for part, row in enumerate(rows, 2):  # each turn takes a whole sheet of them
+            yield first.with_stem(f"{first.stem}-{part}"), _chunks(table.columns, islice(chain([row], rows), MOST_ROWS))
 
 
 def chunks(graph: SiteGraph, audit: Audit, name: str = "pages") -> Iterator[bytes]:

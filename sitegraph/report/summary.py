@@ -73,7 +73,9 @@ def _command_to_go_on(graph: SiteGraph, limit: Skip, saved_as: Path | None) -> s
         Skip.TRAP: ["--no-trap-guards"],
     }.get(limit, [])
     which = ["--resume", str(saved_as)] if saved_as else [crawl.source]
-    return shlex.join(["sitegraph", "crawl", *which, *lifted]) + " (and the credentials)" * crawl.signed_in
+    has_others = not saved_as and crawl.controls.keys() - {limit.value.replace("-", "_")}
+    also = " (and your other flags)" if has_others else " (and the credentials)" * crawl.signed_in
+    return shlex.join(["sitegraph", "crawl", *which, *lifted]) + also
 
 
 def _depths(graph: SiteGraph) -> str:

@@ -33,12 +33,6 @@ def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
     return Table(columns, partial(rows, graph, audit))
 
 
-def most_rows(graph: SiteGraph, audit: Audit) -> int:
-    """No table is longer. This is far quicker to tell than their lengths."""
-    links = sum(len(record.each_target()) for record in graph.crawl.records.values())
-    return max(links, len(graph.crawl.urls), len(audit.findings))
-
-
 _PAGES = {
     "url": str,
     "status": int,
