@@ -34,6 +34,11 @@ def test_each_site_gets_a_folder_and_a_row_and_one_failure_stops_no_other(serve,
     assert list(sitegraph.load(rows[2]["saved_as"]).audit().broken_links) == [bad + "gone"]
 
 
+def test_a_site_that_needs_rendering_does_not_pass_for_faultless(serve):
+    url = serve({"/": page('<div id="root"></div><script>start()</script>')})
+    assert "Add --render" in str(sitegraph.crawl_sites([url]))
+
+
 def test_the_gate_and_a_refresh(serve, cli):
     def home(request):
         return Reply(status=304) if request.headers["If-None-Match"] else Reply(links("/gone"), headers={"ETag": '"1"'})

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from sitegraph.graph.coverage import shells
 from sitegraph.report.tables import Table
 from sitegraph.sitemap import Sitemap
 from sitegraph.words import clip, printable
@@ -34,6 +35,8 @@ class SiteResult(NamedTuple):
         orphans = len(audit.orphans) if audit.can_detect_orphans and not audit.not_reached else None
         counts = (len(site), graded["error"], graded["warning"], graded["info"], len(audit.broken_links), orphans)
         first_edit = audit.edits[0].action if audit.edits else ""
+        if site._graph.start in shells(site._graph, audit.coverage.blind_spots):  # or it would pass for faultless
+            first_edit = "Add --render: the start page is empty until scripts run"
         return cls(name, folder, site.path, *counts, site.stopped_by, first_edit, failure)
 
 
