@@ -108,7 +108,7 @@ def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app, serve):
     from distributed import LocalCluster
 
     url, local = app
-    with LocalCluster(n_workers=1, threads_per_worker=4, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=6, host="127.0.0.1", dashboard_address=None) as cluster:
         site = sitegraph.crawl(url, render=True, scheduler=cluster.scheduler_address)
         busting = serve({"/": scripted("await fetch('/data?' + Math.random()); link('/a.txt')")})
         fickle = sitegraph.crawl(busting, render=True, scheduler=cluster.scheduler_address)
@@ -121,18 +121,18 @@ def test_a_dask_cluster_renders_the_same_site_with_no_more_requests(app, serve):
 
 
 def test_links_are_waited_for_however_they_come(serve):
-    ways = {
+    ways = {  # the slowest first, so that the others run meanwhile
+        "poll": "setInterval(() => fetch('/slow.json?t=' + Date.now()), 100); link('/by/poll')",
+        "splash": "setTimeout(() => link('/by/splash'), 2100)",
         "timer": "setTimeout(() => setTimeout(() => link('/by/timer'), 200), 200)",
         "slow": "await fetch('/slow.json'); await fetch('/slow.json?again'); link('/by/slow')",
         "moved": "link(await (await fetch('/moved.json')).json())",
         "error": "link((await (await fetch('/error.json')).json()).help)",
         "shadow": "link('/by/shadow', document.querySelector('p').attachShadow({mode: 'open'}))",
-        "poll": "setInterval(() => fetch('/slow.json?t=' + Date.now()), 100); link('/by/poll')",
         "worker": "new Worker('/worker.js').onmessage = (event) => link(event.data)",
         "frames": "for (let n = 0; n < 10; n++) await new Promise(requestAnimationFrame); link('/by/frames')",
         "again": "for (const n of [1, 2]) await fetch('/slow.json', {cache: 'no-store'}); link('/by/again')",
         "ids": "for (const n of [1, 2, 3, 4]) await fetch('/slow.json?id=100000000' + n); link('/by/ids')",
-        "splash": "setTimeout(() => link('/by/splash'), 2100)",
         "domain": "document.domain = location.hostname; link('/by/domain')",
         "blank": "location = 'about:blank'; link('/by/blank')",
         "polyfill": "window.Promise = undefined; link('/by/polyfill')",
@@ -152,7 +152,7 @@ def test_links_are_waited_for_however_they_come(serve):
     assert problems(site) == {}
     assert site.pages["/storage?again"].alias_of == url + "storage"
     lines = {link.href: link.line for link in site.pages["/"].links}
-    assert (lines["/timer"], lines["/slow"], lines["/storage?again"]) == (3, 4, None)
+    assert (lines["/timer"], lines["/slow"], lines["/storage?again"]) == (5, 6, None)
     assert found(url, site, "script-only-page") == []
     assert "/" not in found(url, site, "script-only-links")
     assert site.audit().of("script-only-links")[url + "timer"].related == (url + "by/timer",)
@@ -227,7 +227,8 @@ def test_a_page_reads_and_does_nothing_else_and_credentials_stay_with_the_site(s
     assert not any(each.headers[name] for each in other.requests for name in ("Authorization", "X-Key", "Cookie"))
 
 
-def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve):
+def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monkeypatch):
+    monkeypatch.setattr("sitegraph.rendering.tab._LAST_LOOK", 0.5)
     cases = {
         "restless": "let n = 0; setInterval(() => link('#' + n++), 50)",
         "stuck": "for (;;);",
