@@ -121,7 +121,8 @@ class Record(Struct, gc=False):
     gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
     markup: bytes = b""  # packed: its parse errors, if they were asked for
     text: bytes = b""  # packed: its readable blocks, if they were asked for
-    scripted: bytes = b""  # for each target, whether its hyperlinks are all made by scripts; empty if none's are
+    # For each target, whether its hyperlinks are all made by scripts, or whether a redirect is; empty if none.
+    scripted: bytes = b""
     heading: str = ""  # its first <h1>, if it was rendered: an application often keeps one title throughout
 
     @property

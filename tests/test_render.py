@@ -185,7 +185,10 @@ def test_pages_that_scripts_do_not_change_are_read_as_without_rendering(serve):
         for n in "12":
             routes[f"{at}film{n}"] = page(f'<video src="/{n}.mp4"></video>{code}', title=at)
             routes[f"{at}list?of={n}"] = page(f'<a href="/">{n}</a>{code}', title=at)
-    url = serve(routes | {"/": links(*routes, "/empty"), "/empty": ""})
+    routes |= {"/empty": "", "/poem": page("<h1>Not found</h1>"), "/gone": page("<p>Sorry, 1", title="Oh")}
+    routes |= {"/moved": page(head='<meta http-equiv="refresh" content="0; url=/poem">')}
+    routes |= {f"/twin?{n}": page(f"<!-- {n} -->", title="Twin") for n in "12"}
+    url = serve(routes | {"/": links(*routes), f"/{PROBE}": page("<p>Sorry, 2", title="Oh")})
     plain, rendered = sitegraph.crawl(url), sitegraph.crawl(url, render=True)
     assert (dict(rendered), rendered.audit().findings) == (dict(plain), plain.audit().findings)
     assert rendered.pages["/scripted/old"].title == "日本"
@@ -240,7 +243,11 @@ def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monke
         "submitting": "document.body.appendChild(document.createElement('form')).submit()",
     }
     routes = {f"/{name}": scripted(code) for name, code in cases.items()}
-    routes |= {"/": links(*(f"{path}#made" for path in routes)), "/lost": links("/")}
+    routes |= {"/": links(*(f"{path}#made" for path in routes), "/gate"), "/lost": links("/")}
+    routes |= {
+        "/gate": scripted("if (!document.cookie) location = '/set'"),
+        "/set": redirect("/gate", Set_Cookie="a=1"),
+    }
     url = serve(routes | {"/robots.txt": text("User-agent: *\nDisallow: /api/"), "/sitemap.xml": urlset("/lost")})
     site = sitegraph.crawl(url, render=True, timeout=3)
     assert {name: why.removeprefix("not fully rendered: ") for name, why in problems(site).items()} == {
@@ -253,7 +260,7 @@ def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monke
         "reloading": "it reloads itself",
         "submitting": "it submits a form, which was not sent",
     }
-    assert [finding.check for finding in faults(site)] == ["not-reached"]
+    assert [finding.check for finding in faults(site)] == ["not-reached", "unverified-link"]
     assert found(url, site, "soft-404") == []
     assert "2 pages not fully rendered: " in site.summary()
 

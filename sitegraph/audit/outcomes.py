@@ -35,6 +35,8 @@ class Outcomes:
 
     def _failure(self, url: int) -> Fault | None:
         crawl, hops = self._crawl, self._crawl.chain(url)
+        if self._graph.loops_by_script(url):
+            return Fault("unverified-link", "scripts redirect it in a circle, which a cookie or storage may end")
         if self._graph.loops(url):
             if hops[-1] in hops[:-1]:
                 return Fault("redirect-loop", " -> ".join(map(self._short, hops)))
@@ -57,8 +59,7 @@ class Outcomes:
         if not steps:
             return None
         ends = [step.redirect for step in steps if step.redirect is not None]
-        by_page = "script or refresh" if crawl.controls.get("render") else "refresh"
-        kinds = (by_page if step.status == 200 else step.status for step in steps)
+        kinds = ("script" if step.scripted else "refresh" if step.status == 200 else step.status for step in steps)
         route = ", ".join(f"{kind} to {self._short(end)}" for kind, end in zip(kinds, ends, strict=True))
         lasting = list(takewhile(lambda step: step.status in _PERMANENT, steps))
         last = self._graph.landing(url) if len(lasting) == len(steps) else ends[len(lasting) - 1]

@@ -30,6 +30,7 @@ def _clicks(graph: SiteGraph, page: int, *, by_script: bool) -> list[int]:
     return [
         target
         for record in records
+        if record.redirect is None
         for (target, role), is_made in zip(record.edges(), record.scripted or bytes(len(record.roles)), strict=True)
         if role & Role.CLICK and is_made == by_script
     ]

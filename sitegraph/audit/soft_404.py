@@ -48,7 +48,7 @@ def _stem(url: str) -> str:
 
 def _sign_of(graph: SiteGraph, page: int) -> str:
     crawl, probe, title = graph.crawl, graph.crawl.probe, graph.title(page)
-    if crawl.controls.get("render"):
+    if crawl.controls.get("render") and not (probe and probe.title and _is_like(probe, crawl.records[page], title)):
         return _sign_once_rendered(graph, page)
     if crawl.records[page].problem == SHELL:
         return ""

@@ -42,4 +42,5 @@ def probe(loop: Loop, url: str) -> Probe | None:
             return Probe(redirect=canonical(renderings[0].redirect))
         document.rendered = renderings[0].html
     facts = documents.read(document, Rules())
-    return Probe(facts.redirect, facts.digest, facts.title, len(answer.body))
+    title = None if document.rendered else facts.title  # an application sends one title and size for every route
+    return Probe(facts.redirect, facts.digest, title, len(answer.body))

@@ -14,7 +14,6 @@ import webencodings
 from sitegraph.crawler.cluster import Cluster
 from sitegraph.crawler.subrequests import Subrequests
 from sitegraph.parse.facts import Document
-from sitegraph.parse.html import SELF_CLOSED
 from sitegraph.parse.scripted import may_run_scripts
 from sitegraph.rendering import Ask, Job, Rendering, Reply
 from sitegraph.rendering.browser import Browser
@@ -64,7 +63,7 @@ class Renderer:
         # Chromium guesses an encoding otherwise than the parser, and would make other links of the same bytes.
         html, charset = _decoded(document)
         if not may_run_scripts(html):
-            done(Rendering(html or "<html>"))
+            done(Rendering())
             return
         content_type = f"{document.content_type}; charset={charset}"
         self._pages.add(page := _Page(Job(document.url, document.body, content_type, self._seconds), done))
@@ -165,8 +164,8 @@ class Renderer:
 
 
 def _decoded(document: Document) -> tuple[str, str]:
-    """Its text as HTML, and its encoding."""
-    body = SELF_CLOSED.sub(rb"<\1\2></\1>", document.body) if "xhtml" in document.content_type else document.body
+    """Its text and its encoding."""
+    body = document.body
     label = document.charset if webencodings.lookup(document.charset) else turbohtml.parse(body).encoding
     text, encoding = webencodings.decode(body, webencodings.lookup(label or "") or "utf-8")
     return text, encoding.name

@@ -196,11 +196,11 @@ class Visitor:
         target = rendering.redirect and canonical(rendering.redirect, rule=self._query)
         # A page that was denied its data may leave for an error page that no visitor sees.
         if target and target != document.url and not rendering.problem:
-            self._parsed(visit, record, "", Facts(redirect=target))
+            self._parsed(visit, record, "", Facts(redirect=target, scripted=b"\1"))
             return
         html = rendering.html
         document.rendered = self._secrets.sub(b"", html.encode()).decode() if self._secrets else html
-        problem = rendering.problem or ("" if html else "a script left the page")
+        problem = rendering.problem or ("a script left the page" if rendering.redirect and not html else "")
         self._readers.add(document, partial(self._parsed, visit, record, problem))
 
     def _parsed(self, visit: Visit, record: Record, unrendered: str, facts: Facts) -> None:
@@ -210,6 +210,7 @@ class Visitor:
             # A refresh does not hand the link's fragment on.
             record = Record(State.REDIRECT, record.status, "", record.content_type, record.size)
             record.redirect, record.redirect_fragment = urls.add(facts.redirect), ""
+            record.scripted = facts.scripted
         elif facts.problem:
             record.is_partial, record.problem = True, facts.problem
         else:

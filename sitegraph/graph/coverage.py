@@ -55,7 +55,9 @@ def coverage(graph: SiteGraph) -> Coverage:
                     unread[limit] += 1
                 else:  # a what-if has led to it
                     blind_spots.append(url)
-        elif _may_hide_links(record) and not _is_missing_route(graph, record) and could_be_page(crawl.urls[url]):
+        elif graph.loops_by_script(url) or (
+            _may_hide_links(record) and not _is_missing_route(graph, record) and could_be_page(crawl.urls[url])
+        ):
             blind_spots.append(url)
     reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}
     return Coverage(unread, blind_spots, weightiest_limit(reasons))

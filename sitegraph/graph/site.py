@@ -42,6 +42,13 @@ class SiteGraph:
         """A landing, then its aliases."""
         return self._names.get(page) or (page,)
 
+    def loops_by_script(self, url: int) -> bool:
+        """A browser that keeps what the scripts store may well get through."""
+        records = self.crawl.records
+        is_redirect = url in records and records[url].redirect is not None
+        hops = filter(None, map(records.get, self.crawl.chain(url))) if is_redirect and self.loops(url) else ()
+        return any(hop.redirect is not None and hop.scripted for hop in hops)
+
     def loops(self, url: int) -> bool:
         """Whether following the URL's redirects never ends, or not within the limit."""
         hops = self.crawl.chain(url)

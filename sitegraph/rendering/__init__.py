@@ -32,7 +32,7 @@ class Reply(NamedTuple):
 
 
 class Rendering(NamedTuple):
-    html: str = ""
+    html: str = ""  # with no redirect or problem either, the page has no scripts
     redirect: str = ""  # where a script sent the visitor, as it wrote that; with `html`, it only rewrote the address
     problem: str = ""  # why there may be more to the page
 
