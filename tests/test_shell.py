@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from sites import faults, links, page, urlset
+from sites import faults, links, page, text, urlset
 
 import sitegraph
 
@@ -30,7 +30,8 @@ SHELL = page(f'<div id="root"></div>{SCRIPT}', title="App")
     ],
 )
 def test_a_shell_is_named_with_the_flag_and_no_orphan_is_claimed(serve, cli, body):
-    url = serve({"*": page(body + SCRIPT, title="App"), "/sitemap.xml": urlset("/", "/about")})
+    files = {"/sitemap.xml": urlset("/", "/about"), "/ember.js": text("", "text/javascript")}
+    url = serve({"*": page(body + SCRIPT, title="App"), **files})
     assert [finding.check for finding in sitegraph.crawl(url).audit().findings] == ["not-reached"]
     assert "Empty until scripts run, so no links were seen: /. Add --render." in cli("crawl", url).out
 
