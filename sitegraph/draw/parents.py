@@ -42,14 +42,14 @@ def choose_parents(
 def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "dict[int, array[int]]":
     """The pages above that link to each page and are nearest to it by folder, likeliest head first."""
     urls = graph.crawl.urls
-    best = dict.fromkeys(level, -1)
+    best, in_level = dict.fromkeys(level, -1), set(level)
     linkers: dict[int, array[int]] = {}
 
     def as_head(page: int) -> tuple[bool, int, str]:
         return not stem_of(urls[page]).endswith("/"), len(graph.linked(page)), urls[page]
 
     for page in sorted(above, key=as_head):
-        children = best.keys() & graph.successors(page)
+        children = in_level & graph.successor_set(page)
         if not children:
             continue
         section = section_of(urls[page])
@@ -74,7 +74,7 @@ def _nearness(folder: str) -> list[tuple[str, int]]:
 
 def _likeliest(graph: SiteGraph, child: int, candidates: "array[int]", inlinks: "array[int]", menu_size: float) -> int:
     urls = graph.crawl.urls
-    linked = set(graph.successors(child))
+    linked = graph.successor_set(child)
     # A link back is a breadcrumb, unless every page has it.
     finalists = [page for page in candidates if page in linked and inlinks[page] <= menu_size] or candidates
     if len(finalists) == 1 or stem_of(urls[finalists[0]]).endswith("/"):

@@ -23,6 +23,8 @@ class SiteGraph:
                 end = crawl.chain(url)[-1]
                 self._moved[url] = self.alias_of.get(end, end)
 
+        self._moved_urls = set(self._moved)
+
         # An alias may be the one that was read, and its relative links may differ.
         self._names: dict[int, list[int]] = {}
         for alias, page in self.alias_of.items():
@@ -71,6 +73,15 @@ class SiteGraph:
         landings = dict.fromkeys(self.landings(self.linked(page, roles)))
         landings.pop(page, None)
         return list(landings)
+
+    def successor_set(self, page: int) -> set[int]:
+        """The same in no order, which is twice as quick."""
+        found = set(self.linked(page))
+        if moved := found & self._moved_urls:
+            found -= moved
+            found.update(self.landings(moved))
+        found.discard(page)
+        return found
 
     def hyperlinks(self, page: int) -> list[int]:
         """A page's value in the Sitemap: aliases are merged, and redirects stay as linked."""
@@ -148,7 +159,7 @@ class SiteGraph:
         """The pages and the same-site URLs that their links land on, in URL order."""
         landings = set(self.pages)
         for page in self.pages:
-            landings.update(self.successors(page))
+            landings |= self.successor_set(page)
         return sorted(filter(self.is_internal, landings), key=self.crawl.urls.__getitem__)
 
     def skipped(self) -> dict[str, Skip]:
@@ -196,7 +207,7 @@ class SiteGraph:
     @cached_property
     def inlinks(self) -> "array[int]":
         """For each URL number, how many pages link to it."""
-        counts = Counter(chain.from_iterable(map(self.successors, self.pages)))
+        counts = Counter(chain.from_iterable(map(self.successor_set, self.pages)))
         return array("i", map(counts.get, range(len(self.crawl.urls)), repeat(0)))
 
     @property
