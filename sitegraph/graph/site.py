@@ -1,10 +1,9 @@
 """The pages of a crawl and the clicks between them, with redirects followed and aliases merged."""
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, repeat
+from itertools import chain
 from pathlib import Path
 
 from sitegraph.model import Crawl, Role, Skip, State
@@ -207,8 +206,11 @@ class SiteGraph:
     @cached_property
     def inlinks(self) -> "array[int]":
         """For each URL number, how many pages link to it."""
-        counts = Counter(chain.from_iterable(map(self.successor_set, self.pages)))
-        return array("i", map(counts.get, range(len(self.crawl.urls)), repeat(0)))
+        inlinks = [0] * len(self.crawl.urls)  # a Counter would miss the cache on a large site
+        for page in self.pages:
+            for target in self.successor_set(page):
+                inlinks[target] += 1
+        return array("i", inlinks)
 
     @property
     def link_count(self) -> int:
