@@ -137,7 +137,7 @@ class Record(Struct, gc=False):
     def targets_in(self, roles: int) -> Iterator[int]:
         """The distinct targets that it links to in any of these Roles."""
         chosen = self.roles.translate(_masks[roles]).rstrip(b"\0")
-        return compress(array("I", self.targets) if chosen else (), chosen)
+        return compress(self.target_ids if chosen else (), chosen)
 
     def has_links_in(self, roles: int) -> bool:
         return bool(self.roles.translate(_masks[roles]).rstrip(b"\0"))

@@ -78,9 +78,14 @@ def fixed(baseline: Baseline, graph: SiteGraph, is_complete: bool, findings: lis
         # Its links are gone, or its file is. A URL that only a list named may merely be unlisted today.
         return is_complete and (was_linked or (crawl.is_folder and check != "listed-broken"))
 
-    absent = baseline.keys.keys() - baseline_of("", start, findings).keys.keys()
-    whole = {(check, origin_of(start) + url if url.startswith("/") else url): (check, url) for check, url in absent}
-    return sorted(pair for pair, key in whole.items() if was_looked_for(*pair, baseline.keys[key]))
+    origin = origin_of(start)
+    still_there = {_key(finding, origin) for finding in findings}
+    absent = (
+        (check, origin + url if url.startswith("/") else url, was_linked)
+        for (check, url), was_linked in baseline.keys.items()
+        if (check, url) not in still_there
+    )
+    return sorted({(check, url) for check, url, was_linked in absent if was_looked_for(check, url, was_linked)})
 
 
 def _key(finding: Finding | _Entry, origin: str) -> _Key:

@@ -36,7 +36,7 @@ class Access:
         if may_use_netrc and not has_login and (login := environment.netrc_login(origin)):
             logins = (("*", ":".join(login)),)
         self._logins = [
-            (_origin_named_by(where), compile_patterns([where]), "Basic " + b64encode(login.encode()).decode())
+            (origin_named_by(where), compile_patterns([where]), "Basic " + b64encode(login.encode()).decode())
             for where, login in sorted(logins, key=lambda pair: -len(pair[0]))  # the most exact first
         ]
         self.is_signed_in = options.has_credentials or bool(logins or (session and sessions.has_credentials(session)))
@@ -89,6 +89,6 @@ def _cookies_in(header: str) -> dict[str, str]:
     return {pair.partition("=")[0].strip(): pair.strip() for pair in header.split(";") if pair.strip()}
 
 
-def _origin_named_by(pattern: str) -> str | None:
+def origin_named_by(pattern: str) -> str | None:
     url = canonical(pattern.removesuffix("$").rstrip("*"))
     return origin_of(url) if url else None

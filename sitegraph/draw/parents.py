@@ -42,14 +42,14 @@ def choose_parents(
 def _nearest_linkers(graph: SiteGraph, above: list[int], level: list[int]) -> "dict[int, array[int]]":
     """The pages above that link to each page and are nearest to it by folder, likeliest head first."""
     urls = graph.crawl.urls
-    best, in_level = dict.fromkeys(level, -1), set(level)
+    best = dict.fromkeys(level, -1)
     linkers: dict[int, array[int]] = {}
 
     def as_head(page: int) -> tuple[bool, int, str]:
         return not stem_of(urls[page]).endswith("/"), len(graph.linked(page)), urls[page]
 
     for page in sorted(above, key=as_head):
-        children = in_level & graph.successor_set(page)
+        children = best.keys() & graph.successor_set(page)
         if not children:
             continue
         section = section_of(urls[page])

@@ -49,7 +49,7 @@ def _dominators(graph: SiteGraph) -> dict[int, int]:
     def successors(page: int) -> list[int]:
         if page == graph.start:
             return sorted(free)
-        return sorted(others.intersection(graph.landings(graph.linked(page))) - {page})
+        return sorted(others & graph.successor_set(page))
 
     dominators = nx.immediate_dominators(bare_view(graph.pages, successors), graph.start)
     return {page: dominator for page, dominator in dominators.items() if page != graph.start}

@@ -22,8 +22,6 @@ class SiteGraph:
                 end = crawl.chain(url)[-1]
                 self._moved[url] = self.alias_of.get(end, end)
 
-        self._moved_urls = set(self._moved)
-
         # An alias may be the one that was read, and its relative links may differ.
         self._names: dict[int, list[int]] = {}
         for alias, page in self.alias_of.items():
@@ -58,7 +56,7 @@ class SiteGraph:
     def linked(self, page: int, roles: int = Role.PAGE) -> list[int]:
         """The URLs that a page links to in any of these roles, as linked and in source order."""
         found: list[int] = []
-        for reading in self._names.get(page) or (page,):
+        for reading in self.names_of(page):
             if record := self.crawl.records.get(reading):
                 found += record.targets_in(roles)
         return found
@@ -76,7 +74,7 @@ class SiteGraph:
     def successor_set(self, page: int) -> set[int]:
         """The same in no order, which is twice as quick."""
         found = set(self.linked(page))
-        if moved := found & self._moved_urls:
+        if moved := self._moved.keys() & found:
             found -= moved
             found.update(self.landings(moved))
         found.discard(page)

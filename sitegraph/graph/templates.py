@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median_low
 
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Role
@@ -64,7 +65,7 @@ class Templates:
                 linking.update(set(graph.landings(graph.linked(page, Role.CLICK))))
             repeated = [target for target, pages in linking.items() if _is_repeated(pages, len(sample))]
             counted = [self._mentions(page) for page in _spread(sample, _CLOSE_SAMPLE)] if repeated else []
-            self._menus[folder] = {t: _middle([n[t] for n in counted if t in n] or [1]) for t in repeated}
+            self._menus[folder] = {t: median_low([n[t] for n in counted if t in n] or [1]) for t in repeated}
         return self._menus[folder]
 
     def _mentions(self, page: int) -> Counter[int]:
@@ -80,7 +81,3 @@ class Templates:
 
 def _spread(items: Sequence[int], most: int) -> Sequence[int]:
     return items if len(items) <= most else [items[at * len(items) // most] for at in range(most)]
-
-
-def _middle(numbers: list[int]) -> int:
-    return sorted(numbers)[(len(numbers) - 1) // 2]

@@ -19,19 +19,17 @@ from sitegraph.portfolio.results import Portfolio, SiteResult
 from sitegraph.portfolio.tasks import Job, Outcome
 from sitegraph.portfolio.turns import Turns
 from sitegraph.report import csv_export, files
-from sitegraph.sitemap import Sitemap
-
-_File = str | os.PathLike[str]
+from sitegraph.sitemap import File, Sitemap
 
 
 def crawl_sites(
-    sites: _File | Iterable[_File],
-    into: _File = "sites",
+    sites: File | Iterable[File],
+    into: File = "sites",
     *,
     deliver: Callable[[Sitemap, Path], object] | None = None,
     save: bool = True,
     refresh: bool = False,
-    config: _File | None = None,
+    config: File | None = None,
     executor: Executor | None = None,
     on_result: Callable[[SiteResult], object] | None = None,
     **controls: Any,

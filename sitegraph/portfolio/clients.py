@@ -8,12 +8,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from sitegraph.crawler.access import origin_named_by
 from sitegraph.crawler.options import Options, flag_of
 from sitegraph.crawler.source import locate, source_name
 from sitegraph.errors import OptionError, StartError
 from sitegraph.parse.site_list import sites_in
 from sitegraph.parse.url_lists.facts import UnreadableError
-from sitegraph.urls import canonical
 from sitegraph.words import byte_size
 
 TABLE, SUMMARY = "sites.csv", "summary.txt"
@@ -106,8 +106,8 @@ def logins_for(client: Client, options: Options) -> dict[str, str]:
 
 
 def _host_named_by(pattern: str) -> str | None:
-    url = canonical(pattern.removesuffix("$").rstrip("*"))
-    return url and _host(url)
+    origin = origin_named_by(pattern)
+    return origin and _host(origin)
 
 
 def _host(url: str) -> str:

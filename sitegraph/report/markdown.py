@@ -8,6 +8,7 @@ from itertools import groupby
 from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS
 from sitegraph.audit.edits import Edit
+from sitegraph.audit.grouping import first_link
 from sitegraph.graph.places import where
 from sitegraph.graph.site import SiteGraph
 from sitegraph.report.summary import coverage_lines, notes
@@ -50,7 +51,7 @@ def _verdict(audit: Audit) -> str:
 
 def _members(graph: SiteGraph, edit: Edit) -> Iterator[str]:
     for finding in edit.findings[:_MOST_MEMBERS]:
-        link = next(finding.find_links(finding.sources), None)
+        link = first_link(finding)
         yield _prose(graph.crawl.scope.short(finding.url) + (f" on {where(graph, link)}" if link else ""))
     if (rest := len(edit.findings) - _MOST_MEMBERS) > 0:
         yield f"and {rest:,} more"

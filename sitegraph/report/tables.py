@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
+from sitegraph.audit.grouping import first_link
 from sitegraph.audit.survey import visits_by_url
 from sitegraph.audit.text import PageText
 from sitegraph.errors import OutputError
@@ -184,7 +185,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     """The place is that of its first link, or the page itself."""
     actions = {id(finding): edit.action for edit in audit.edits for finding in edit.findings}
     for finding in audit.findings:
-        link = next(finding.find_links(finding.sources), None)
+        link = first_link(finding)
         yield (
             finding.check,
             finding.severity,

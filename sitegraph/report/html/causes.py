@@ -4,6 +4,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.sides import sides
 from sitegraph.graph.site import SiteGraph
 from sitegraph.report.diff import Diff
+from sitegraph.report.html.table import sentence
 from sitegraph.words import count
 
 _MOST = 10
@@ -14,8 +15,6 @@ def causes_since_baseline(graph: SiteGraph, audit: Audit) -> list[str]:
     if not earlier:
         return []
     renames = {earlier._graph.crawl.scope.origin: graph.crawl.scope.origin}
-    told = [
-        f"{each[0].upper()}{each[1:]}."
-        for each in Diff(*sides(earlier._graph, earlier, graph, audit, renames)).told_causes()
-    ]
+    changes = Diff(*sides(earlier._graph, earlier, graph, audit, renames))
+    told = [f"{sentence(each)}." for each in changes.told_causes()]
     return told if len(told) <= _MOST else [*told[:_MOST], f"And {count(len(told) - _MOST, 'smaller change')}."]
