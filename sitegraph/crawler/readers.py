@@ -1,12 +1,12 @@
 """Gets documents parsed: here while the site is small, and also in worker processes once they would pay."""
 
-import time
+import math
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
-from typing import NamedTuple
+from concurrent.futures import Executor
 
 from sitegraph.crawler.cluster import Cluster
+from sitegraph.crawler.outstanding import Outstanding
 from sitegraph.crawler.workers import spare_cores, start_workers
 from sitegraph.parse.documents import read_all
 from sitegraph.parse.facts import Document, Facts, Rules
@@ -21,23 +21,16 @@ _MOST_WAITING = 4 * _BATCH
 _LONGEST_SILENCE = 20  # seconds; a cluster that has lost every worker keeps its tasks for ever
 
 
-class _Sent(NamedTuple):
-    future: Future[list[Facts]]
-    tasks: list[_Task]
-
-
 class Readers:
     def __init__(self, rules: Rules, workers: int | None, cluster: Cluster | None) -> None:
         self._rules = rules
         self._workers = cluster.size if cluster else spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
-        self._pool = cluster.executor if cluster else None  # None until it is ready, and once it has failed
         self.may_start_workers = self._workers > 0 and not cluster
         self._own_pool: Executor | None = None
-        self._last_heard = 0.0
         self._waiting: deque[_Task] = deque()
         self._waiting_cost = 0
-        self._sent: list[_Sent] = []
+        self._sent: Outstanding[list[_Task], list[Facts]] = Outstanding(cluster.executor if cluster else None)
         self._pages = self._cost = 0
 
     @property
@@ -62,46 +55,28 @@ class Readers:
         if pages * self._cost >= self._threshold * max(1, self._pages):
             self.may_start_workers = False
             self._own_pool, first_task = start_workers(self._workers)
-            first_task.add_done_callback(lambda _: setattr(self, "_pool", self._own_pool))
+            first_task.add_done_callback(lambda _: setattr(self._sent, "executor", self._own_pool))
 
     def work(self, is_idle: bool) -> None:
         """Hand over finished work and give out more. This process parses what the workers have no room for."""
-        self._collect()
-        while self._pool and self._waiting and len(self._sent) < self._workers * _BATCHES_A_WORKER:
+        for tasks, results in self._sent.collect(math.inf if self._own_pool else _LONGEST_SILENCE):
+            if results is None:
+                self._read_here(tasks)
+            else:
+                self._deliver(tasks, results)
+        while self._sent.executor and self._waiting and len(self._sent) < self._workers * _BATCHES_A_WORKER:
             if self._waiting_cost < _BATCH and len(self._sent) >= self._workers and not is_idle:
                 return
-            self._send(self._pool, self._batch(_BATCH))
-        if self._waiting and (not self._pool or is_idle or self._waiting_cost >= _BATCH):
+            tasks = self._batch(_BATCH)
+            if not self._sent.send(tasks, read_all, [document for document, _ in tasks], self._rules):
+                self._read_here(tasks)
+        if self._waiting and (not self._sent.executor or is_idle or self._waiting_cost >= _BATCH):
             self._read_here(self._batch(_BATCH // 2))
 
     def close(self) -> None:
-        for sent in self._sent:
-            sent.future.cancel()
+        self._sent.cancel()
         if self._own_pool:
             self._own_pool.shutdown()  # without the wait, it races with the interpreter's exit
-
-    def _send(self, pool: Executor, tasks: list[_Task]) -> None:
-        if not self._sent:
-            self._last_heard = time.monotonic()
-        try:
-            self._sent.append(_Sent(pool.submit(read_all, [document for document, _ in tasks], self._rules), tasks))
-        except Exception:  # each kind of Executor has its own way to be broken
-            self._pool = None
-            self._read_here(tasks)
-
-    def _collect(self) -> None:
-        """What a worker died with, or never answers for, is read here."""
-        ended = [sent for sent in self._sent if sent.future.done()]
-        if ended:
-            self._last_heard = time.monotonic()
-        elif self._sent and not self._own_pool and time.monotonic() > self._last_heard + _LONGEST_SILENCE:
-            ended, self._pool = self._sent.copy(), None
-        for sent in ended:
-            self._sent.remove(sent)
-            if sent.future.cancel() or not sent.future.done() or sent.future.exception():
-                self._read_here(sent.tasks)
-            else:
-                self._deliver(sent.tasks, sent.future.result())
 
     def _batch(self, cost: int) -> list[_Task]:
         tasks, goal = [], self._waiting_cost - cost

@@ -1,6 +1,5 @@
 """Gets pages rendered: in this machine's browser, or on a cluster. Either way, their requests are made here."""
 
-import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -12,6 +11,7 @@ import turbohtml
 import webencodings
 
 from sitegraph.crawler.cluster import Cluster
+from sitegraph.crawler.outstanding import Outstanding
 from sitegraph.crawler.subrequests import Subrequests
 from sitegraph.parse.facts import Document
 from sitegraph.parse.scripted import may_run_scripts
@@ -37,12 +37,11 @@ class _Page:
 
 class Renderer:
     def __init__(self, browser: Browser, cluster: Cluster | None, subrequests: Subrequests, seconds: float) -> None:
-        self._browser, self._cluster, self._subrequests, self._seconds = browser, cluster, subrequests, seconds
+        self._browser, self._subrequests, self._seconds = browser, subrequests, seconds
         self._room = _PAGES_A_PLACE * (cluster.size if cluster else browser.tabs)
         self._pages: set[_Page] = set()
         self._due: deque[_Page] = deque()  # for the cluster
-        self._sent: dict[Future[Replayed], _Page] = {}
-        self._last_heard = 0.0
+        self._sent: Outstanding[_Page, Replayed] = Outstanding(cluster.executor if cluster else None)
         self._from_browser: SimpleQueue[Callable[[], None]] = SimpleQueue()  # to be done on the crawl's thread
         self._taken_back = 0
 
@@ -67,7 +66,7 @@ class Renderer:
             return
         content_type = f"{document.content_type}; charset={charset}"
         self._pages.add(page := _Page(Job(document.url, document.body, content_type, self._seconds), done))
-        if self._cluster:
+        if self._sent.executor:
             self._due.append(page)
         else:
             self._render_here(page)
@@ -75,13 +74,18 @@ class Renderer:
     def work(self) -> None:
         while not self._from_browser.empty():
             self._from_browser.get()()
-        self._collect()
-        while self._due and (not self._cluster or len(self._sent) < self._room):
-            self._send(self._due.popleft())
+        for page, replayed in self._sent.collect(self._seconds + _LONGEST_SILENCE):
+            if replayed is None:
+                self._take_back(page)
+            else:
+                self._go_on(page, replayed)
+        while self._due and (not self._sent.executor or len(self._sent) < self._room):
+            page = self._due.popleft()
+            if not self._sent.send(page, replay, page.job, self._subrequests.common | page.replies):
+                self._take_back(page)
 
     def close(self) -> None:
-        for future in self._sent:
-            future.cancel()
+        self._sent.cancel()
 
     def _render_here(self, page: _Page) -> None:
         def fetch(ask: Ask, referer: str) -> Future[Reply]:
@@ -111,34 +115,9 @@ class Renderer:
         else:
             checked(Reply())
 
-    def _send(self, page: _Page) -> None:
-        if not self._sent:
-            self._last_heard = time.monotonic()
-        try:
-            if self._cluster:
-                replies = self._subrequests.common | page.replies
-                self._sent[self._cluster.executor.submit(replay, page.job, replies)] = page
-                return
-        except Exception:  # each kind of Executor has its own way to be broken
-            self._cluster = None
-        self._take_back(page)
-
     def _take_back(self, page: _Page) -> None:
         self._taken_back += 1
         self._render_here(page)
-
-    def _collect(self) -> None:
-        ended = [future for future in self._sent if future.done()]
-        if ended:
-            self._last_heard = time.monotonic()
-        elif self._sent and time.monotonic() > self._last_heard + self._seconds + _LONGEST_SILENCE:
-            ended, self._cluster = list(self._sent), None
-        for future in ended:
-            page = self._sent.pop(future)
-            if future.cancel() or not future.done() or future.exception():
-                self._take_back(page)
-            else:
-                self._go_on(page, future.result())
 
     def _go_on(self, page: _Page, replayed: Replayed) -> None:
         """Fetch what the page lacked, for another round."""
