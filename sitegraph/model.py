@@ -42,11 +42,14 @@ class Skip(StrEnum):
     MAX_TIME = "max-time"
     MAX_TRAFFIC = "max-traffic"
     REFUSED = "host-refused"
+    SIGNED_OUT = "signed-out"
     INTERRUPTED = "interrupted"
 
 
+# The site, or our access to it, failed part-way.
+OUTAGES = (Skip.SIGNED_OUT, Skip.REFUSED)
 # A page skipped for one of these reasons makes a crawl incomplete. The weightiest comes first.
-LIMITS = (Skip.INTERRUPTED, Skip.MAX_TIME, Skip.MAX_TRAFFIC, Skip.MAX_PAGES, Skip.REFUSED, Skip.DEPTH, Skip.TRAP)
+LIMITS = (Skip.INTERRUPTED, *OUTAGES, Skip.MAX_TIME, Skip.MAX_TRAFFIC, Skip.MAX_PAGES, Skip.DEPTH, Skip.TRAP)
 
 
 class Role:

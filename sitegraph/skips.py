@@ -22,6 +22,7 @@ WHY_SKIPPED = {
     Skip.MAX_TIME: "past --max-time",
     Skip.MAX_TRAFFIC: "past --max-traffic",
     Skip.REFUSED: "on a host that had stopped answering",
+    Skip.SIGNED_OUT: "still waiting when the sign-in lapsed",
     Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
 }
 

@@ -7,26 +7,33 @@ from typing import TYPE_CHECKING
 from sitegraph.crawler import sessions
 from sitegraph.crawler.options import Options
 from sitegraph.fetch import Exchange, environment
-from sitegraph.urls import canonical, compile_patterns, origin_of, spellings_of
+from sitegraph.urls import NO_BASE_URL, canonical, compile_patterns, origin_of, spellings_of
 
 if TYPE_CHECKING:
     from requests import Session
 
     from sitegraph.crawler.cookies import Jar
 
+_LONGEST_REFERRER = 4096  # Referrer Policy §8.3
+
 
 class Access:
     def __init__(self, options: Options, origin: str, session: "Session | None" = None) -> None:
         self.session = session
-        self._keeps_cookies = options.cookies
+        self._keeps_cookies, self._renders = options.cookies, options.render
         self._given_for = origin
         self._trusted = {origin}
-        self._public = {"User-Agent": _for_the_wire(options.user_agent), "Accept": "text/html,*/*;q=0.8"}
+        self._public = {
+            "User-Agent": _for_the_wire(options.user_agent),
+            "Accept": "text/html,*/*;q=0.8",
+            "Accept-Language": "*",
+        }
         named = (_for_the_wire(line).partition(":") for line in options.header)
         # The session sends its own headers, and only `header` outranks them.
         theirs = sessions.own_headers(session) if session else {}
         usual = {name: value for name, value in self._public.items() if name == "User-Agent" or name not in theirs}
         self._private = usual | {name.strip().title(): value.strip() for name, _, value in named}
+        self._has_own_referrer = "Referer" in theirs or "Referer" in self._private
         lines = [theirs.get("Cookie", ""), self._private.pop("Cookie", ""), *map(_for_the_wire, options.cookie)]
         self._given_cookies = _cookies_in("; ".join(lines))
 
@@ -41,10 +48,13 @@ class Access:
         ]
         self.is_signed_in = options.has_credentials or bool(logins or (session and sessions.has_credentials(session)))
 
-        # Cookies disregard ports and reach across a domain, so other sites get a jar of their own.
-        self._jars: dict[bool, Jar] = {}
+        #: Once it is set, a crawl that is not signed in sees each page as a visitor does who comes from this one.
+        self.start_page = ""
+        self._jar: Jar | None = None  # the site's cookies, which every request to it carries
+        self._set_by: dict[tuple[str, bool], str] = {}  # the other cookies, by URL and whether that is the site's
         if options.cookie_file:
-            self._jar(on_site=True).load(Path(options.cookie_file))
+            self._jar = _new_jar()
+            self._jar.load(Path(options.cookie_file))
 
     def follow_root(self, origin: str) -> None:
         """The start URL led here. Credentials follow only to the same site, and never down to http."""
@@ -55,30 +65,64 @@ class Access:
     def is_trusted(self, url: str) -> bool:
         return origin_of(url) in self._trusted
 
-    def headers_for(self, url: str, origin: str, on_site: bool) -> dict[str, str]:
+    def headers_for(
+        self, url: str, origin: str, on_site: bool, referrer: str, came_through: tuple[str, ...]
+    ) -> dict[str, str]:
         is_trusted = origin in self._trusted
         headers = self._private if is_trusted else self._public
         for named_origin, pattern, login in self._logins:
             if (origin == named_origin if named_origin else is_trusted) and pattern.search(url):
                 headers = headers | {"Authorization": login}
                 break
-        kept = self._jars[on_site].header_for(url) if on_site in self._jars else ""
+        if referrer and not (is_trusted and self._has_own_referrer) and (shown := _referrer_for(origin, referrer)):
+            headers = headers | {"Referer": shown}
+        kept = self._jar.header_for(url) if on_site and self._jar else ""
+        if came_through:
+            kept = "; ".join((_cookies_in(kept) | _cookies_in(self._brought(url, on_site, came_through))).values())
         if is_trusted and (self._given_cookies or self.session):
             theirs = _cookies_in(sessions.cookies_for(self.session, url)) if self.session else {}
             # A server that renews a cookie expects its new value.
             kept = "; ".join((theirs | self._given_cookies | _cookies_in(kept)).values())
         return headers | {"Cookie": kept} if kept else headers
 
-    def keep_cookies(self, exchange: Exchange, on_site: bool) -> None:
-        if self._keeps_cookies and "set-cookie" in exchange.headers:
-            self._jar(on_site).keep(exchange.url, exchange.headers["set-cookie"])
+    def keep_cookies(self, exchange: Exchange, on_site: bool) -> bool:
+        """Whether the response set cookies that all later requests to the site will carry."""
+        if not self._keeps_cookies or not (lines := exchange.headers.get("set-cookie")):
+            return False
+        if on_site and (self.is_signed_in or self.start_page in ("", exchange.url)):
+            self._jar = self._jar or _new_jar()
+            self._jar.keep(exchange.url, lines)
+            return True
+        if "location" in exchange.headers or self._renders:
+            self._set_by[canonical(exchange.url) or exchange.url, on_site] = lines
+        return False
 
-    def _jar(self, on_site: bool) -> "Jar":
-        from sitegraph.crawler.cookies import Jar  # slow to import, and most sites need none
+    def has_cookies_from(self, url: str) -> bool:
+        return (url, True) in self._set_by or (url, False) in self._set_by
 
-        if on_site not in self._jars:
-            self._jars[on_site] = Jar()
-        return self._jars[on_site]
+    def _brought(self, url: str, on_site: bool, came_through: tuple[str, ...]) -> str:
+        # Cookies disregard ports and reach across a domain, so the site's and other sites' are kept apart.
+        setters = [hop for hop in came_through if (hop, on_site) in self._set_by]
+        if not setters:
+            return ""
+        jar = _new_jar()
+        for hop in setters:
+            jar.keep(hop, self._set_by[hop, on_site])
+        return jar.header_for(url)
+
+
+def _new_jar() -> "Jar":
+    from sitegraph.crawler.cookies import Jar  # slow to import, and most sites need none
+
+    return Jar()
+
+
+def _referrer_for(origin: str, page: str) -> str:
+    """By strict-origin-when-cross-origin, which is the browsers' default policy."""
+    if page.startswith(NO_BASE_URL) or (page.startswith("https:") and origin.startswith("http:")):
+        return ""
+    is_whole = page.startswith(origin + "/") and len(page) <= _LONGEST_REFERRER
+    return page if is_whole else origin_of(page) + "/"
 
 
 def _for_the_wire(text: str) -> str:

@@ -38,6 +38,8 @@ class Request:
     form: bytes | None = None
     may_retry: bool = True
     new_answer: Callable[[Callable[[str], bool], int], Answer] = Answer
+    referrer: str = ""  # the page that it is asked for from
+    came_through: tuple[str, ...] = ()  # URLs whose cookies it brings along
     tries: int = 0
     started: float = 0
     hook_seconds: float = 0  # the hooks' total when it was started
@@ -89,6 +91,7 @@ class Client:
             location = answer and answer.location
             if hops and location and (target := canonical(location, request.url)) and may_follow(target):
                 onward = Request(target, request.wanted, request.limit, request.done, may_retry=request.may_retry)
+                onward.came_through = (*request.came_through, request.url)
                 if answer and answer.exchange.status in (307, 308):  # RFC 9110 §15.4: these keep the method
                     onward.headers, onward.form = request.headers, request.form
                 self.follow(onward, hops - 1, may_follow)
@@ -175,7 +178,7 @@ class Client:
             self._finish(request, answer)
             return
         on_site = self._crawl.scope.place(request.url) is not Place.EXTERNAL
-        headers = self._access.headers_for(request.url, host.origin, on_site)
+        headers = self._access.headers_for(request.url, host.origin, on_site, request.referrer, request.came_through)
         exchange.route = route
         exchange.sent_headers = headers | request.headers if request.headers else headers
         request.tries, request.started, request.hook_seconds = request.tries + 1, now, self._hooks.seconds
@@ -190,8 +193,7 @@ class Client:
         answer.close()
         throttle.active -= 1
         self._crawl.stats.bytes += exchange.received
-        self._access.keep_cookies(exchange, on_site)
-        if on_site and "set-cookie" in exchange.headers and request.form is None:
+        if self._access.keep_cookies(exchange, on_site) and request.form is None:
             self._note_cookie_source(exchange)
         in_hooks = self._time_in_hooks(request)
         if exchange.failure is Failure.TIMEOUT and in_hooks > _LONG_HOOKS and not request.was_excused:

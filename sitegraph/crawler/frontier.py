@@ -36,6 +36,7 @@ class Frontier:
         self._roles = bytearray()
         self._clicks = array("i")
         self._hops: dict[int, int] = {}  # for URLs that only redirects have led to
+        self._file_referrers: dict[int, int] = {}  # for each file not yet requested, the first page to link to it
         self._trapped: dict[int, str] = {}
         self._acting: set[int] = set()
         self._improved: deque[int] = deque()
@@ -93,6 +94,10 @@ class Frontier:
 
     def is_asset(self, url: int) -> bool:
         return bool(self._roles[url] & Role.ASSET)
+
+    def referrer(self, url: int) -> int | None:
+        """The page that a file is on. Not so for pages: some redirect back to it, and timing would decide where."""
+        return self._file_referrers.pop(url, None)
 
     def is_suspect(self, url: int) -> bool:
         return self._traps is not None and self._traps.is_suspect(url, self._clicks[url] % FAR)
@@ -224,6 +229,8 @@ class Frontier:
             if further < clicks_to[target] or role & ~roles_of[target] or target in hops:
                 if not roles_of[target]:
                     first_linked.append(target)
+                    if role & Role.ASSET or not could_be_page(crawl.urls[target]):
+                        self._file_referrers[target] = page
                 self._offer(target, role, min(further, FAR))
         for cleared in self._traps.read(page, clicks % FAR, first_linked) if self._traps and record.is_html else ():
             if self._trapped.pop(cleared, None):

@@ -42,7 +42,8 @@ class Crawler:
         self._may_be_pages: set[int] = set()  # open requests that count against --max-pages
         self._open_reads: set[int] = set()
         self._open_external: set[int] = set()
-        self._bounced: set[int] = set()
+        self._asked_again: set[int] = set()
+        self._cookie_trails: dict[int, tuple[str, ...]] = {}  # for a URL, the redirects to it that set cookies
         self._changed: list[int] = []
         self._broken = 0
         self._has_begun = False
@@ -145,11 +146,19 @@ class Crawler:
                 self._open_reads.add(url)
             loop.gate.ask(crawl.urls[url], partial(self._visit, url))
 
-    def _visit(self, url: int, is_allowed: bool, *, again: bool = False) -> None:
-        frontier, loop = self._frontier, self._loop
-        visit = Visit(url, self._visited, frontier.reads_page(url), frontier.is_asset(url), frontier.is_suspect(url))
+    def _visit(self, url: int, is_allowed: bool, came_through: tuple[str, ...] = ()) -> None:
+        frontier, loop, page = self._frontier, self._loop, self._frontier.referrer(url)
+        visit = Visit(
+            url,
+            self._visited,
+            reads_page=frontier.reads_page(url),
+            reads_asset=frontier.is_asset(url),
+            wants_gist=frontier.is_suspect(url),
+            referrer=self._plan.access.start_page if page is None else self._crawl.urls[page],
+            came_through=came_through,
+        )
         if is_allowed:
-            loop.visitor.visit(visit, again=again)
+            loop.visitor.visit(visit, again=bool(came_through))
         elif unreadable := loop.gate.unreadable.get(origin_of(self._crawl.urls[url])):
             loop.visitor.judge_by(unreadable, visit)
         else:
@@ -167,7 +176,9 @@ class Crawler:
             self._changed.append(url)
             self._count(url)
             if record.redirect is not None:
-                self._retry_if_bounced(url, record.redirect)
+                self._follow_with_cookies(url, record.redirect)
+            elif url in self._cookie_trails:
+                self._ask_again_if_denied(url)
 
     def _count(self, url: int) -> None:
         record = self._crawl.records[url]
@@ -178,12 +189,26 @@ class Crawler:
             if record.is_read and self._options.depth is not None:
                 self._read_pages.add(identity)
 
-    def _retry_if_bounced(self, url: int, target: int) -> None:
+    def _follow_with_cookies(self, url: int, target: int) -> None:
         """Sites send a visitor away and back to set a cookie or a session id. Only a second round is a loop."""
-        if target not in self._bounced and target not in self._frontier.busy and url in self._crawl.chain(target):
-            self._bounced.add(target)
-            self._frontier.take(target)
-            self._visit(target, True, again=True)
+        crawl, hops = self._crawl, self._crawl.chain(target)
+        if url in hops:
+            circle = tuple(crawl.urls[hop] for hop in hops)
+            for hop in hops:
+                self._ask_again(hop, circle)
+        elif url in self._cookie_trails or self._plan.access.has_cookies_from(crawl.urls[url]):
+            self._cookie_trails[hops[-1]] = (*self._cookie_trails.get(url, ()), crawl.urls[url])
+            self._ask_again_if_denied(hops[-1])
+
+    def _ask_again_if_denied(self, url: int) -> None:
+        if (record := self._crawl.records.get(url)) and record.state in (State.BROKEN, State.UNVERIFIED):
+            self._ask_again(url, self._cookie_trails[url])
+
+    def _ask_again(self, url: int, came_through: tuple[str, ...]) -> None:
+        if url in self._crawl.records and url not in self._asked_again and url not in self._frontier.busy:
+            self._asked_again.add(url)
+            self._frontier.take(url)
+            self._loop.gate.ask(self._crawl.urls[url], partial(self._visit, url, came_through=came_through))
 
     def _notes_on_pace(self) -> list[str]:
         origin, notes = self._crawl.scope.origin, []

@@ -61,7 +61,10 @@ def _revisit(loop: Loop, urls: Iterable[str]) -> list[Answer]:
 
 def fetch_cookies(loop: Loop, saved: Crawl) -> None:
     """Cookies are never saved, but the URLs that set them are."""
-    _revisit(loop, list(saved.cookie_sources.values()))
+    if saved.signed_in:
+        _revisit(loop, list(saved.cookie_sources.values()))
+    elif saved.cookie_sources:
+        _revisit(loop, (saved.urls[hop] for hop in saved.chain(saved.start)))
 
 
 def check_credentials(loop: Loop, saved: Crawl) -> None:

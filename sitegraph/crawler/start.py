@@ -27,6 +27,7 @@ def begin(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:
         fetch_cookies(loop, saved)
         if saved.signed_in:
             check_credentials(loop, saved)
+    plan.access.start_page = crawl.urls[crawl.chain(crawl.start)[-1]]
 
 
 def _open_start_page(loop: Loop, plan: Plan, on_record: Callable[[int], None]) -> None:

@@ -50,6 +50,8 @@ class Visit(NamedTuple):
     reads_page: bool = False  # take its links if it is HTML
     reads_asset: bool = False  # take its links if it is something else that is searched
     wants_gist: bool = False
+    referrer: str = ""
+    came_through: tuple[str, ...] = ()  # redirects whose cookies it brings along
 
 
 class Visitor:
@@ -86,6 +88,8 @@ class Visitor:
             self._options.max_size,
             partial(self._answered, visit, on_site, old),
             {name: value for name, value in validators.items() if value} if validators else None,
+            referrer=visit.referrer,
+            came_through=visit.came_through,
         )
         if self._hooks.on_headers or self._hooks.on_page:
             is_in_scope = partial(_is_in_scope, visit) if on_site else _wants_nothing
