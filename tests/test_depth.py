@@ -81,8 +81,8 @@ def test_depth_is_the_shortest_path_whatever_the_timing(serve, seed):
     routes = {"/": redirect("/0")}
     for node in truth:
         hrefs = [rng.choice(["/", "/", "/via/"]) + str(target) for target in truth[node]]
-        routes[f"/{node}"] = Reply(links(*hrefs), delay=rng.choice([0, 0, 0.01, 0.05]))
-        routes[f"/via/{node}"] = Reply(status=302, headers={"Location": f"/{node}"}, delay=rng.choice([0, 0.04]))
+        routes[f"/{node}"] = Reply(links("#top", *hrefs), delay=rng.choice([0, 0, 0.01, 0.05]))
+        routes[f"/via/{node}"] = Reply(status=301, headers={"Location": f"/{node}"}, delay=rng.choice([0, 0.04]))
     url, limit = serve(routes), rng.choice([None, 2, 3, 4])
     site = sitegraph.crawl(url, depth=limit)
     shortest = nx.single_source_shortest_path_length(truth, 0, cutoff=limit)

@@ -151,13 +151,22 @@ def test_a_refresh_under_other_controls_is_still_right(serve, controls):
     )
 
 
-def test_cookies_that_any_page_set_are_fetched_again(serve):
+def test_the_start_pages_cookies_are_fetched_again(serve):
+    def members(request):
+        return links("/more") if request.headers["Cookie"] else Reply(status=403)
+
+    url = serve({"/": Reply(links("/in"), headers={"Set-Cookie": "a=1"}), "*": members})
+    sitegraph.crawl(url, depth=0, save="a.db")
+    assert len(sitegraph.crawl(resume="a.db", depth=None)) == 3
+
+
+def test_signed_in_the_cookies_that_any_page_set_are_fetched_again(serve):
     def members(request):
         return links("/more") if request.headers["Cookie"] else Reply(status=403)
 
     url = serve({"/": links("/enter"), "/enter": Reply(links("/in"), headers={"Set-Cookie": "a=1"}), "*": members})
-    sitegraph.crawl(url, depth=1, save="a.db")
-    assert len(sitegraph.crawl(resume="a.db", depth=None)) == 4
+    sitegraph.crawl(url, depth=1, save="a.db", auth="a:b")
+    assert len(sitegraph.crawl(resume="a.db", depth=None, auth="a:b")) == 4
 
 
 def test_a_wrong_password_does_not_spoil_the_saved_crawl(serve, cli):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sitegraph.crawler import sessions
 from sitegraph.crawler.options import Options
 from sitegraph.fetch import Exchange, environment
-from sitegraph.urls import NO_BASE_URL, canonical, compile_patterns, origin_of, spellings_of
+from sitegraph.urls import NO_BASE_URL, canonical, compile_patterns, host_of, origin_of, spellings_of
 
 if TYPE_CHECKING:
     from requests import Session
@@ -54,7 +54,7 @@ class Access:
         self._set_by: dict[tuple[str, bool], str] = {}  # the other cookies, by URL and whether that is the site's
         if options.cookie_file:
             self._jar = _new_jar()
-            self._jar.load(Path(options.cookie_file))
+            self._jar.load(Path(options.cookie_file), host_of(origin))
 
     def follow_root(self, origin: str) -> None:
         """The start URL led here. Credentials follow only to the same site, and never down to http."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from zlib import crc32
 
+from sitegraph.crawler import outages
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.answers import Answer
 from sitegraph.crawler.hooks import Hooks
@@ -16,7 +17,8 @@ from sitegraph.crawler.options import Options
 from sitegraph.crawler.politeness import LONGEST_WAIT, Throttle, retry_after
 from sitegraph.crawler.routes import Routes
 from sitegraph.fetch import Exchange, Failure, Fetcher, Route
-from sitegraph.model import Crawl
+from sitegraph.model import Crawl, Skip
+from sitegraph.parse.documents import is_html
 from sitegraph.urls import Place, canonical, origin_of
 
 _MAY_PASS = (Failure.TIMEOUT, Failure.REFUSED, Failure.UNREACHABLE, Failure.RESET, Failure.TLS, Failure.DAMAGED)
@@ -25,6 +27,7 @@ _FIRST_BACKOFF = 0.5  # seconds; doubled for each further try
 _MOST_COOKIES = 30  # whose sources are noted
 _LONG_HOOKS = 0.25  # seconds in the caller's hooks during one request, after which a time-out may be their doing
 _MOST_TRIES = 8  # of a URL that a working rate limiter keeps turning away
+_MOST_OUTAGES = 3  # that one URL is asked for again after; it may be what brings the site down
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +47,8 @@ class Request:
     started: float = 0
     hook_seconds: float = 0  # the hooks' total when it was started
     was_excused: bool = False
+    is_witness: bool = False
+    outages: int = 0
     host_successes: int = 0  # when it was last tried
 
 
@@ -53,7 +58,15 @@ class Host:
     throttle: Throttle
     route: Route | Failure | Future[Route | Failure] | None  # None until it is looked for
     waiting: deque[Request] = field(default_factory=deque)
-    last_good: str = ""  # a URL that it has answered
+    watch: outages.Watch[tuple[Request, Answer]] | None = None  # only over the site's own hosts
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.throttle.is_hopeless or (self.watch is not None and self.watch.is_over_patience)
+
+    @property
+    def outage(self) -> Skip | None:
+        return Skip.REFUSED if self.throttle.is_hopeless else self.watch.outage if self.watch else None
 
 
 class Client:
@@ -64,6 +77,7 @@ class Client:
         self._access, self._routes, self._hooks = access, routes, hooks
         self.hosts: dict[str, Host] = {}
         self._with_work: dict[Host, None] = {}
+        self._in_doubt: dict[Host, None] = {}
         self._active: dict[Exchange, tuple[Request, Answer, Host, bool]] = {}
         self._retries: list[tuple[float, int, Request]] = []
         self._order = count()
@@ -73,7 +87,8 @@ class Client:
     @property
     def pressing(self) -> int:
         """Open requests that are ready to go. Those that wait for a retry count once there are many."""
-        return self.open - min(len(self._retries), 64)
+        held = sum(len(host.watch.held) for host in self._in_doubt if host.watch)
+        return self.open - held - min(len(self._retries), 64)
 
     @property
     def bytes_downloading(self) -> int:
@@ -104,12 +119,18 @@ class Client:
         if origin not in self.hosts:
             throttle = Throttle(self._options.concurrency, 1 / (self._options.rate or float("inf")))
             route = Route() if origin == _DISK else None
-            self.hosts[origin] = Host(origin, throttle, route)
+            host = self.hosts[origin] = Host(origin, throttle, route)
+            if origin != _DISK and not self._crawl.is_folder and self._is_site(origin):
+                host.watch = outages.Watch(self._crawl.signed_in, outages.PATIENCE * self._options.retries)
         return self.hosts[origin]
+
+    def _is_site(self, origin: str) -> bool:
+        return self._crawl.scope.place(origin + "/") is not Place.EXTERNAL
 
     def work(self, patience: float) -> None:
         """Start what may start, and hand over what has ended, waiting at most `patience` seconds for it."""
         open_before = self.open
+        self._ask_witnesses()
         patience = min(patience, self._start_due())
         if self._active:
             ended = self._fetcher.poll(patience)
@@ -123,6 +144,23 @@ class Client:
 
     def close(self) -> None:
         self._fetcher.close()
+
+    def _ask_witnesses(self) -> None:
+        for host in list(self._in_doubt):
+            assert host.watch
+            watch, is_idle = host.watch, not (host.waiting or host.throttle.active)
+            if url := None if host.is_given_up else watch.witness_due(time.monotonic(), is_idle):
+                self.open += 1
+                host.waiting.appendleft(Request(url, is_html, self._options.max_size, _ignore, is_witness=True))
+                self._with_work[host] = None
+            elif is_idle and not host.is_given_up:
+                for request, answer in watch.too_few_to_doubt():
+                    self._finish(request, answer)
+            elif host.is_given_up:
+                for request, _ in watch.give_up():
+                    self._finish(request, None)
+            if not (watch.held or watch.outage):
+                del self._in_doubt[host]
 
     def _abandon_overdue(self, ended: list[Exchange]) -> list[Exchange]:
         overdue, too_early = [], time.monotonic() - self._options.timeout
@@ -159,7 +197,9 @@ class Client:
                 continue
             throttle = host.throttle
             while host.waiting and throttle.active < throttle.limit and len(self._active) < self._most_active:
-                if throttle.ready_at > now and not throttle.is_hopeless:
+                if host.outage and not (host.is_given_up or host.waiting[0].is_witness):
+                    break
+                if throttle.ready_at > now and not host.is_given_up:
                     soonest = min(soonest, throttle.ready_at - now)
                     break
                 self._start(host.waiting.popleft(), host, host.route, now)
@@ -168,7 +208,7 @@ class Client:
         return soonest
 
     def _start(self, request: Request, host: Host, route: Route | Failure, now: float) -> None:
-        if host.throttle.is_hopeless:
+        if host.is_given_up:
             self._finish(request, None)
             return
         answer = request.new_answer(request.wanted, request.limit)
@@ -202,8 +242,21 @@ class Client:
         if status in (429, 503) and not answer.is_challenge:
             asked_wait = retry_after(exchange.header("retry-after"))
             throttle.pushed_back(request.started, now, status == 429 or asked_wait is not None, asked_wait)
-        elif status:
+        elif status and not request.is_witness:
             throttle.answered(max(0, exchange.latency - in_hooks), now)
+
+        watch = host.watch if request.form is None else None
+        if watch and request.is_witness:
+            self._hear_witness(host, watch, answer)
+            return
+        doubt = watch.doubt_of(answer) if watch else outages.Doubt.NONE
+        if watch and doubt:
+            self._in_doubt[host] = None
+            if watch.is_from_outage(request.started) and request.outages < _MOST_OUTAGES:
+                self._ask_after_outage(request, host)
+                return
+            if status != 429 and asked_wait is None:  # these the throttle sees to
+                watch.saw_doubtful(request.url)
 
         if request.tries < self._tries_allowed(request, answer, throttle, asked_wait):
             request.host_successes = throttle.successes
@@ -212,16 +265,26 @@ class Client:
             wait = max(asked_wait or 0, min(_FIRST_BACKOFF * 2 ** (request.tries - 1), 8))
             heapq.heappush(self._retries, (now + wait, next(self._order), request))
             return
-        if status in (None, 429, 503):
+        if status == 429 or (status in (None, 503) and not watch):
             throttle.failed()
-            # Is it the host that fails, or only these URLs? A 429 needs no second opinion.
-            if throttle.is_in_doubt and host.last_good and status != 429:
-                self.open += 1
-                host.waiting.appendleft(Request(host.last_good, lambda _: False, 0, lambda _: None))
-                self._with_work[host] = None
-        elif status == 200 and request.form is None:
-            host.last_good = request.url
-        self._finish(request, answer)
+        if watch and doubt and request.outages < _MOST_OUTAGES and watch.hold((request, answer), doubt, now):
+            return
+        cleared = watch.saw_sound(answer, request.started) if watch and not doubt else []
+        for each in (*cleared, (request, answer)):
+            self._finish(*each)
+
+    def _hear_witness(self, host: Host, watch: outages.Watch[tuple[Request, Answer]], answer: Answer) -> None:
+        self.open -= 1
+        standing, void = watch.hear_witness(answer, time.monotonic())
+        for each in standing:
+            self._finish(*each)
+        for request, _ in void:
+            self._ask_after_outage(request, host)
+
+    def _ask_after_outage(self, request: Request, host: Host) -> None:
+        request.tries, request.outages = 0, request.outages + 1
+        host.waiting.append(request)
+        self._with_work[host] = None
 
     def _note_cookie_source(self, exchange: Exchange) -> None:
         sources = self._crawl.cookie_sources
@@ -246,3 +309,7 @@ class Client:
     def _finish(self, request: Request, answer: Answer | None) -> None:
         self.open -= 1
         request.done(answer)
+
+
+def _ignore(_answer: Answer | None) -> None:
+    pass

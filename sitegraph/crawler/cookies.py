@@ -31,7 +31,7 @@ class Jar:
         self._cookies.add_cookie_header(request)
         return request.get_header("Cookie", "")
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, host: str) -> None:
         """Take the cookies of a cookies.txt, as curl and browser extensions write it."""
         try:
             text = webencodings.decode(path.read_bytes(), "utf-8")[0]
@@ -42,13 +42,19 @@ class Jar:
         cookies = [row for row in rows if len(row) >= 6 and not row[0].startswith("#") and row[2].startswith("/")]
         if not cookies:
             raise OptionError(f"{path} holds no cookies. Export them in the Netscape cookies.txt format.")
-        for domain, subdomains, folder, secure, expires, name, *value in cookies:
-            seconds = expires.partition(".")[0]
-            if seconds.isdecimal() and 0 < int(seconds) < time.time():
-                continue
+        live = [cookie for cookie in cookies if not _has_expired(cookie[4])]
+        of_site = [cookie for cookie in cookies if f".{host}".endswith("." + cookie[0].lstrip("."))]
+        if of_site and all(_has_expired(cookie[4]) for cookie in of_site):
+            raise OptionError(f"Every cookie for {host} in {path} has expired. Sign in, and export them again.")
+        for domain, subdomains, folder, secure, _, name, *value in live:
             line = f"{name}={''.join(value)}; Path={folder}".encode().decode("latin-1")
             line += f"; Domain={domain}" * (subdomains.upper() == "TRUE") + "; Secure" * (secure.upper() == "TRUE")
             self.keep(f"https://{domain.lstrip('.')}/", line)
+
+
+def _has_expired(expires: str) -> bool:
+    seconds = expires.partition(".")[0]
+    return seconds.isdecimal() and 0 < int(seconds) < time.time()
 
 
 class _Response:

@@ -34,6 +34,7 @@ class Driver(NamedTuple):
 class Loop:
     def __init__(self, plan: Plan, hooks: Hooks, driver: Driver) -> None:
         crawl, source, options = plan.crawl, plan.source, plan.options
+        self._crawl = crawl
         self._stats, self._options, self._hooks, self._driver = crawl.stats, options, hooks, driver
         self.rules = parse_rules(options)
         routes = Routes(options, None if source.folder else host_of(source.start), plan.access.session)
@@ -97,8 +98,11 @@ class Loop:
         options = self._options
         if self._hooks.has_stopped or self._driver.is_interrupted():
             return Skip.INTERRUPTED
+        site = self.client.hosts.get(self._crawl.scope.origin)
+        if site and site.is_given_up:
+            return site.outage
         if options.max_time and time.monotonic() - self._began > options.max_time:
-            return Skip.MAX_TIME
+            return (site and site.outage) or Skip.MAX_TIME
         if options.max_traffic and self._traffic > options.max_traffic:
             return Skip.MAX_TRAFFIC
         return None

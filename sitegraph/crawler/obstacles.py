@@ -5,7 +5,7 @@ from sitegraph.crawler.loop import Loop
 from sitegraph.crawler.visitor import DECLINED
 from sitegraph.errors import StartError
 from sitegraph.fetch import Failure
-from sitegraph.model import Record, Skip, State
+from sitegraph.model import OUTAGES, Record, Skip, State
 from sitegraph.urls import origin_of, path_of
 
 _REMEDIES = {
@@ -36,6 +36,8 @@ def wait(loop: Loop) -> None:
 def stopped_by(reason: Skip | None) -> StartError:
     if reason is Skip.INTERRUPTED:
         return StartError("The crawl was stopped before its start page came, so there is nothing to return.")
+    if reason in OUTAGES:
+        return StartError("The site failed as the crawl began. Try again when it is working.")
     return StartError(f"--{reason} was reached before the start page came. Raise it.")
 
 

@@ -66,10 +66,6 @@ class Throttle:
         return self._pauses_in_a_row <= _PATIENCE
 
     @property
-    def is_in_doubt(self) -> bool:
-        return self._failures_in_a_row == _HOPELESS // 2
-
-    @property
     def is_hopeless(self) -> bool:
         return self._failures_in_a_row >= _HOPELESS
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from sitegraph.crawler import known, start
@@ -53,6 +54,7 @@ class Crawler:
         with closing(self._loop) as loop:
             start.begin(loop, self._plan, self._changed.append)
             self._has_begun = True
+            self._recall_witnesses()
             for url in crawl.records:
                 self._count(url)
             self._frontier.add(crawl.start, Role.CLICK | Role.FOLLOW, 0)
@@ -64,6 +66,15 @@ class Crawler:
         crawl.notes += self._notes_on_pace() + (loop.renderer.notes if loop.renderer else [])
         if self._plan.source.application:
             crawl.notes.append("The folder holds an application, so its home page was served for routes with no file.")
+
+    def _recall_witnesses(self) -> None:
+        """A resumed or refreshed crawl may get no whole page before the site fails."""
+        saved, origin = self._plan.earlier or self._crawl, self._crawl.scope.origin
+        pages = (saved.urls[url] for url, record in saved.records.items() if record.is_html and record.is_read)
+        linking = (url for url in pages if saved.records[saved.urls.ids[url]].has_links_in(Role.CLICK))
+        if watch := None if self._crawl.is_folder else self._loop.client.host(origin).watch:
+            for url in islice((url for url in linking if url.startswith(origin + "/")), 3):
+                watch.add_witness(url)
 
     def _visit_known_urls(self) -> None:
         crawl, loop, limit = self._crawl, self._loop, self._limit_met()
@@ -218,4 +229,9 @@ class Crawler:
         if host and ((throttle := host.throttle).refusals or throttle.lowest < throttle.most):
             sign = f"answered 429 or 503 {count(throttle.refusals, 'time')}" if throttle.refusals else "grew slower"
             notes.append(f"The site slowed the crawl: it {sign}, so requests fell to {throttle.lowest} at once.")
+        if host and (watch := host.watch):
+            if watch.seconds_down >= 1:
+                notes.append(f"The site failed for {watch.seconds_down:.0f} s. What it missed was asked for again.")
+            if watch.outage:
+                notes.append(f"Pages that had worked began to give {watch.symptom}.")
         return notes
