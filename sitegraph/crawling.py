@@ -1,5 +1,6 @@
 """The public way to crawl."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from sitegraph.audit.baseline import Baseline
 from sitegraph.crawler import values
-from sitegraph.crawler.config import read_config
+from sitegraph.crawler.config import Config, files_named_by, open_config
 from sitegraph.crawler.hooks import Hook, Hooks
 from sitegraph.crawler.plan import Order, Plan, make_plan
 from sitegraph.crawler.run import Crawler, Progress
 from sitegraph.crawler.visitor import type_test
 from sitegraph.errors import OptionError, StartError
 from sitegraph.loading import prepare_audit
+from sitegraph.report.files import check_no_input
 from sitegraph.report.progress import progress_bar
 from sitegraph.sitemap import File, Sitemap
 
@@ -31,7 +33,7 @@ def crawl(
     overwrite: bool = False,
     resume: File | bool | None = None,
     refresh: File | bool | None = None,
-    config: File | None = None,
+    config: File | Config | None = None,
     baseline: File | Sitemap | None = None,
     progress: bool | None = None,
     on_headers: Hook | None = None,
@@ -44,9 +46,9 @@ def crawl(
 ) -> Sitemap:
     """Crawl a URL or a built site's folder. Ctrl-C returns what has been crawled so far.
 
-    Each flag of `sitegraph crawl` is a keyword, as in `depth=3` or `exclude="/tag/*"`; `config` names a
-    TOML file of them. `save` writes the crawl to a file as it runs (True: one in `.sitegraph`), `resume`
-    continues a saved crawl, and `refresh` reuses what has not changed since one (True: the newest).
+    Each flag of `sitegraph crawl` is a keyword, as in `depth=3` or `exclude="/tag/*"`; `config` names a TOML
+    file of them and of the `source`. `save` writes the crawl to a file as it runs (True: one in `.sitegraph`),
+    `resume` continues a saved crawl, and `refresh` reuses what has not changed since one (True: the newest).
     Findings that the `baseline` lacks are marked as new: it is a Sitemap, a saved crawl or a JSON report.
     `progress` shows a bar; by default only on a terminal or in a notebook.
 
@@ -63,13 +65,23 @@ def crawl(
     b'<a href="prices.pdf">Prices</a>'
     b'%PDF'
     """
-    settings = read_config(Path(config)) if config else {}
+    opened = open_config(config) if config else None
+    settings = opened.settings() if opened else {}
     save_to, resume_from, earlier = map(_path_or_switch, (save, resume, refresh))
+    names_a_crawl = any(isinstance(each, Path) for each in (resume_from, earlier, resume_from and save_to))
+    if source is None and opened and not names_a_crawl:
+        source = opened.source
+    inputs = [*(opened.files if opened else ()), *files_named_by(controls)]
+    if isinstance(baseline, str | os.PathLike):
+        inputs.append(Path(baseline))
+    if overwrite and isinstance(save_to, Path):
+        check_no_input(save_to, inputs, "save to another file")
     order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
     hooks = _hooks(on_headers, on_page, to_file)
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)
-        return carry_out(plan, hooks, stop, progress, prepare_audit(plan.crawl.controls, baseline))
+        site = carry_out(plan, hooks, stop, progress, prepare_audit(plan.crawl.controls, baseline))
+    return site._made_from(inputs)
 
 
 def carry_out(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from sitegraph import draw
 from sitegraph.audit import Audit
@@ -12,9 +12,12 @@ from sitegraph.audit.text import PageText
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph.lookup import find_folder, find_url
 from sitegraph.graph.site import SiteGraph
+from sitegraph.report import marks
+from sitegraph.report.files import is_stream
 from sitegraph.words import did_you_mean
 
 Chunks = Iterable[bytes]
+Files = Iterable[tuple[Path, Chunks]]
 
 
 @dataclass(frozen=True)
@@ -54,25 +57,29 @@ class Job:
         return cls(graph, audit, style, fail_on or "error", skip_repeated, skip_asides)
 
 
-def chunks(job: Job, format: str) -> Chunks:
-    """A picture or a report is made at once, so that its failure spoils no file. Lists are streamed."""
+class Format(NamedTuple):
+    make: Callable[[Job], Chunks]
+    is_ours: marks.Recogniser  # whether a file is one that this release or an earlier one made
+    spread: Callable[[Job, Path], Files] | None = None  # if it may take several files
+    beside: Callable[[Path], list[Path]] = lambda _: []  # those of them that are known before the crawl
+
+
+def named(format: str) -> Format:
     if format not in _FORMATS:
         hint = did_you_mean(format, _FORMATS) or f" Choose one of {', '.join(_FORMATS)}."
         raise OutputError(f"There is no format {format!r}.{hint}")
-    return _FORMATS[format](job)
+    return _FORMATS[format]
 
 
-def files(job: Job, format: str, path: Path) -> Iterable[tuple[Path, Chunks]]:
-    """Most formats fill the one file. Use up each before asking for the next."""
-    if format == "csv":
-        from sitegraph.report import csv_export
+def chunks(job: Job, format: str) -> Chunks:
+    """A picture or a report is made at once. Lists are streamed."""
+    return named(format).make(job)
 
-        return csv_export.files(job.graph, job.audit, path)
-    if format == "xml-sitemap":
-        from sitegraph.report import xml_sitemap
 
-        return xml_sitemap.files(job.graph, path).items()
-    return [(path, chunks(job, format))]
+def files(job: Job, format: str, path: Path) -> Files:
+    """Most formats fill the one file, and nothing goes beside a pipe. Use up each before asking for the next."""
+    spread = named(format).spread
+    return spread(job, path) if spread and not is_stream(path) else [(path, chunks(job, format))]
 
 
 def _report(name: str) -> Any:
@@ -85,13 +92,31 @@ def _text(job: Job) -> Chunks:
         yield ("\n  ".join(urls[url] for url in (page, *job.graph.hyperlinks(page))) + "\n").encode()
 
 
+def _picture(job: Job, format: str) -> bytes:
+    return draw.picture(job.graph, job.audit, job.style, format)
+
+
+def _xml(document: Chunks) -> Chunks:
+    return marks.after_first_line(marks.XML_MARK, document)
+
+
+def _tree_dot(job: Job) -> Chunks:
+    return marks.after_first_line(marks.DOT_MARK, [draw.source(job.graph, job.audit, job.style).encode()])
+
+
 def _dot(job: Job) -> Chunks:
     """With nothing said of a picture, DOT is data for other tools."""
-    return [draw.whole_source(job.graph).encode()] if job.style == draw.Style() else chunks(job, "tree-dot")
+    if job.style != draw.Style():
+        return _tree_dot(job)
+    return marks.after_first_line(marks.DOT_MARK, [draw.whole_source(job.graph).encode()])
+
+
+def _xml_sitemap_files(job: Job, path: Path) -> Files:
+    return [(file, _xml(document)) for file, document in _report("xml_sitemap").files(job.graph, path).items()]
 
 
 def _xml_sitemap(job: Job) -> Chunks:
-    (_, whole), *parts = files(job, "xml-sitemap", Path("sitemap.xml"))
+    (_, whole), *parts = _xml_sitemap_files(job, Path("sitemap.xml"))
     if parts:
         raise OutputError("This XML sitemap takes several files. Give it a file name.")
     return whole
@@ -103,20 +128,71 @@ def _page_text(job: Job) -> Chunks:
     return lines
 
 
-_FORMATS: dict[str, Callable[[Job], Chunks]] = {
-    "text": _text,
-    "svg": lambda job: [draw.picture(job.graph, job.audit, job.style, "svg")],
-    "png": lambda job: [draw.picture(job.graph, job.audit, job.style, "png")],
-    "pdf": lambda job: [draw.picture(job.graph, job.audit, job.style, "pdf")],
-    "tree-dot": lambda job: [draw.source(job.graph, job.audit, job.style).encode()],
-    "dot": _dot,
-    "html": lambda job: [_report("html").report(job.graph, job.audit, job.style).encode()],
-    "json": lambda job: map(str.encode, _report("json_export").chunks(job.graph, job.audit)),
-    "csv": lambda job: _report("csv_export").chunks(job.graph, job.audit),
-    "graphml": lambda job: _report("graphml").chunks(job.graph, job.audit),
-    "markdown": lambda job: _report("markdown").chunks(job.graph, job.audit),
-    "junit": lambda job: _report("junit").chunks(job.graph, job.audit, job.fail_on),
-    "annotations": lambda job: (f"{line}\n".encode() for line in _report("annotations").lines(job.graph, job.audit)),
-    "xml-sitemap": _xml_sitemap,
-    "extract-text": _page_text,
+def _is_xml(*unmarked: bytes) -> marks.Recogniser:
+    """With our mark after its declaration, or in one of the forms that it had before it was marked."""
+    return marks.starts_like(rb"<\?xml .*\n(?:%s)" % b"|".join((marks.XML_MARK, *unmarked)))
+
+
+_is_dot = marks.starts_like(
+    rb"digraph sitegraph \{\n" + marks.DOT_MARK,
+    rb"digraph sitegraph \{\ngraph \[.* pad=0.4 outputorder=edgesfirst",
+    rb"digraph sitegraph \{\nrankdir=LR\nnode \[shape=box\]\nn0 \[label=",
+)
+
+_FORMATS = {
+    "text": Format(_text, marks.starts_like(rb"\w+://\S+\n(?:  \S+:\S+\n|\Z)")),
+    "svg": Format(
+        lambda job: _xml([_picture(job, "svg")]),
+        _is_xml(
+            rb"<!DOCTYPE svg [^>]*>\n<!-- Generated by graphviz [^>]*>\n<!-- Title: sitegraph Pages: 1 -->",
+            # Unless told not to, matplotlib puts a date after the type.
+            rb"<!DOCTYPE svg [^>]*>\n(?:.*\n){4} *<dc:type .*\n *<dc:format>.*\n.*\n.*\n *<dc:title>Matplotlib ",
+        ),
+    ),
+    "png": Format(lambda job: [marks.marked_png(_picture(job, "png"))], marks.is_our_png),
+    "pdf": Format(lambda job: [marks.marked_pdf(_picture(job, "pdf"))], marks.is_our_pdf),
+    "tree-dot": Format(_tree_dot, _is_dot),
+    "dot": Format(_dot, _is_dot),
+    "html": Format(
+        lambda job: [_report("html").report(job.graph, job.audit, job.style).encode()],
+        marks.starts_like(
+            rb'<!DOCTYPE html>\n(?:.*\n){3}<meta name="generator" content="sitegraph">',
+            rb"<!DOCTYPE html>\n(?:.*\n){9}<style>\n:root \{ --ramp-1: .* --orphan: ",
+        ),
+    ),
+    "json": Format(
+        lambda job: map(str.encode, _report("json_export").chunks(job.graph, job.audit)),
+        marks.has_keys(b"start", b"began", b"stopped_by", b"can_detect_orphans"),
+    ),
+    "csv": Format(
+        lambda job: _report("csv_export").chunks(job.graph, job.audit),
+        lambda path: _report("csv_export").is_table(path),
+        spread=lambda job, path: _report("csv_export").files(job.graph, job.audit, path),
+        beside=lambda path: _report("csv_export").siblings(path),
+    ),
+    "graphml": Format(
+        lambda job: _xml(_report("graphml").chunks(job.graph, job.audit)),
+        _is_xml(rb'<graphml .*\n<key id="complete" .*\n<key id="in_template" '),
+    ),
+    "markdown": Format(
+        lambda job: _report("markdown").chunks(job.graph, job.audit),
+        marks.starts_like(rb"## sitegraph: .*\n\n(?:.*\n){0,12}Pages by clicks from the start: "),
+    ),
+    "junit": Format(
+        lambda job: _xml(_report("junit").chunks(job.graph, job.audit, job.fail_on)),
+        _is_xml(rb'<testsuites>\n *<testsuite name="sitegraph .*\n *<testcase classname="sitegraph.crawl"'),
+    ),
+    "annotations": Format(
+        lambda job: (f"{line}\n".encode() for line in _report("annotations").lines(job.graph, job.audit)),
+        marks.starts_like(rb"::(?:error|warning|notice) "),
+    ),
+    "xml-sitemap": Format(
+        _xml_sitemap,
+        _is_xml(
+            rb'(?:<!-- Incomplete: .*\n)?<(?:urlset|sitemapindex) xmlns="[^"]*">\n'
+            rb"<(?:url|sitemap)><loc>[^<]*</loc>(?:<lastmod>[\d-]{10}</lastmod>)?</(?:url|sitemap)>\n"
+        ),
+        spread=_xml_sitemap_files,
+    ),
+    "extract-text": Format(_page_text, marks.has_keys(b"url", b"title", b"words", b"blocks")),
 }

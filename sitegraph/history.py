@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +16,8 @@ _NAME = re.compile(r"(.*)-(\d{8}-\d{6}-\d{3})\.db")
 def new_path(source: str, folder: Path = FOLDER) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
+        with suppress(FileExistsError), (folder / ".gitignore").open("x") as file:
+            file.write("*\n")
     except OSError as error:
         raise StoreError(
             f"Cannot save the crawl in {folder}: {error.strerror}. Name another place with --save, or add --no-save."

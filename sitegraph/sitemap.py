@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from sitegraph import store
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
+from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph import lookup, variants
 from sitegraph.graph.site import SiteGraph
@@ -45,6 +46,16 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         self.path = path
         #: Each same-site URL that was requested.
         self.pages: Mapping[str, Page] = Pages(self._graph)
+        self._inputs = files_named_by(crawl.controls)
+
+    def _made_from(self, inputs: Iterable[Path]) -> Self:
+        """No output may replace these files."""
+        self._inputs += (file.absolute() for file in inputs)
+        return self
+
+    def _check_no_input(self, path: Path) -> None:
+        files.check_no_input(path, self._inputs)
+        files.check_not_crawled(path, self._graph)
 
     @classmethod
     def from_links(
@@ -177,7 +188,9 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         ['https://example.com/docs/', 'https://example.com/docs/a']
         """
         fixes = {finding.url: finding.fix for finding in self.audit().findings if finding.fix}
-        return Sitemap(variants.section(self._graph, lookup.find_folder(self._graph, folder), fixes))
+        return Sitemap(variants.section(self._graph, lookup.find_folder(self._graph, folder), fixes))._made_from(
+            self._inputs
+        )
 
     def what_if(self, *, add: variants.Edits = (), remove: variants.Edits | str = ()) -> "Sitemap":
         """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
@@ -186,7 +199,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> site.pages["/b"].depth, site.what_if(add=[("/", "/b")]).pages["/b"].depth
         (2, 1)
         """
-        return Sitemap(variants.edited(self._graph, add, remove))
+        return Sitemap(variants.edited(self._graph, add, remove))._made_from(self._inputs)
 
     def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
         """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.
@@ -239,7 +252,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """Write an output, and return its files. A format is named as its flag is; by default, by the suffix.
 
         The options are those of `draw`, with `fail_on` for "junit", and `skip_repeated` and `skip_asides`
-        for "extract-text".
+        for "extract-text". A file that goes beside `path` is replaced only if sitegraph wrote it, and an input never.
 
         >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
         ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
@@ -250,15 +263,17 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         suffix = file.suffix.lower()[1:]
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
-        files.check_writable(file)
-        written = []
-        for each, chunks in formats.files(self._job(options), format or _FORMAT_OF_SUFFIX.get(suffix, suffix), file):
+        format = format or _FORMAT_OF_SUFFIX.get(suffix, suffix)
+
+        def checked(each: Path) -> Path:
             files.check_writable(each)
-            if files.was_crawled(each, self._graph):
-                raise OutputError(f"{each} is part of the site that was crawled. Name another file.")
-            files.write(each, chunks)
-            written.append(each)
-        return written
+            self._check_no_input(each)
+            if each != file:
+                files.check_ours(each, formats.named(format).is_ours, f"give {file.name} another name")
+            return each
+
+        parts = formats.files(self._job(options), format, checked(file))
+        return files.write((each if each == file else checked(each), chunks) for each, chunks in parts)
 
     def render(self, format: str, **options: Any) -> bytes:
         """What `write` would put in a file.

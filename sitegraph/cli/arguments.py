@@ -79,7 +79,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _crawl(parser: argparse.ArgumentParser) -> None:
     """crawl a URL or a built site's folder"""
     parser.usage, parser.epilog = "sitegraph crawl SOURCE [--depth N] [outputs] [controls]", _CRAWL_EPILOG
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a URL (example.com will do) or a folder")
+    parser.add_argument(
+        "source", nargs="?", metavar="SOURCE", help="a URL (example.com will do) or a folder (default: the config's)"
+    )
     _add_reporting(parser)
     add = parser.add_argument_group("Saving").add_argument
     add("--save", metavar="FILE", help="save the crawl here (default: a new file in .sitegraph)")
@@ -190,7 +192,7 @@ def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, 
     group = parser.add_argument_group("Outputs", "Each takes a file name, or - for standard output.")
     for name, (default, text) in outputs.items():
         where = "standard output" if default == "-" else default
-        settings: dict[str, Any] = {"nargs": "?", "const": default} if default else {}
+        settings: dict[str, Any] = {"nargs": "?", "const": True} if default else {}
         text += f" (default: {where})" * bool(default)
         group.add_argument(f"--{name}", dest=name, metavar="FILE", help=text, **settings)
     return group

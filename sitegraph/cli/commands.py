@@ -2,15 +2,16 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import sitegraph
 from sitegraph import history
+from sitegraph.cli import configs
 from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS, controls_in
 from sitegraph.cli.delivery import Delivery
-from sitegraph.cli.outputs import STDOUT, plan_outputs, show, to_stdout
-from sitegraph.crawler.config import find_config
+from sitegraph.cli.outputs import STDOUT, asked_for, check_outputs, is_piped, show, to_stdout
+from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError
 from sitegraph.report import files
 from sitegraph.report.summary import Line
@@ -22,21 +23,25 @@ _FILE_ENDING = re.compile(
 
 
 def crawl(args: Namespace) -> int:
+    from sitegraph.crawler.source import locate
+
     if args.sites or args.into:
         from sitegraph.cli.sites import crawl_sites
 
         return crawl_sites(args)
-    args.source = args.source or _taken_by_flag(
-        args, {**_defaults(OUTPUTS), "refresh": True, "resume": True}, _is_source
-    )
+    args.source = args.source or _taken_by_flag(args, [*_with_default(OUTPUTS), "refresh", "resume"], _is_source)
     if args.save == STDOUT:
         raise OptionError("A crawl cannot be saved to standard output. Name a file, or use --json -.")
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
     controls = controls_in(args)
-    config = args.config or find_config()
-    inputs = [args.source, args.save, args.resume, args.refresh, config, *controls.get("urls", ())]
-    delivery = Delivery(args, [*inputs, controls.get("cookie_file"), controls.get("ca_file")])
+    config = configs.for_crawl(args, args.source)
+    inputs = [args.source, args.save, args.resume, args.refresh, *configs.files_of(config), *files_named_by(controls)]
+    delivery = Delivery(args, inputs)
+    source = args.source or (config and config.source)
+    if source and not (args.resume or args.refresh) and isinstance(place := locate(source), Path):
+        delivery.check_against(place)
+    configs.announce(config)
     site = sitegraph.crawl(
         args.source,
         save=args.save or not args.no_save,
@@ -52,40 +57,51 @@ def crawl(args: Namespace) -> int:
 
 
 def report(args: Namespace) -> int:
-    args.crawl = args.crawl or _taken_by_flag(args, _defaults(OUTPUTS), _is_saved_crawl)
-    config = args.config or find_config()
-    delivery = Delivery(args, [args.crawl, config])
-    return delivery.make(sitegraph.load(args.crawl, config=config, baseline=args.baseline, **controls_in(args)))
+    args.crawl = args.crawl or _taken_by_flag(args, _with_default(OUTPUTS), _is_saved_crawl)
+    config, settings = configs.for_audit(args)
+    delivery = Delivery(args, [args.crawl, *configs.files_of(config)])
+    site = sitegraph.load(args.crawl, baseline=args.baseline, **(settings | controls_in(args)))
+    configs.announce(config if settings else None)
+    return delivery.make(site)
 
 
 def explain(args: Namespace) -> int:
-    explanation = sitegraph.load(args.crawl or history.newest_with(args.url), config=find_config()).explain(args.url)
+    config, settings = configs.for_audit(args)
+    explanation = sitegraph.load(args.crawl or history.newest_with(args.url), **settings).explain(args.url)
+    configs.announce(config if settings else None)
     show([Line((explanation.to_text(None) if args.all else str(explanation)).rstrip())], {})
     return 0
 
 
 def diff(args: Namespace) -> int:
-    if not args.new and (first := _taken_by_flag(args, _defaults(DIFF_OUTPUTS), _is_saved_crawl)):
+    if not args.new and (first := _taken_by_flag(args, _with_default(DIFF_OUTPUTS), _is_saved_crawl)):
         args.old, args.new = first, args.old
     old, new = (args.old, args.new or history.successor_of(Path(args.old))) if args.old else history.last_two()
-    outputs = plan_outputs({name: getattr(args, name) for name in DIFF_OUTPUTS}, [old, new])
     if not all(pair.count("=") == 1 for pair in args.map):
         raise OptionError("--map takes OLD=NEW, as in --map https://staging.example.com=https://example.com")
-    before, after = (sitegraph.load(file, config=find_config()) for file in (old, new))
+    config, settings = configs.for_audit(args)
+    before, after = (sitegraph.load(file, **settings) for file in (old, new))
+    outputs = asked_for(args, DIFF_OUTPUTS)
+    check_outputs(outputs, [old, new, *configs.files_of(config)])
+    configs.announce(config if settings else None)
     changes = before.diff(after, map=dict(pair.split("=") for pair in args.map))
-    for name, where in outputs.items():
+    for name, (where, _) in outputs.items():
         data = (changes.to_json() if name == "json" else changes.to_markdown()).encode()
         if where == STDOUT:
             to_stdout([data])
         else:
-            files.write(Path(where), [data])
-    if STDOUT not in outputs.values():
+            for site in (before, after):
+                site._check_no_input(Path(where))
+            files.write([(Path(where), [data])])
+    if not is_piped(outputs):
         show([Line(str(changes).rstrip())], outputs)
     return 0
 
 
 def mirror(args: Namespace) -> int:
-    copy = sitegraph.mirror(args.url, args.folder, config=args.config or find_config(), **controls_in(args))
+    config = configs.for_crawl(args, args.url)
+    configs.announce(config)
+    copy = sitegraph.mirror(args.url, args.folder, config=config, **controls_in(args))
     show(map(Line, copy.summary().splitlines()), {})
     return 130 if copy.site.stopped_by == "interrupted" else 0
 
@@ -93,16 +109,16 @@ def mirror(args: Namespace) -> int:
 COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff, "mirror": mirror}
 
 
-def _defaults(outputs: dict[str, tuple[str, str]]) -> dict[str, object]:
-    return {name: default for name, (default, _) in outputs.items() if default}
+def _with_default(outputs: dict[str, tuple[str, str]]) -> list[str]:
+    return [name for name, (default, _) in outputs.items() if default]
 
 
-def _taken_by_flag(args: Namespace, defaults: dict[str, object], is_meant: Callable[[str], bool]) -> str | None:
+def _taken_by_flag(args: Namespace, flags: Iterable[str], is_meant: Callable[[str], bool]) -> str | None:
     """In `--svg example.com` the flag has taken the argument. Give it back, and give the flag its default."""
-    for name, default in defaults.items():
+    for name in flags:
         value = getattr(args, name)
-        if isinstance(value, str) and value != default and is_meant(value):
-            setattr(args, name, default)
+        if isinstance(value, str) and is_meant(value):
+            setattr(args, name, True)
             return value
     return None
 

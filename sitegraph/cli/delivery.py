@@ -6,10 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from sitegraph import draw
+from sitegraph import draw, formats
 from sitegraph.cli.arguments import OUTPUTS
-from sitegraph.cli.outputs import PICTURES, STDOUT, plan_outputs, show, to_stdout
+from sitegraph.cli.outputs import PICTURES, STDOUT, Output, asked_for, check_ours, check_outputs, show, to_stdout
 from sitegraph.errors import OptionError, SitegraphError
+from sitegraph.report import files
 from sitegraph.report.summary import Line
 from sitegraph.sitemap import Sitemap
 from sitegraph.words import count, printable
@@ -21,24 +22,37 @@ _TEXT = ("skip_repeated", "skip_asides")
 class Delivery:
     """Making one checks the flags and the paths, so that no crawl is wasted on them."""
 
-    def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path = Path()) -> None:
+    def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path | None = None) -> None:
+        """`folder` is that of one site among many. We choose it, so no file in it counts as named."""
         self._options = {name: getattr(args, name) for name in (*_STYLE, *_TEXT, "fail_on")}
         self._opens, self._fail_on, self._has_crawled = args.open, args.fail_on, args.command == "crawl"
-        asked = {name: where if where == STDOUT else str(folder / where) for name, where in outputs_in(args).items()}
-        self._outputs = plan_outputs(asked, [*inputs, args.baseline])
-        if "dot" in self._outputs and not self._outputs.keys().isdisjoint(PICTURES):
-            self._outputs = {"tree-dot" if name == "dot" else name: where for name, where in self._outputs.items()}
+        asked = outputs_in(args)
+        if folder:
+            asked = {name: Output(str(folder / where), is_named=False) for name, (where, _) in asked.items()}
+        check_outputs(asked, [*inputs, args.baseline])
+        # Pictures come last, since only they can fail to be made.
+        self._outputs = dict(sorted(asked.items(), key=lambda output: output[0] in PICTURES))
+
+    def check_against(self, source: Path) -> None:
+        """Refuse to replace a page of the folder that is about to be crawled."""
+        for name, (where, _) in self._outputs.items():
+            if where != STDOUT:
+                root = source if source.is_dir() else source.parent
+                files.check_no_page(Path(where), root, formats.named(name).is_ours)
 
     def write(self, site: Sitemap) -> tuple[list[Path], list[SitegraphError]]:
         """Every output that can be written. Returns their files, and why the others could not be."""
         written: list[Path] = []
         errors = []
-        for name, where in self._outputs.items():
+        has_picture = not self._outputs.keys().isdisjoint(PICTURES)
+        for name, output in self._outputs.items():
+            format = "tree-dot" if name == "dot" and has_picture else name
             try:
-                if where == STDOUT:
-                    to_stdout(site.stream(name, **self._options))
+                if output.where == STDOUT:
+                    to_stdout(site.stream(format, **self._options))
                 else:
-                    written += site.write(where, name, **self._options)
+                    check_ours(name, output)  # a file may have come since the crawl began
+                    written += site.write(output.where, format, **self._options)
             except SitegraphError as error:
                 errors.append(error)
         return written, errors
@@ -48,7 +62,7 @@ class Delivery:
         written, errors = self.write(site)
         failures = site.audit().failures(self._fail_on) if self._fail_on else []
         show(self._lines(site, written, len(failures)), self._outputs)
-        if self._opens and (report := Path(self._outputs["html"])) in written:
+        if self._opens and (report := Path(self._outputs["html"].where)) in written:
             import webbrowser
 
             if not webbrowser.open(report.resolve().as_uri()):
@@ -72,20 +86,18 @@ class Delivery:
         return lines
 
 
-def outputs_in(args: Namespace) -> dict[str, str]:
+def outputs_in(args: Namespace) -> dict[str, Output]:
     """Each output's destination, with those that other flags imply."""
-    asked: dict[str, str | None] = {name: getattr(args, name) for name in OUTPUTS}
+    asked = asked_for(args, OUTPUTS)
     style = draw.Style(*(getattr(args, name) for name in _STYLE))
-    if args.open:
-        asked["html"] = asked["html"] or OUTPUTS["html"][0]
-        if asked["html"] == STDOUT:
-            raise OptionError("--open needs the report in a file. Give --html a file name.")
-    if style != draw.Style() and not any(asked[name] for name in (*PICTURES, "dot", "html")):
-        asked["svg"] = OUTPUTS["svg"][0]
-    if style.view == "folders" and asked["dot"]:
+    if args.open and asked.setdefault("html", Output(OUTPUTS["html"][0], is_named=False)).where == STDOUT:
+        raise OptionError("--open needs the report in a file. Give --html a file name.")
+    if style != draw.Style() and asked.keys().isdisjoint((*PICTURES, "dot", "html")):
+        asked["svg"] = Output(OUTPUTS["svg"][0], is_named=False)
+    if style.view == "folders" and "dot" in asked:
         raise OptionError("The folders view has no DOT. Drop --dot, or choose --view tree or links.")
-    if style.view != "folders" and (svg := asked["svg"] or "").lower().endswith(".svg"):
-        asked["dot"] = asked["dot"] or f"{svg[:-4]}.dot"
-    if (args.skip_repeated or args.skip_asides) and not asked["extract-text"]:
+    if style.view != "folders" and "svg" in asked and (svg := asked["svg"].where).lower().endswith(".svg"):
+        asked.setdefault("dot", Output(f"{svg[:-4]}.dot", is_named=False))
+    if (args.skip_repeated or args.skip_asides) and "extract-text" not in asked:
         raise OptionError("--skip-repeated and --skip-asides shape the extracted text. Add --extract-text FILE.")
-    return {name: where for name, where in asked.items() if where is not None}
+    return {name: asked[name] for name in OUTPUTS if name in asked}

@@ -2,26 +2,44 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
+from sitegraph import formats
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.report import files
 from sitegraph.report.summary import Line
 
 STDOUT = "-"
+_NAMES_OF_STDOUT = ("/dev/stdout", "/dev/fd/1")
 PICTURES = ("svg", "png", "pdf")
 _COLOURS = {"title": "1", "good": "32", "error": "1;31", "warning": "33", "info": "1", "quiet": "2"}
 
 
-def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> dict[str, str]:
-    """Each format with its destination. Pictures come last, since only they can fail to be made."""
-    outputs = {name: where for name, where in asked.items() if where is not None}
-    taken = {os.path.realpath(str(path)): "an input" for path in inputs if isinstance(path, str | Path)}
-    for name, where in outputs.items():
-        for each in (where, *_beside(name, where)):
-            place = each if each == STDOUT else os.path.realpath(each)
+class Output(NamedTuple):
+    where: str  # a file, or STDOUT
+    is_named: bool  # by the user, who then means it to be replaced
+
+
+def asked_for(args: Namespace, outputs: Mapping[str, tuple[str, str]]) -> dict[str, Output]:
+    """A flag with no file after it has True as its value."""
+    asked = {}
+    for name, (default, _) in outputs.items():
+        if (where := getattr(args, name)) is True:
+            asked[name] = Output(default, is_named=False)
+        elif where is not None:
+            asked[name] = Output(STDOUT if where in _NAMES_OF_STDOUT else where, is_named=True)
+    return asked
+
+
+def check_outputs(outputs: Mapping[str, Output], inputs: Iterable[object]) -> None:
+    taken = {files.identity(path): "an input" for path in inputs if isinstance(path, str | Path)}
+    for name, output in outputs.items():
+        for each, _ in files_of(name, output):
+            place = each if each == STDOUT else files.identity(each)
             if place in taken:
                 shown = "standard output" if each == STDOUT else each
                 raise OptionError(
@@ -30,19 +48,29 @@ def plan_outputs(asked: Mapping[str, str | None], inputs: Iterable[object]) -> d
             taken[place] = f"taken by --{name}"
             if each != STDOUT:
                 files.check_writable(Path(each))
-        if (suffix := Path(where).suffix.lower()[1:]) != name and suffix in (*PICTURES, "html", "xlsx"):
+        check_ours(name, output)
+        if (suffix := Path(output.where).suffix.lower()[1:]) != name and suffix in (*PICTURES, "html", "xlsx"):
             raise OptionError(f"--{name} does not write {suffix.upper()}. Give its file another ending.")
-        if where == STDOUT and name in ("png", "pdf") and sys.stdout.isatty():
+        if output.where == STDOUT and name in ("png", "pdf") and sys.stdout.isatty():
             raise OptionError(f"A {name.upper()} would garble the terminal. Give --{name} a file name, or pipe it.")
-    return dict(sorted(outputs.items(), key=lambda output: output[0] in PICTURES))
 
 
-def _beside(name: str, where: str) -> list[str]:
-    if name != "csv" or where == STDOUT or not Path(where).name:
-        return []
-    from sitegraph.report.csv_export import siblings
+def check_ours(name: str, output: Output) -> None:
+    for where, is_named in files_of(name, output):
+        if where != STDOUT and not is_named:
+            files.check_ours(Path(where), formats.named(name).is_ours, f"give --{name} another file name")
 
-    return list(map(str, siblings(Path(where))))
+
+def files_of(name: str, output: Output) -> list[Output]:
+    """Its own, and those that go beside it."""
+    path = Path(output.where)
+    if output.where == STDOUT or files.is_stream(path):
+        return [output]
+    return [output, *(Output(str(file), is_named=False) for file in formats.named(name).beside(path))]
+
+
+def is_piped(outputs: Mapping[str, Output]) -> bool:
+    return any(output.where == STDOUT for output in outputs.values())
 
 
 def to_stdout(chunks: Iterable[bytes]) -> None:
@@ -51,9 +79,9 @@ def to_stdout(chunks: Iterable[bytes]) -> None:
         sys.stdout.buffer.flush()
 
 
-def show(lines: Iterable[Line], outputs: Mapping[str, str]) -> None:
+def show(lines: Iterable[Line], outputs: Mapping[str, Output]) -> None:
     """Print for a person, out of the way of any output that is piped."""
-    stream = sys.stderr if STDOUT in outputs.values() else sys.stdout
+    stream = sys.stderr if is_piped(outputs) else sys.stdout
     has_colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     painted = (f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if tone and has_colour else text for text, tone in lines)
     with _standard_output():

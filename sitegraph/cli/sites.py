@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 import sitegraph
 from sitegraph.audit.checks import SEVERITIES
+from sitegraph.cli import configs
 from sitegraph.cli.arguments import controls_in
 from sitegraph.cli.delivery import Delivery, outputs_in
 from sitegraph.cli.outputs import STDOUT, show
-from sitegraph.crawler.config import find_config
+from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError
 from sitegraph.portfolio.clients import SUMMARY, TABLE
 from sitegraph.portfolio.results import SiteResult
@@ -24,8 +25,16 @@ def crawl_sites(args: Namespace) -> int:
     _check(args)
     into = Path(args.into or "sites")
 
+    config, controls = configs.for_crawl(args, None), controls_in(args)
+    inputs = [args.sites, *configs.files_of(config), *files_named_by(controls)]
+
+    def check(folders: list[Path]) -> None:
+        for folder in filter(Path.is_dir, folders):
+            Delivery(args, inputs, folder)
+        configs.announce(config)
+
     def deliver(site: sitegraph.Sitemap, folder: Path) -> None:
-        for error in Delivery(args, [args.sites], folder).write(site)[1]:
+        for error in Delivery(args, inputs, folder).write(site)[1]:
             raise error
 
     results = sitegraph.crawl_sites(
@@ -34,9 +43,10 @@ def crawl_sites(args: Namespace) -> int:
         deliver=deliver,
         save=not args.no_save,
         refresh=bool(args.refresh),
-        config=args.config or find_config(),
+        config=config,
+        on_start=check,
         on_result=_tell if sys.stderr.isatty() else None,
-        **controls_in(args),
+        **controls,
     )
     show([Line(str(results)), Line(printable(f"Wrote a folder a site, and {TABLE}, in {into}."), "quiet")], {})
     if any(result.stopped_by == "interrupted" for result in results):
@@ -54,7 +64,7 @@ def _check(args: Namespace) -> None:
         raise OptionError(f"{'SOURCE' if name == 'source' else '--' + name} is about one site. Drop it, or --sites.")
     if isinstance(args.refresh, str):
         raise OptionError("With --sites, each site is refreshed from its own last crawl. Give --refresh no file.")
-    for name, where in outputs_in(args).items():
+    for name, (where, _) in outputs_in(args).items():
         if where == STDOUT or Path(where).name != where:
             raise OptionError(f"With --sites, outputs go in each site's folder. Give --{name} a plain file name.")
     with TemporaryDirectory() as folder:  # as each site's will be

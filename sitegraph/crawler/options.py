@@ -29,7 +29,7 @@ _scope, _limit, _manner, _access, _content, _audit, _engine = map(
     _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
 )
 _patterns = v.many(v.pattern)
-_NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler", "browser"}  # the last two get the pages
+NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler", "browser"}  # the last two get the pages
 HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 
 
@@ -155,9 +155,10 @@ class Options:
 
     def to_save(self) -> dict[str, Any]:
         """The controls that differ from their defaults, with no secret among them."""
-        saved = {name: getattr(self, name) for name in CONTROLS.keys() - _NEVER_SAVED}
+        saved = {name: getattr(self, name) for name in CONTROLS.keys() - NEVER_SAVED}
         scheme, _, address = (self.proxy or "").partition("://")
-        saved |= {"header": self._public_headers, "proxy": self.proxy and f"{scheme}://{address.split('@')[-1]}"}
+        headers = tuple(line for line in self._public_headers if not isinstance(line, v.Secret))
+        saved |= {"header": headers, "proxy": self.proxy and f"{scheme}://{address.split('@')[-1]}"}
         changed = {name for name, value in saved.items() if value != DEFAULTS[name]}
         # With --scope any, even the default page limit had to be asked for.
         return {name: saved[name] for name in sorted(changed | ({"max_pages"} if self.scope == "any" else set()))}

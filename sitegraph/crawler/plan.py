@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sitegraph import history, store
-from sitegraph.crawler import sessions
+from sitegraph.crawler import sessions, trust
 from sitegraph.crawler.access import Access
 from sitegraph.crawler.cluster import Cluster, cluster_for
 from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
@@ -147,15 +147,15 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
     """What is typed now outranks what was saved, which outranks the config file."""
     saved = {name: value for name, value in saved.items() if name not in AUDIT_CONTROLS}  # of today's choosing
+    fresh = {**order.config, **order.controls}
+    had_lists, saved = "urls" in saved, trust.inherited(saved, fresh)
     if order.resume:
         free = ("Access", "Audit", "Engine")
-        config = {name: value for name, value in order.config.items() if CONTROLS[name].group in free}
+        config = {n: v for n, v in order.config.items() if CONTROLS[n].group in free or (n == "urls" and had_lists)}
         given = {**config, **saved, **order.controls}
     else:
         given = {**order.config, **{n: v for n, v in saved.items() if n not in _PERMISSIONS}, **order.controls}
-    # These two were saved without their secrets, so a fuller value from any source is better.
-    fresh = {**order.config, **order.controls}
-    given["proxy"] = fresh.get("proxy", saved.get("proxy"))
+    # Headers were saved without those that are secret.
     given["header"] = list(dict.fromkeys([*saved.get("header", ()), *read_control("header", fresh.get("header"))]))
     return given
 

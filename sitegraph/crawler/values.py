@@ -75,7 +75,16 @@ def one_of(*choices: str) -> Reader:
 
 
 def many(read: Reader) -> Reader:
-    return lambda value: tuple(map(read, value if isinstance(value, list | tuple | set) else [value]))
+    return lambda value: tuple(map(read, listed(value)))
+
+
+def listed(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def lines_of(value: object, separator: str) -> list[Any]:
+    """A table will do for a list of names and values."""
+    return [f"{name}{separator}{each}" for name, each in value.items()] if isinstance(value, Mapping) else listed(value)
 
 
 def text(value: object) -> str:
@@ -97,8 +106,13 @@ def content_types(value: object) -> tuple[str, ...]:
     return tuple(word.lower() for word in words(value))
 
 
+def path_of(name: str | os.PathLike[str]) -> Path:
+    """No file's name holds a NUL, on which the functions that look for files raise."""
+    return Path(os.path.expanduser(os.fspath(name).strip().replace("\0", "\ufffd")))  # noqa: PTH111
+
+
 def file(value: object) -> str:
-    path = Path(os.path.expanduser(value if isinstance(value, os.PathLike) else text(value)))  # noqa: PTH111
+    path = path_of(value if isinstance(value, os.PathLike) else text(value))
     if not os.path.exists(path):  # noqa: PTH110  (pathlib's raise on an unknown user and on a long name)
         raise ValueError(f"names {path}, which does not exist")
     return str(path.absolute())
@@ -154,9 +168,16 @@ def _from_environment(value: str) -> str:
     return re.sub(r"\$\{(\w+)\}", look_up, value)
 
 
+class Secret(str):
+    """Text that came from the environment, in whole or in part. It is never saved, nor filled in again."""
+
+
 def secret(value: object) -> str:
     """Text in which `${NAME}` stands for an environment variable."""
-    return text(_from_environment(text(value)))
+    if isinstance(value, Secret):
+        return value
+    filled = text(_from_environment(text(value)))
+    return filled if filled == text(value) else Secret(filled)
 
 
 def logins(value: object) -> tuple[tuple[str, str], ...]:
@@ -172,8 +193,7 @@ def logins(value: object) -> tuple[tuple[str, str], ...]:
 
 def _named(separator: str, example: str) -> Reader:
     def read(value: object) -> tuple[str, ...]:
-        items = [f"{k}{separator}{v}" for k, v in value.items()] if isinstance(value, Mapping) else value
-        lines: tuple[str, ...] = many(secret)(items)
+        lines = tuple(map(secret, lines_of(value, separator)))
         if not all(re.match(rf"[!#$%&'*+.^_`|~\w\[\]-]+ *{separator} *\S", line, re.ASCII) for line in lines):
             raise ValueError(f"must look like {example}")
         return lines
@@ -186,8 +206,7 @@ cookies = _named("=", "name=value")
 
 
 def gradings(value: object) -> tuple[str, ...]:
-    items = [f"{which}={level}" for which, level in value.items()] if isinstance(value, Mapping) else value
-    lines: tuple[str, ...] = many(text)(items)
+    lines = tuple(map(text, lines_of(value, "=")))
     for line in lines:
         if not line.rpartition("=")[0].strip():
             raise ValueError(f"must look like broken-anchor=error, not {line!r}")

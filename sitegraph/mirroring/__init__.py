@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sitegraph.crawler.config import read_config
+from sitegraph.crawler.config import Config, open_config
 from sitegraph.crawler.hooks import Hook, Hooks
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.plan import Order
@@ -33,7 +33,7 @@ def mirror(
     url: str,
     folder: str | os.PathLike[str],
     *,
-    config: str | os.PathLike[str] | None = None,
+    config: str | os.PathLike[str] | Config | None = None,
     progress: bool | None = None,
     on_headers: Hook | None = None,
     stop: threading.Event | None = None,
@@ -47,7 +47,7 @@ def mirror(
     """
     if isinstance(locate(url), Path):
         raise OptionError(f"{url} is already on disk. Give the URL first and then the folder to copy it into.")
-    order = Order(url, controls, read_config(Path(config)) if config else {}, False, False, False, False, session)
+    order = Order(url, controls, open_config(config).settings() if config else {}, False, False, False, False, session)
     root = Path(folder).expanduser()
     with ExitStack() as cleanup:
         with _disk_errors(root):

@@ -9,16 +9,17 @@ from typing import Any
 
 from sitegraph import history
 from sitegraph.crawler.cluster import cluster_for
-from sitegraph.crawler.config import read_config
+from sitegraph.crawler.config import Config, files_named_by, open_config
 from sitegraph.crawler.options import Options
 from sitegraph.crawling import interruption
 from sitegraph.errors import OptionError, OutputError, SitegraphError
 from sitegraph.loading import prepare_audit
-from sitegraph.portfolio.clients import SUMMARY, TABLE, Client, check_shared, clients_of, read_list
+from sitegraph.portfolio.clients import SUMMARY, TABLE, Client, check_shared, clients_of, is_summary, read_list
 from sitegraph.portfolio.results import Portfolio, SiteResult
 from sitegraph.portfolio.tasks import Job, Outcome
 from sitegraph.portfolio.turns import Turns
 from sitegraph.report import csv_export, files
+from sitegraph.report.marks import Recogniser
 from sitegraph.sitemap import File, Sitemap
 
 
@@ -29,8 +30,9 @@ def crawl_sites(
     deliver: Callable[[Sitemap, Path], object] | None = None,
     save: bool = True,
     refresh: bool = False,
-    config: File | None = None,
+    config: File | Config | None = None,
     executor: Executor | None = None,
+    on_start: Callable[[list[Path]], object] | None = None,
     on_result: Callable[[SiteResult], object] | None = None,
     **controls: Any,
 ) -> Portfolio:
@@ -39,6 +41,7 @@ def crawl_sites(
     Each gets a folder in `into`, with its summary and its saved crawl; `deliver` is given the Sitemap and that
     folder, to write more. `refresh` reuses what has not changed since the folder's last crawl. With an
     `executor`, each URL is one of its tasks. The controls are those of `crawl`, but `workers` is sites at once.
+    `on_start` is given the sites' folders before any is crawled, and may refuse them by raising.
 
     >>> Path("shop").mkdir(exist_ok=True)
     >>> _ = Path("shop/index.html").write_text('<title>Shop</title><a href="sale.html">Sale</a>')
@@ -46,9 +49,10 @@ def crawl_sites(
     >>> result.pages, result.broken_links, result.folder.as_posix()
     (1, 1, 'sites/shop')
     """
-    settings = read_config(Path(config)) if config else {}
-    if "browser" in settings.keys() - controls.keys():  # each crawl would take it for the user's own word
-        raise OptionError(f"{config} may not name the browser to run. Use --browser, or set SITEGRAPH_BROWSER.")
+    opened = open_config(config) if config else None
+    settings = opened.settings() if opened else {}
+    if opened and "browser" in settings.keys() - controls.keys():  # each crawl would take it for the user's own word
+        raise OptionError(f"{opened.path} may not name the browser to run. Use --browser, or set SITEGRAPH_BROWSER.")
     controls = settings | controls
     options = Options.read(controls)
     check_shared(options)
@@ -57,34 +61,54 @@ def crawl_sites(
         raise OptionError("--refresh needs the earlier crawls, which a cluster's workers lack. Drop one of them.")
     sources = read_list(Path(sites)) if isinstance(sites, str | os.PathLike) else map(str, sites)
     clients, results = clients_of(sources, Path(into)), {}
+    inputs = [*(opened.files if opened else ()), *files_named_by(controls)]
+    if isinstance(sites, str | os.PathLike):
+        inputs.append(Path(sites))
+    table = Path(into, TABLE)
+    _check(table, _is_table, inputs)
+    for client in clients:
+        if not client.problem:
+            _check(client.folder / SUMMARY, is_summary, inputs)
+    if on_start:
+        on_start([client.folder for client in clients if not client.problem])
 
     with ExitStack() as cleanup:
         cluster = cluster_for(options, executor, cleanup)
         turns = Turns(Job(options, frozenset(controls), save, refresh), cluster, cleanup)
         _make(Path(into))
-        files.check_writable(table := Path(into, TABLE))
+        files.check_writable(table)
         for client, outcome in turns.take(clients, cleanup.enter_context(interruption())):
             if outcome.crawl or outcome.failure:
-                results[client] = _result(client, outcome, save, deliver)
+                results[client] = _result(client, outcome, save, deliver, inputs)
                 if on_result:
                     on_result(results[client])
     portfolio = Portfolio(results.get(each) or SiteResult(each.name, stopped_by="interrupted") for each in clients)
-    files.write(table, csv_export.table_chunks(portfolio.as_table()))
+    files.write([(table, csv_export.table_chunks(portfolio.as_table()))])
     return portfolio
 
 
+def _is_table(path: Path) -> bool:
+    return csv_export.has_heading(path, SiteResult._fields)
+
+
+def _check(path: Path, is_ours: Recogniser, inputs: list[Path]) -> None:
+    remedy = "name another folder with --into"
+    files.check_no_input(path, inputs, remedy)
+    files.check_ours(path, is_ours, remedy)
+
+
 def _result(
-    client: Client, outcome: Outcome, save: bool, deliver: Callable[[Sitemap, Path], object] | None
+    client: Client, outcome: Outcome, save: bool, deliver: Callable[[Sitemap, Path], object] | None, inputs: list[Path]
 ) -> SiteResult:
     if not outcome.crawl:
         return SiteResult(client.name, failure=outcome.failure)
-    site, failure = Sitemap(outcome.crawl, outcome.saved_as), ""
+    site, failure = Sitemap(outcome.crawl, outcome.saved_as)._made_from(inputs), ""
     try:
         _make(client.folder)
         if save and not site.path:
             site.save(path := history.new_path(client.name, client.folder / history.FOLDER))
             site.path = path
-        files.write(client.folder / SUMMARY, [site.summary().encode()])
+        files.write([(client.folder / SUMMARY, [site.summary().encode()])])
         if deliver:
             deliver(site, client.folder)
     except SitegraphError as error:

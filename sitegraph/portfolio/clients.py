@@ -14,9 +14,11 @@ from sitegraph.crawler.source import locate, source_name
 from sitegraph.errors import OptionError, StartError
 from sitegraph.parse.site_list import sites_in
 from sitegraph.parse.url_lists.facts import UnreadableError
+from sitegraph.report.marks import starts_like
 from sitegraph.words import byte_size
 
 TABLE, SUMMARY = "sites.csv", "summary.txt"
+is_summary = starts_like(rb".*: [\d,]+ .*pages?\b.*\n(?:.*\n){0,12}Pages by clicks from the start: ")
 _LARGEST_LIST = 10_000_000
 
 

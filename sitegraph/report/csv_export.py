@@ -3,7 +3,7 @@
 import csv
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from io import StringIO
 from itertools import chain, islice
@@ -11,10 +11,11 @@ from pathlib import Path
 
 from sitegraph.audit import Audit
 from sitegraph.graph.site import SiteGraph
-from sitegraph.report import tables
+from sitegraph.report import marks, tables
 from sitegraph.words import printable
 
 MOST_ROWS = 1_048_575  # in a sheet of Excel, below the heading
+_FEWEST_COLUMNS = 6  # that any table has had
 _LONGEST_CELL = 32_767  # in UTF-16 units; Excel spills the rest into a row of its own
 # Where the decimal mark is a comma, Excel starts a cell at each semicolon, quoted or not.
 _BEFORE_FORMULA = re.compile(r'(?:^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@＝＋－＠]))')
@@ -42,6 +43,17 @@ def chunks(graph: SiteGraph, audit: Audit, name: str = "pages") -> Iterator[byte
 
 def table_chunks(table: tables.Table) -> Iterator[bytes]:
     return _chunks(table.columns, table.rows())
+
+
+def is_table(path: Path) -> bool:
+    return any(has_heading(path, columns) for columns, _ in tables._TABLES.values())
+
+
+def has_heading(path: Path, columns: Collection[str]) -> bool:
+    """Whether we wrote it. An earlier release had fewer columns, but one that we never had is the user's."""
+    heading = re.match(rb"%s([\w,]+)\r?\n" % BOM_UTF8, marks.head_of(path))
+    names = set(heading[1].decode().split(",")) if heading else set()
+    return len(names) >= _FEWEST_COLUMNS and names.issubset(columns)
 
 
 def _path_of(name: str, path: Path) -> Path:

@@ -1,0 +1,46 @@
+"""Which config file a command uses, and whether it may."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from sitegraph.crawler.config import Config, find_config, open_config
+from sitegraph.crawler.options import AUDIT_CONTROLS
+from sitegraph.errors import OptionError
+from sitegraph.words import printable
+
+
+def for_crawl(args: Namespace, site: str | None) -> Config | None:
+    """`site` is the one that the command line names."""
+    from sitegraph.crawler.trust import check_found
+
+    config = _chosen(args)
+    if config is None:
+        return None
+    if "browser" in config.controls and "browser" not in args:
+        raise OptionError(f"{config.path} may not name the browser to run. Use --browser, or set SITEGRAPH_BROWSER.")
+    if not args.config:
+        check_found(config, site, {name for name, value in vars(args).items() if value is not None})
+    config.settings()
+    return config
+
+
+def for_audit(args: Namespace) -> tuple[Config | None, dict[str, Any]]:
+    """With the audit's controls in it. They name no file and make no request, so any config may set them."""
+    config = _chosen(args)
+    return config, config.settings(AUDIT_CONTROLS) if config else {}
+
+
+def files_of(config: Config | None) -> list[Path]:
+    return config.files if config else []
+
+
+def announce(config: Config | None) -> None:
+    if config:
+        print(printable(f"Using the settings in {config.path}."), file=sys.stderr)
+
+
+def _chosen(args: Namespace) -> Config | None:
+    path = getattr(args, "config", None) or find_config()
+    return open_config(path) if path else None
