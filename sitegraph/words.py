@@ -9,6 +9,14 @@ NOT_RENDERED = "not fully rendered: "  # opens the problem of a page whose scrip
 # Control characters drive terminals and break XML; direction overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
+# CI runners obey what a step prints: `##[` and Azure's `##vso[` anywhere in a line, and GitHub's `::name::` at its
+# start. They search as .NET does by default, which passes over invisible characters.
+_UNSEEN = r"[^\w -~]*+"
+_BRACKET_COMMAND = re.compile(rf"#{_UNSEEN}#{_UNSEEN}(?:v{_UNSEEN}s{_UNSEEN}o{_UNSEEN})?(?=\[)", re.I)
+_COLON_COMMAND = re.compile(
+    rf"[^\w!-~]*+:(?={_UNSEEN}:{_UNSEEN}(?:\w+-\w|(?:debug|echo|error|warning|notice|group|endgroup)\b))", re.I
+)
+
 
 def count(number: int, noun: str) -> str:
     """
@@ -43,8 +51,16 @@ def some(names: Iterable[str], total: int, width: int = 50) -> str:
 
 
 def printable(text: str) -> str:
-    """A site's text, safe to show on one line."""
-    return _UNPRINTABLE.sub("", text)
+    """A site's text, safe to show on one line, in a terminal or in a CI log.
+
+    >>> printable("::error::a ##[group]b"), printable("::std::vector")
+    (': :error::a ## [group]b', '::std::vector')
+    """
+    text = _UNPRINTABLE.sub("", text)
+    if "#" in text:
+        text = _BRACKET_COMMAND.sub(r"\g<0> ", text)
+    opening = _COLON_COMMAND.match(text)
+    return f"{opening[0]} {text[opening.end() :]}" if opening else text
 
 
 def did_you_mean(wrong: str, choices: Iterable[str]) -> str:

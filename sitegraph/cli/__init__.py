@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from sitegraph.cli.arguments import parse
 from sitegraph.errors import SitegraphError
+from sitegraph.fetch import descriptors
 from sitegraph.words import printable
 
 
@@ -19,7 +20,11 @@ def main(arguments: Sequence[str]) -> int:
         from sitegraph.cli.commands import COMMANDS  # after --help has had its turn
 
         return COMMANDS[parsed.command](parsed)
-    except SitegraphError as error:
+    except Exception as error:
+        if descriptors.ran_out(error):  # which can strike anywhere, even in an import
+            error = descriptors.OutOfDescriptorsError()
+        elif not isinstance(error, SitegraphError):
+            raise
         print(f"error: {printable(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
@@ -33,7 +38,9 @@ def run() -> NoReturn:
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115  (it may have been closed)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console may lack a title's characters
+            # A terminal may lack a title's characters. A pipe need not, though Windows gives it the ANSI code page.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    descriptors.raise_limit()
     status = main(sys.argv[1:])
     gc.freeze()  # spares the exit a last look at them all
     sys.exit(status)

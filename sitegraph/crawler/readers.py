@@ -7,7 +7,8 @@ from concurrent.futures import Executor
 
 from sitegraph.crawler.cluster import Cluster
 from sitegraph.crawler.outstanding import Outstanding
-from sitegraph.crawler.workers import spare_cores, start_workers
+from sitegraph.crawler.workers import descriptors_for, spare_cores, start_workers
+from sitegraph.fetch import descriptors
 from sitegraph.parse.documents import read_all
 from sitegraph.parse.facts import Document, Facts, Rules
 
@@ -26,7 +27,9 @@ class Readers:
         self._rules = rules
         self._workers = cluster.size if cluster else spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
-        self.may_start_workers = self._workers > 0 and not cluster
+        # Most descriptors are for connections. With few, this process parses everything.
+        has_room = descriptors.spare() > 4 * descriptors_for(self._workers)
+        self.may_start_workers = self._workers > 0 and not cluster and has_room
         self._own_pool: Executor | None = None
         self._waiting: deque[_Task] = deque()
         self._waiting_cost = 0

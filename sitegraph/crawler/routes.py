@@ -8,7 +8,7 @@ from ipaddress import IPv6Address, ip_address
 from typing import TYPE_CHECKING
 
 from sitegraph.crawler.options import Options
-from sitegraph.fetch import Failure, Route, environment
+from sitegraph.fetch import Failure, Route, descriptors, environment
 from sitegraph.urls import host_of
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Routes:
         """With no `start_host` the site is a folder, which is to be published, and so counts as public."""
         self._options, self._session = options, session
         self._start_host = start_host
-        self._lookups = threading.Semaphore(16)
+        self._lookups = threading.Semaphore(min(16, descriptors.room_for_requests()))
 
     def look_up(self, origin: str) -> Future[Route | Failure] | None:
         """Start to find the way to an origin, or why there is none. None if too many are under way."""
@@ -58,6 +58,7 @@ class Routes:
         try:
             addresses = resolve(host_of(origin))
         except OSError as error:
+            descriptors.rule_out_lack(error)
             # A proxy, or a session's adapter or cache, may know names that we do not.
             if not proxy and not (self._session and host_of(origin) == self._start_host):
                 return Failure.NO_DNS if error.errno == socket.EAI_AGAIN else Failure.NO_HOST
@@ -73,7 +74,8 @@ class Routes:
     def _is_guarded(self) -> bool:
         try:
             return self._start_host is None or all(map(is_public, resolve(self._start_host)))
-        except OSError:
+        except OSError as error:
+            descriptors.rule_out_lack(error)
             return True
 
     @cached_property

@@ -11,7 +11,10 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+from sitegraph.fetch import descriptors
+
 _PIPE_SIZE = 1 << 20  # the most that Linux allows by default
+_STARTING = threading.Lock()  # so that two pools do not count on the same spare descriptors
 
 
 def spare_cores() -> int:
@@ -19,8 +22,21 @@ def spare_cores() -> int:
     return min(cores - 1, 4)  # the one process that fetches cannot feed more
 
 
+def descriptors_for(count: int) -> int:
+    """A pool's pipes, those of each of its workers, and those that are open only while one starts."""
+    return 16 + 2 * count
+
+
 def start_workers(count: int) -> tuple[Executor, Future[int]]:
     """A pool, and a task that ends when a worker is ready."""
+    with _STARTING:
+        # A pool that runs out halfway leaves workers that nothing stops, and the program would wait for them.
+        if descriptors.spare() < descriptors_for(count):
+            raise descriptors.OutOfDescriptorsError
+        return _start(count)
+
+
+def _start(count: int) -> tuple[Executor, Future[int]]:
     pool: Executor
     # A fork is ready at once, where a new interpreter takes as long as 200 pages. It is only safe
     # with a single thread, which Linux lets us confirm.

@@ -3,14 +3,17 @@
 import errno
 import math
 import socket
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import pycurl
 
-from sitegraph.fetch import Exchange, Failure, Route, Timeouts
+from sitegraph.fetch import Exchange, Failure, Route, Timeouts, descriptors
 
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
+# Windows' own TLS. A build with several backends names the idle ones in brackets.
+_IS_SCHANNEL = "Schannel" in pycurl.version.split()
 _FAILURES = {
     pycurl.E_OPERATION_TIMEDOUT: Failure.TIMEOUT,
     pycurl.E_COULDNT_RESOLVE_HOST: Failure.NO_HOST,
@@ -28,7 +31,7 @@ class CurlFetcher:
     def __init__(self, timeouts: Timeouts) -> None:
         self._timeouts = timeouts
         self._multi = pycurl.CurlMulti()
-        self._multi.setopt(pycurl.M_MAXCONNECTS, 256)
+        self._multi.setopt(pycurl.M_MAXCONNECTS, min(256, descriptors.room_for_requests()))
         self._idle: list[_Transfer] = []
         self._active: dict[pycurl.Curl, _Transfer] = {}
 
@@ -49,6 +52,8 @@ class CurlFetcher:
     def _advance(self) -> list[Exchange]:
         self._multi.perform()
         _, succeeded, failed = self._multi.info_read()
+        if any(not curl.getinfo(pycurl.RESPONSE_CODE) for curl, *_ in failed):
+            descriptors.rule_out_lack()
         return [*map(self._end, succeeded), *(self._end(*failure) for failure in failed)]
 
     def _end(self, curl: pycurl.Curl, code: int = 0, message: str = "") -> Exchange:
@@ -111,7 +116,11 @@ class _Transfer:
         self.curl.setopt(pycurl.PROXY, route.proxy)
         self.curl.setopt(pycurl.SSL_VERIFYPEER, route.ca is not None)
         self.curl.setopt(pycurl.SSL_VERIFYHOST, 0 if route.ca is None else 2)
-        if route.ca:
+        if route.ca and _IS_SCHANNEL:
+            self.curl.setopt(pycurl.CAINFO_BLOB, _certificates_in(Path(route.ca)))
+            # Else it refuses a certificate whose revocation cannot be looked up, such as any from a private CA.
+            self.curl.setopt(pycurl.SSL_OPTIONS, pycurl.SSLOPT_NO_REVOKE)
+        elif route.ca:
             is_folder = Path(route.ca).is_dir()
             self.curl.setopt(pycurl.CAINFO, None if is_folder else bytes(Path(route.ca)))
             self.curl.setopt(pycurl.CAPATH, bytes(Path(route.ca)) if is_folder else None)
@@ -169,3 +178,11 @@ class _Transfer:
             is_refused = self.curl.getinfo(pycurl.OS_ERRNO) == errno.ECONNREFUSED
             return Failure.REFUSED if is_refused else Failure.UNREACHABLE
         return _FAILURES.get(code, Failure.OTHER)
+
+
+@lru_cache(maxsize=1)
+def _certificates_in(place: Path) -> bytes:
+    """For Schannel, which refuses CAPATH, and may not find a file whose name is not ASCII."""
+    files = sorted(place.iterdir()) if place.is_dir() else [place]
+    # An empty blob would stand for the system's certificates.
+    return b"\n".join(file.read_bytes() for file in files if file.is_file()) + b"\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
-from sitegraph.fetch import Exchange, Failure, Fetcher
+from sitegraph.fetch import Exchange, Failure, Fetcher, descriptors
 from sitegraph.urls import Place, Scope, canonical, could_be_page
 
 _INDEX_FILES = ("index.html", "index.htm")
@@ -30,7 +30,8 @@ class Folder:
             parent = self.entry(folder) if folder else self.root
             try:
                 self._listings[folder] = {entry.name: entry for entry in os.scandir(parent)} if parent else {}
-            except OSError:
+            except OSError as error:
+                descriptors.rule_out_lack(error)
                 self._listings[folder] = {}
         return self._listings[folder]
 
@@ -88,6 +89,7 @@ class FolderFetcher:
         try:
             self._answer(exchange)
         except OSError as error:
+            descriptors.rule_out_lack(error)
             exchange.fail(Failure.UNREADABLE, error.strerror or "")
         self._ended.append(exchange)
 

@@ -15,7 +15,7 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar
 
-from sitegraph.fetch import Exchange, Failure, Timeouts
+from sitegraph.fetch import Exchange, Failure, Timeouts, descriptors
 
 _FAILURES: dict[type[BaseException], Failure] = {
     urllib3.exceptions.ProxyError: Failure.PROXY,
@@ -35,7 +35,8 @@ class SessionFetcher:
 
     def __init__(self, timeouts: Timeouts, given: requests.Session | None, is_trusted: Callable[[str], bool]) -> None:
         self._timeouts, self._is_trusted = timeouts, is_trusted
-        self._adapter = requests.adapters.HTTPAdapter(pool_connections=64, pool_maxsize=256)
+        hosts = min(64, 1 + descriptors.room_for_requests() // 8)  # each keeps its idle connections, 8 by default
+        self._adapter = requests.adapters.HTTPAdapter(pool_connections=hosts, pool_maxsize=256)
         self._plain = _one_hop(requests.Session())
         self._given = given and _one_hop(given)
         # An adapter for every host may sign what it sends. One for a named host is meant for that host.
@@ -45,6 +46,7 @@ class SessionFetcher:
         for scheme in ("http://", "https://"):
             self._plain.mount(scheme, self._adapter)
         self._active: set[Exchange] = set()
+        self._has_run_out = False
         #: From the threads: an exchange with its head, which waits for the event; or alone, when it has ended.
         self._news: SimpleQueue[tuple[Exchange, _Head | None]] = SimpleQueue()
 
@@ -67,6 +69,8 @@ class SessionFetcher:
                 elif exchange in self._active:
                     self._active.remove(exchange)
                     ended.append(exchange)
+        if self._has_run_out:
+            raise descriptors.OutOfDescriptorsError
         return ended
 
     def abandon(self, exchange: Exchange) -> None:
@@ -81,6 +85,7 @@ class SessionFetcher:
             with self._send(exchange) as response:
                 self._receive(response, exchange)
         except Exception as error:
+            self._has_run_out |= descriptors.are_lacking(error)
             if exchange in self._active:
                 exchange.fail(*_failure(error, has_begun=exchange.status is not None))
         self._news.put((exchange, None))

@@ -34,7 +34,10 @@ def _command(graph: SiteGraph, edit: Edit) -> str:
     file, line = file_and_line(graph, edit)
     if file and (repository := os.environ.get("GITHUB_WORKSPACE")):  # a step may run in another folder
         here = Path.cwd() if root_of(graph).is_relative_to(Path.cwd()) else root_of(graph)
-        file = os.path.relpath(here / file, repository).replace(os.sep, "/")
+        try:
+            file = os.path.relpath(here / file, repository).replace(os.sep, "/")
+        except ValueError:  # on another drive, so it is none of the repository's files
+            file = line = None
     properties = {"file": file, "line": line, "title": f"sitegraph: {CHECKS[edit.check].noun}"}
     listed = ",".join(f"{name}={printable(str(v)).translate(_PROPERTY)}" for name, v in properties.items() if v)
     message = f"{clip(printable(str(edit)), 1000)}\n{CHECKS[edit.check].why}"
