@@ -26,6 +26,7 @@ from sitegraph.parse.url_lists.privacy import looks_private
 from sitegraph.urls import NO_BASE_URL, QueryRule, Scope, origin_of, spellings_of
 
 S = "https://site.example"
+FAR = object()  # in an ods sheet, a jump to its far corner
 TOKEN = "9f86d081884c7d659a2feaa0"
 
 
@@ -59,6 +60,9 @@ def tarred(name, content):
 
 def ods(**sheets):
     def cell(value):
+        if value is FAR:
+            gap = '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
+            return f'</table:table-row>{gap}<table:table-row><table:table-cell table:number-columns-repeated="16000"/>'
         kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
         return f'<table:table-cell office:value-type="{kind}"><text:p>{value}</text:p></table:table-cell>'
 
@@ -143,6 +147,18 @@ LISTS = {
         ]
     )
     + "</channel></rss>",
+    "links": f"Type\tFrom\tTo\nHyperlink\t{S}{A}\t{S}{B}\n",
+    "links with anchors": f"Source URL\tTarget URL\tAnchor\tTraffic\n{S}{A}\t{S}{B}\tSizes\t7\n",
+    "edges": f"{A}\t{A}\n{A}\t{B}\n",
+    "redirect map with codes": f"Source\tDestination\tCode\n{A}\t/new\t301\n{B}\t/new\t301\n",
+    "redirect map of previous URLs": f"Previous URL\tCurrent URL\n{A}\t/new\n{B}\t/newer\n",
+    "response headers": json_lines(*({"url": S + at, "X-Cache-Hits": 7, "headers": {"views": 3}} for at in (A, B))),
+    "xlsx with a far cell and a far link": xlsx(
+        {"AB2": A, "AB900000": "Sizes", "XFD1048576": "x"},
+        '<hyperlinks><hyperlink ref="AB900000" r:id="r1"/></hyperlinks>',
+        S + B,
+    ),
+    "ods with a far cell": ods(Pages=[[A], [B], [FAR, "x"]]),
     "JSON": json.dumps([S + A, S + B]),
     "JSON report": json.dumps({"pages": [{"url": S + A, "status": 200}, {"url": S + B, "status": 404}]}, indent=1),
     "JSON lines": json_lines({"url": S + A, "status": 200}, {"url": S + B, "status": 404}),
@@ -186,11 +202,18 @@ EXPORTS = {
         f"Kurasa,Mibofyo,Maonyesho,CTR,Nafasi\n{S}/a,1234,12340,10%,3.2\n{S}/b,5,100,5%,7\n",
         f"URL,Clicks\n{S}/a,1200\n{S}/a#x,30\n{S}/a?utm_source=y,4\n{S}/b,5\n",
         json.dumps({"rows": [{"keys": [S + "/a"], "clicks": 1234}, {"keys": [S + "/b"], "clicks": 5}]}),
+        f"Page,Vorherige Klicks,Klicks\n{S}/a,1,1234\n{S}/b,90,5\n",
+        f"Page,2/1/26 - 2/28/26 Clicks,1/1/26 - 1/31/26 Clicks\n{S}/a,1234,1\n{S}/b,5,90\n",
         ods(Pages=[["Page", "Clicks"], [S + "/a", 1234], [S + "/b", 5.125]]),
     ],
     "views": [
         '# Report, "all\n# 2026\nPath,Views per user,Views\n,9,"1,239",Total\n(not set),1,3\n/a,2,"1,234"\n/b,1,5\n',
         "Page;Vues\n/a;1\u202f234\n/b;5\n\nJour;Vues\n1;7\n2;8\n3;9\n",
+        "# Pages\nPath,Views\n/a,1234\n/b,5\n\n# Landings\nLanding page,Sessions\n/a,70\n",
+        zipped({"exits.csv": "Page,Views\n/a,2000\n/b,9", "pages.csv": "Page,Views\n/a,1234\n/b,5"}),
+        zipped({"1.csv": "Page,Visitors\n/a,9\n/b,2", "2.csv": "Page,Views\n/a,1234\n/b,5"}),
+        zipped({"may.csv": "Page,Views\n/a,1200\n/b,5", "june.csv": "Page,Views\n/a,34"}),
+        ods(Top=[["Best", "Views"], ["/a", 1234]], All=[["Page", "Views"], ["/a", 1234], ["/b", 5]]),
         "Views,Page\n1234,/a\n#N/A,/b\n5,/b\n",
         "Hostname,Path,Views\nsite.example,/a,1234\nsite.example,/b,5\nblog.example,/c,2\n",
         f"Label,Pageviews,Bounce Rate,Exit rate,Metadata: url\n/a,1234,1%,2%,{S}/a\n/b,5,1%,2%,{S}/b\n",
@@ -207,6 +230,18 @@ def test_an_export_gives_its_visits(unit, export):
     visits, note = listed(export)
     assert visits == {"/a": 1234, "/b": 5}
     assert f"with {unit} from" in note
+
+
+def test_a_comparison_gives_todays_visits_to_todays_urls():
+    export = "Old traffic,Traffic,Previous URL,Current URL\n1,90,/a,/b\n0,70,,/b\n5,0,/lost,\n"
+    assert listed(export)[0] == {"/a": 0, "/b": 160, "/lost": 0}
+
+
+def test_the_table_of_pages_counts_each_visit_once(serve, cli):
+    site = serve({"/": links("/old"), "/old": redirect("/new"), "/new": page()})
+    cli("crawl", site, "--urls", write("Page,Views\n/old,10\n/new,5\n"), "--csv")
+    rows = csv.DictReader(Path("sitemap.csv").read_text("utf-8-sig").splitlines())
+    assert {row["url"]: row["visits"] for row in rows} == {site: "0", site + "new": "15", site + "old": ""}
 
 
 def test_the_whole_url_is_preferred_to_a_label_that_shows_its_end():
@@ -356,6 +391,10 @@ def bomb():
 
 REFUSALS = {
     "Looked for URLs": ["", "\x1f", "Query,Clicks\ntea,3\n", "john.doe\nand/or\n", hit("/a", 404), zipped({"a": "b"})],
+    "needs a column of page paths": [
+        "# Report\nPage title and screen class,Views\nHome,9\nindex.php,5\n",
+        f"# Report\nSidtitel,Visningar\nHem,9\nSe {S}/a nu,5\nOm oss,2\n",
+    ],
     "a PDF": [f"%PDF-1.7\n{S}/a", zipped({"a.pdf": "%PDF-1.7"})],
     "neither text": [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1"],
     "is HTML": [links("/a")],

@@ -5,22 +5,32 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from sitegraph.crawler.options import Options
 from sitegraph.errors import OptionError
+from sitegraph.fetch import descriptors
 from sitegraph.model import Crawl
 from sitegraph.parse import url_lists
 from sitegraph.parse.url_lists.facts import Entry, UnreadableError, UrlList, Wanted
 from sitegraph.parse.url_lists.privacy import PublicParts
 from sitegraph.parse.url_lists.tally import OTHER_HOST, Site, Tally, count_list, count_log
+from sitegraph.parse.url_lists.visits import merit
 from sitegraph.urls import Place, QueryRule, could_be_page
 from sitegraph.words import count, printable
 
 _MOST_CHECKED_ROWS = 100_000
 _NO_URLS = (
     "holds no URLs. Looked for URLs or /paths in lines, in a table's column, in an XML sitemap, "
-    "and in a log's successful GETs of pages"
+    "and in a log's successful GETs of pages. An analytics report needs a column of page paths"
 )
+
+
+class _Report(NamedTuple):
+    """The lists of one file whose visits add up, as those of a table for each month or a log for each day do."""
+
+    lists: list[UrlList]
+    tally: Tally
 
 
 def check_lists(files: Iterable[str]) -> None:
@@ -40,7 +50,7 @@ def _may_have_urls(found: UrlList) -> bool:
 
 
 def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
-    """Make the lists' URLs known. It never raises, since the crawl is worth more than any list."""
+    """Make the lists' URLs known. No list makes it raise, since the crawl is worth more than any list."""
     most = max(options.max_pages, Options.max_pages)
     site = Site(crawl.scope, rule, options.external, most, cache(partial(_public_parts, crawl)))
     visits: Counter[str] = Counter()
@@ -73,6 +83,7 @@ def _lists_in(file: Path, wanted: Wanted) -> Iterator[Iterator[UrlList]]:
     except UnreadableError:
         raise
     except Exception as error:  # each decoder has errors of its own, whose words may quote the file
+        descriptors.rule_out_lack(error)
         if isinstance(error, OSError) and error.filename:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
         raise UnreadableError("is damaged or cut short. Export or download it again") from error
@@ -87,24 +98,41 @@ def _public_parts(crawl: Crawl) -> PublicParts:
 
 def _read(crawl: Crawl, file: Path, site: Site) -> tuple[Tally, list[str], str]:
     """What a file gave, from where in it, and any words on why it gave no more."""
-    total, sources = Tally(), []
+    reports: dict[object, _Report] = {}
+    problem = ""
     try:
         with _lists_in(file, Wanted(site.has, site.other_hosts)) as lists:
             for found in lists:
-                tally = Tally()
+                alike = (found.column, found.visits_column, found.unit and merit(found))
+                report, tally = reports.setdefault(alike, _Report([], Tally())), Tally()
                 try:
                     (count_log if found.is_log else count_list)(found, site, tally)
                 finally:
-                    if tally.visits and not crawl.visits_unit:
-                        crawl.visits_unit = found.unit
-                    if found.unit != crawl.visits_unit:  # clicks and hits make no sum
-                        tally.visits = Counter(dict.fromkeys((url for url, _ in tally.visits.most_common()), 0))
-                    sources.append(_source(found, tally, crawl.visits_unit))
-                    total.add(tally)
-                    total.shed(site.most_urls)
+                    report.lists.append(found._replace(rows=iter(())))
+                    report.tally.add(tally)
+                    report.tally.shed(site.most_urls)
     except UnreadableError as error:
-        return total, sources, f"; {'the rest of it' if sources else 'it'} {error}"
-    return total, sources, ""
+        problem = f"; {'the rest of it' if reports else 'it'} {error}"
+    total, sources = Tally(), list[str]()
+    ranked = sorted(reports.values(), key=partial(_worth, crawl.visits_unit), reverse=True)
+    for lists_of_report, tally in ranked:
+        if tally.visits and not crawl.visits_unit:
+            crawl.visits_unit = lists_of_report[0].unit
+        # Clicks and hits make no sum, and an export's other reports count the same visits again.
+        if lists_of_report[0].unit != crawl.visits_unit or tally is not ranked[0].tally:
+            tally.visits = Counter(dict.fromkeys((url for url, _ in tally.visits.most_common()), 0))
+        sources += (_source(found, tally, crawl.visits_unit) for found in lists_of_report)
+        total.add(tally)
+        total.shed(site.most_urls)
+    return total, sources, problem
+
+
+def _worth(unit_so_far: str, report: _Report) -> tuple[object, ...]:
+    """As the one to take a file's visits from."""
+    found, visits = report.lists[0], report.tally.visits
+    if not (visits and found.unit):
+        return False, bool(visits)
+    return True, found.unit == unit_so_far, merit(found), len(visits), visits.total()
 
 
 def _source(found: UrlList, tally: Tally, unit: str) -> str:

@@ -10,6 +10,11 @@ from sitegraph.parse.url_lists.facts import UnreadableError
 
 _LOGIN = r"https?://[^\s/@:,;|]*:(?!\d+[,;|])[^\s/]*@"  # a password may hold what parts cells
 _CELL = re.compile(rf' *+(?:"((?:[^"]|"")*+)" *+|((?:{_LOGIN})?[^\t,;|]*+))(?:[\t,;|]|$)')
+_QUOTED = r' *+"(?:[^"]|"")*+" *+(?![^\t,;|\n])'
+_BARE = r"[^\t,;|\n]*+"
+# A row ends with its line, unless a quoted cell goes on. A quote in a comment opens nothing.
+_ROW = re.compile(rf"(?:(?:{_QUOTED}|(?![^\t,;|\n]*?(?<!\S)#(?![\d\t])){_BARE})(?:[\t,;|]|$))*+.*\n?", re.M)
+_NOTES = re.compile(r"notes?|comments?|remarks?|description|notiz(?:en)?|bemerkung(?:en)?|competitors?|rivals?", re.I)
 _COMMENT = re.compile(r"\s#(?!\d|\t).*")  # but "Shop #2" is a name
 _HEADING = re.compile(r"(?:\w+[ _-])?(?:url|(?:web ?)?(?:site|seite)|domain|host|homepage)s?", re.I)
 _URL = re.compile(r"https?://\S+", re.I)
@@ -20,19 +25,21 @@ _HOST = re.compile(rf"(?:localhost|(?:\d+\.){{3}}\d+|(?:{_LABEL}\.)++[^\W\d_][\w
 def sites_in(content: bytes, is_folder: Callable[[str], bool]) -> list[str]:
     """What stands above the first site is a title. Below it, a row with no site is kept, so that it is missed aloud."""
     sites: list[str] = []
-    column = slice(0)
+    column, notes = slice(0), set[int]()
     for row in _rows(content):
         cells = [trimmed(cell).strip("\"'") for cell in row]
-        filled = list(filter(None, cells))
-        if not filled or filled[0].startswith("#"):
+        first = next(filter(None, cells), "#")
+        if first.startswith("#"):
             continue
+        filled = [cell for at, cell in enumerate(cells) if cell and at not in notes and "\n" not in cell]
         # A client may be named like a host, so the column that is headed as the site's comes first.
         if site := _site_among(cells[column], is_folder) or _site_among(filled, is_folder):
             sites.append(site)
         elif sites:
-            sites.append(next(filter(_HOST.fullmatch, _words(filled)), filled[0]))
+            sites.append(next(filter(_HOST.fullmatch, _words(filled)), first.partition("\n")[0]))
         else:
             column = next((slice(at, at + 1) for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)), column)
+            notes = {at for at, cell in enumerate(cells) if at and _NOTES.fullmatch(cell)}
     return sites
 
 
@@ -56,5 +63,6 @@ def _rows(content: bytes) -> Iterable[list[str]]:
     text = content.decode(encoding_of(content), "replace")
     if "\0" in text:
         raise UnreadableError("is neither text nor a workbook. Save the sites as plain text or CSV")
-    lines = (_COMMENT.sub("", line) for line in text.splitlines())
-    return ([quoted or bare for quoted, bare in _CELL.findall(line)] for line in lines)
+    rows = (row.removesuffix("\n") for row in _ROW.findall("\n".join(text.splitlines())))
+    rows = (row if "\n" in row else _COMMENT.sub("", row) for row in rows)
+    return ([quoted or bare for quoted, bare in _CELL.findall(row)] for row in rows)

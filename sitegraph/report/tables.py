@@ -64,33 +64,35 @@ def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     for page in graph.pages:
         visited.update(graph.linked(page, Role.PAGE | Role.CANONICAL | Role.ALTERNATE))
     visited.update(hop for url in list(visited) for hop in crawl.chain(url))
-    visits = visits_by_url(graph)
+    shown = [number for number in graph.requested if number in visited or crawl.records[number].is_page]
+    visits, has_row = visits_by_url(graph), set(shown)
     text = PageText(graph) if crawl.controls.get("keep_text") else None
-    for number in graph.requested:
+    for number in shown:
         url, record, is_page = urls[number], crawl.records[number], graph.is_page(number)
-        if number in visited or record.is_page:
-            canonical = graph.canonical_of(number) if is_page else None
-            yield (
-                url,
-                record.status,
-                record.state.value,
-                graph.title(number),
-                graph.depths.get(graph.landing(number)),
-                audit.content_depths.get(url),
-                audit.link_scores.get(url),
-                audit.content_scores.get(url),
-                graph.inlinks[number] if graph.landing(number) == number else None,
-                len(graph.successors(number)) if is_page else None,
-                graph.is_indexable(number) if is_page else None,
-                None if canonical is None else urls[canonical],
-                visits.get(url, 0) if crawl.visits_unit else None,
-                text.words(number) if text and is_page else None,
-                record.size,
-                record.content_type or None,
-                None if record.redirect is None else urls[record.redirect],
-                urls[graph.alias_of[number]] if number in graph.alias_of else None,
-                record.problem or None,
-            )
+        canonical = graph.canonical_of(number) if is_page else None
+        # So that the column adds up, visits are shown only where they land.
+        passes_visits_on = graph.landing(number) != number and graph.landing(number) in has_row
+        yield (
+            url,
+            record.status,
+            record.state.value,
+            graph.title(number),
+            graph.depths.get(graph.landing(number)),
+            audit.content_depths.get(url),
+            audit.link_scores.get(url),
+            audit.content_scores.get(url),
+            graph.inlinks[number] if graph.landing(number) == number else None,
+            len(graph.successors(number)) if is_page else None,
+            graph.is_indexable(number) if is_page else None,
+            None if canonical is None else urls[canonical],
+            visits.get(url, 0) if crawl.visits_unit and not passes_visits_on else None,
+            text.words(number) if text and is_page else None,
+            record.size,
+            record.content_type or None,
+            None if record.redirect is None else urls[record.redirect],
+            urls[graph.alias_of[number]] if number in graph.alias_of else None,
+            record.problem or None,
+        )
 
 
 _LINKS = {

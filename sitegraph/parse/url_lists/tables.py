@@ -27,6 +27,18 @@ _SEARCHES = re.compile(
     r"(?:top |search )?(?:quer(?:y|ies)|keywords?|terms?)$|.*(?:suchanfragen|requêtes|consultas|zoekopdrachten)", re.I
 )
 _OF_A_VISITOR = re.compile(r"referr?er|user.?agent|(?:client|remote|visitor).?(?:ip|id|addr)|^method$", re.I)
+# What a table of links says of each, and a redirect map does not.
+_OF_A_LINK = re.compile(
+    r"(?:link.)?anchor(?:.?text)?|ancrage|anker(?:text)?|(?:texto.)?ancla|(?:is.)?(?:no|do)?follow|rel|hyperlink|a?href"
+    r"|link.?(?:text|position|path)|broken.link.*|found.on.*|linked.from",
+    re.I,
+)
+# Analytics' other dimensions. A title such as "index.php" or a source such as "t.co/x" is no page of the site.
+_NO_PAGES = re.compile(
+    r"(?:page |screen )?title(?: and screen .*)?|seitentitel.*|titre de la page.*|t[ií]tulo d[ae] (?:la )?página.*"
+    r"|(?:session|first user) .*|source ?/ ?medium|(?:event|item) name|campaign",
+    re.I,
+)
 
 Row = list[str]
 Column = dict[int, str]  # the number of a row -> the address in it
@@ -38,6 +50,8 @@ class _Layout(NamedTuple):
     visits: visits.Visits | None
     width: int
     delimiter: str
+    header: Row
+    more_urls: int | None = None  # a second column of the site's pages, to which the visits do not belong
 
 
 def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | None:
@@ -52,12 +66,17 @@ def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | 
     leftmost = min(columns)
     header_at = _header_row(sample, leftmost, min(min(column) for column in columns.values()))
     header = [trimmed(cell) for cell in sample[header_at]] if header_at >= 0 else []
-    foreign = {at for at, name in enumerate(header) if _REFERRER.search(name) or _SEARCHES.match(name)}
+    foreign = {at for at, name in enumerate(header) if _is_foreign(name)}
     if not (columns := {at: column for at, column in columns.items() if at not in foreign}):
         return None
-    at = _choose(columns, wanted, len(header))
+    if ends := _ends_of_links(columns, [*header, *sample[header_at + 1]], wanted):
+        layout = _Layout(ends[0], None, None, len(header), delimiter="", header=header, more_urls=ends[1])
+        names = " and ".join(_name(header, at) for at in ends)
+        return UrlList(_entries(chain(sample[header_at + 1 :], rows), layout), column=names)
+    earlier = _column_of_earlier_urls(columns, header)
+    at = _choose({at: column for at, column in columns.items() if at != earlier}, wanted, len(header))
     width = len(header) or Counter(len(sample[row]) for row in columns[at]).most_common(1)[0][0]
-    layout = _Layout(at, None, None, width, delimiter)
+    layout = _Layout(at, None, None, width, delimiter, header, more_urls=earlier)
     cells = list(zip_longest(*(_mended(sample[row], layout) for row in columns[at]), fillvalue=""))
     has_hosts = any(map(host_in, columns[at].values()))
     counted = visits.find(header, cells, at, has_hosts)
@@ -70,6 +89,10 @@ def read(rows: Iterable[Row], wanted: Wanted, delimiter: str = "") -> UrlList | 
         unit=counted.unit if counted else "",
         is_from_visitors=is_analytics or any(map(_OF_A_VISITOR.search, header)),
     )
+
+
+def _is_foreign(name: str) -> bool:
+    return bool(_REFERRER.search(name) or _SEARCHES.match(name) or _NO_PAGES.fullmatch(name))
 
 
 def _is_comment(row: Sequence[str]) -> bool:
@@ -107,6 +130,26 @@ def _header_row(sample: list[Row], column: int, first_url: int) -> int:
     above = range(first_url - 1, max(-1, first_url - 20), -1)
     best = max(above, key=lambda number: min(words(number), len(sample[first_url])), default=-1)
     return best if best >= 0 and words(best) >= min(2, len(sample[first_url]) - sample[first_url].count("")) else -1
+
+
+def _ends_of_links(columns: dict[int, Column], first_cells: Row, wanted: Wanted) -> list[int]:
+    """The columns of sources and targets, if each row is a link within the site."""
+    ends = list(columns)[:2]
+    if len(ends) < 2 or not all(any(map(wanted.is_on_site, columns[at].values())) for at in ends):
+        return []
+    sources, targets = (columns[at] for at in ends)
+    links = {(source, targets[row]) for row, source in sources.items() if row in targets}
+    # A page has many links, but only one redirect, canonical URL or successor.
+    fans_out = bool(links) and len(links) >= 1.5 * len({source for source, _ in links})
+    is_comparison = any(map(visits.is_earlier, first_cells[: ends[1] + 1]))
+    return ends if (fans_out and not is_comparison) or any(map(_OF_A_LINK.fullmatch, first_cells)) else []
+
+
+def _column_of_earlier_urls(columns: dict[int, Column], header: Row) -> int | None:
+    """In a comparison of two periods. A redirect map has earlier URLs too, but no earlier measure."""
+    earlier = {at for at, name in enumerate(header) if visits.is_earlier(name)}
+    is_comparison = earlier - columns.keys() and columns.keys() - earlier
+    return min(earlier & columns.keys(), default=None) if is_comparison else None
 
 
 def _choose(columns: dict[int, Column], wanted: Wanted, width: int) -> int:
@@ -160,14 +203,32 @@ def _mended(row: Row, layout: _Layout) -> Row:
     return [*row[:at], whole, *row[end:]] if is_one and not row[at + 1].startswith(("/", "http")) else row
 
 
+def _address_at(row: Row, column: int | None) -> str | None:
+    return address_in(row[column]) if column is not None and column < len(row) else None
+
+
 def _entries(rows: Iterable[Row], layout: _Layout) -> Iterator[Entry | LeftOut]:
+    counted, follows_comment = layout.visits, False
     for row in rows:
         if _is_comment(row):
+            follows_comment = True
             continue
+        if (
+            follows_comment
+            and len(row) > 1
+            and not any(address_in(cell) or number_in(cell) is not None for cell in row)
+        ):
+            # Analytics joins several reports in one file. Another report counts other things, or the same again.
+            counted = layout.visits if [trimmed(cell) for cell in row] == layout.header else None
+        follows_comment = False
         row = _mended(row, layout) if len(row) > layout.width else row
-        if layout.urls >= len(row) or not (address := address_in(row[layout.urls])):
+        address, other = _address_at(row, layout.urls), _address_at(row, layout.more_urls)
+        if other:
+            yield Entry(other)
+        elif not address:
             yield LeftOut(NO_URL)
+        if not address:
             continue
         if layout.hosts is not None and layout.hosts < len(row) and address.startswith("/") and not host_in(address):
             address = (address_in(row[layout.hosts]) or "") + address
-        yield Entry(address, layout.visits.of(row) if layout.visits else 0)
+        yield Entry(address, counted.of(row) if counted else 0)

@@ -13,6 +13,7 @@ from sitegraph.parse.url_lists.facts import NO_URL, Entry, LeftOut, UnreadableEr
 _DELIMITERS = "\t;,|"
 _MARKER = re.compile(r"(?:[-*+•>–]\s+(?:\[[ xX]\]\s+)?|\d+[.):]?\s+|Redirect(?:Permanent)?\s+(?:\w+\s+)?)*")
 _TALLY = re.compile(r"\s*(\d+) (\S+)\s*")  # as `uniq -c` writes
+_MEASURE = re.compile(r'[\t;,]"?\d[\d.,]*%?"?$')  # a last cell that is a number
 _PAIR = re.compile(r"(\S+)\s+(?:[-=]+>\s*|→\s*)?(?:https?:/)?/\S*(?:\s+\d+!?)?;?")  # an old URL and its new one
 _MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]]*\]\(((?:[^\s()]|\([^\s()]*\))++)[^()]*\)")
 _URL = re.compile(r"https?://(?:(?![,;|]https?://)[^\s<>\"`“”])+", re.I)
@@ -40,7 +41,10 @@ def read(sample: list[str], lines: Iterator[str], wanted: Wanted) -> UrlList | N
         raise UnreadableError("looks like a log, but not in a common, combined, W3C or JSON format. List its URLs")
     if parted:
         return tables.read(_rows(lines, delimiter), wanted, delimiter)
-    if not any(not is_bare_host(address) for line in content for address in _addresses(line)):
+    with_urls = sum(not all(map(is_bare_host, _addresses(line))) for line in content)
+    # In a report on titles or sources, the odd row that mentions a URL lists no page.
+    is_report = 2 * sum(bool(_MEASURE.search(line[-40:])) for line in content) > len(content)
+    if not with_urls or (is_report and 2 * with_urls < len(content)):
         return None
     tallies = [int(match[1][:12]) for line in content if (match := _TALLY.fullmatch(line))]
     if len(tallies) == len(content) and tallies != list(range(tallies[0], tallies[0] + len(tallies))):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitegraph.parse.url_lists.cells import decimal_mark_in, number_in
+from sitegraph.parse.url_lists.facts import UrlList
 
 # The best measure comes first. `*` stands for the rest of a word.
 _WORDS = {
@@ -35,12 +36,25 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 _UNITS = {unit: _any_of(words) for unit, words in _WORDS.items()}
 _DERIVED = _any_of(
-    "% / per pro par por rate ratio ctr share avg average cost value change diff* previous prev time duration depth "
-    "klicktiefe klikdiepte from away distance bounce* potential rank position domain"
+    "% / per pro par por rate ratio ctr share avg average cost value change diff* time duration depth "
+    "klicktiefe klikdiepte from away distance bounce* potential rank position domain delta δ growth yoy mom "
+    "gain* lost loss veränderung änderung variation variación variação variazione évolution verschil"
 )
+# The period that a report is compared with.
+_EARLIER = _any_of(
+    "previous prev prior preceding before earlier old compar* baseline year_ago vorherig* vorjahr* vormonat* "
+    "vorperiode vergleich* précédent* anterior* precedent* vorig* poprzedni* föregående forrige "
+    "предыдущ* 前の 以前 이전"
+)
+# What a crawler copied from a response or a page, such as X-Cache-Hits or RateLimit-Requests.
+_COPIED = re.compile(r"header|cache|limit|quota|^(?:x|cf)[- ]|\bx-|^(?:og|twitter|meta|json.?ld)\b")
 _OTHER_MEASURES = _any_of(
     "status* code size bytes kb length words word* links inlinks outlinks backlinks id no year level priority score "
     "price größe taille tamaño dimensione grootte размер"
+)
+_SOME_VISITS = _any_of(
+    "entry entries landing* exit* download* outlink* outbound event* goal* conversion* props referrer* einstieg* "
+    "ausstieg* entrée* sortie* entrada* salida*"
 )
 _OF_BACKLINKS = re.compile("referring page", re.I)
 
@@ -57,11 +71,11 @@ class Visits(NamedTuple):
 
 def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> Visits | None:
     """`columns` hold the cells of a sample of the rows with URLs."""
-    numbers = _numeric(columns)
+    numbers = _numeric(header, columns)
     names = {at: _plain(header[at]) if at < len(header) else "" for at in numbers}
     if any(map(_OF_BACKLINKS.match, header)):  # their traffic is the linking page's
         return None
-    names = {at: name for at, name in names.items() if not _DERIVED.search(name)}
+    names = {at: name for at, name in names.items() if not _DERIVED.search(name) and not is_earlier(name)}
     named = (Visits(at, unit) for unit, words in _UNITS.items() for at, name in names.items() if words.search(name))
     if _is_search_console(columns, numbers, url_column) and not any(map(_UNITS["clicks"].search, names.values())):
         visits: Visits | None = Visits(url_column + 1, "clicks")
@@ -80,7 +94,7 @@ def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: in
 
 def is_analytics(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> bool:
     """Whether a table may count what visitors asked for, even if it is not clear in which column."""
-    numbers = _numeric(columns)
+    numbers = _numeric(header, columns)
     if _is_search_console(columns, numbers, url_column):  # in Japanese, impressions and views are one word
         return False
     names = [_plain(name) for at, name in enumerate(header) if at in numbers]
@@ -90,12 +104,26 @@ def is_analytics(header: Sequence[str], columns: Sequence[Sequence[str]], url_co
     return not (header and has_hosts) and not all(map(_is_label, numbers.values()))
 
 
-def _numeric(columns: Sequence[Sequence[str]]) -> dict[int, list[float]]:
-    return {at: found for at, cells in enumerate(columns) if (found := _numbers(cells))}
+def is_earlier(name: str) -> bool:
+    """Whether a column, a sheet or a file is named for the period that a report is compared with."""
+    return bool(_EARLIER.search(_plain(name)))
+
+
+def merit(found: UrlList) -> tuple[bool, int]:
+    """How well a list counts all visits to its pages, beside the other reports of the same export."""
+    names = _plain(f"{found.part} {found.column}")
+    is_partial = _SOME_VISITS.search(names) or is_earlier(found.part)
+    return not is_partial, -list(_WORDS).index(found.unit)
+
+
+def _numeric(header: Sequence[str], columns: Sequence[Sequence[str]]) -> dict[int, list[float]]:
+    copied = {at for at, name in enumerate(header) if _COPIED.search(_plain(name))}
+    return {at: found for at, cells in enumerate(columns) if at not in copied and (found := _numbers(cells))}
 
 
 def _plain(name: str) -> str:
-    return re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+    """In lower-case words, and with no date, whose slashes would read as "per"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_|\d+(?:/\d+)+", " ", name).lower()
 
 
 def _numbers(cells: Sequence[str]) -> list[float]:

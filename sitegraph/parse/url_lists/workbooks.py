@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
 
-from sitegraph.parse.url_lists import archives
+from sitegraph.parse.url_lists import archives, gaps
 from sitegraph.parse.url_lists.cells import address_in
 from sitegraph.parse.url_lists.facts import UnreadableError
 
@@ -27,6 +27,9 @@ def is_workbook(stream: IO[bytes], head: bytes) -> bool:
 def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
+    stream.seek(0)
+    if stream.read(len(archives.ZIP)) == archives.ZIP:
+        stream = gaps.closed(stream)
     stream.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
