@@ -13,6 +13,7 @@ from sitegraph.parse.site_list import sites_in
         "Client,Address,Notes\nA,a.example,Like https://rival.example\nB,b.example,",
         '# one,"two\na.example # three,"four\nb.example,5"\n',
         'a.example,"never closed\nb.example\n',
+        "```\na.example\nb.example\n```",
     ],
 )
 def test_a_note_names_no_site_and_hides_none(content):

@@ -29,7 +29,7 @@ def sites_in(content: bytes, is_folder: Callable[[str], bool]) -> list[str]:
     for row in _rows(content):
         cells = [trimmed(cell).strip("\"'") for cell in row]
         first = next(filter(None, cells), "#")
-        if first.startswith("#"):
+        if first.startswith(("#", "```")):  # a comment, or the fence of a list pasted from Markdown
             continue
         filled = [cell for at, cell in enumerate(cells) if cell and at not in notes and "\n" not in cell]
         # A client may be named like a host, so the column that is headed as the site's comes first.
