@@ -58,5 +58,4 @@ def _findings_of(name: str, crawl: Crawl, controls: Mapping[str, Any]) -> Baseli
     """Judged by today's settings, so that a change of these is not taken for a change of the site."""
     kept = {key: value for key, value in crawl.controls.items() if key not in AUDIT_CONTROLS}
     graph = SiteGraph(replace(crawl, controls=kept | {key: controls[key] for key in AUDIT_CONTROLS & controls.keys()}))
-    audit = Audit(graph)
-    return baseline_of(name, crawl.urls[graph.start], audit.findings)._replace(audit=audit)
+    return baseline_of(name, graph, Audit(graph))

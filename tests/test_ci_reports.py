@@ -33,9 +33,9 @@ def audited(folder):
 @pytest.fixture
 def against_baseline(audited):
     """Only lost.html is new."""
-    _, old = audited({**FILES, "a,b.html": page()}, "old")
+    old = audited({**FILES, "a,b.html": page()}, "old")
     graph, _ = audited(FILES)
-    return graph, Audit(graph, baseline_of("old.json", "https://example.com/", old.findings))
+    return graph, Audit(graph, baseline_of("old.json", *old))
 
 
 def outcomes(report):

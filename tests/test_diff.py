@@ -28,6 +28,7 @@ def compare(serve):
         data["causes"] = [cause["text"] for cause in data["causes"]]
         for key in ("new_findings", "fixed_findings"):
             data[key] = [finding["url"] for finding in data[key]]
+        del data["findings_not_compared"]  # test_fixed.py has these
         return {key: value for key, value in data.items() if value and key not in ("old", "new")}
 
     return run
@@ -63,6 +64,7 @@ def test_an_added_page_and_a_fixed_link(compare):
     assert compare({"/": links("/about", "/news", "/new"), "/new": page()}) == {
         "causes": ["adding the link / -> /new brought in 1 page"],
         "added": ["/new"],
+        "new_findings": ["/new"],  # a dead end
         "fixed_findings": ["/typo"],
     }
 

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from sitegraph.audit.baseline import Baseline, Comparison, fixed, marked
+from sitegraph.audit.absence import passed_checks, why_orphans_may_hide
+from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
 from sitegraph.audit.checks import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
 from sitegraph.audit.display import as_table
 from sitegraph.audit.edits import Edit, edits
 from sitegraph.audit.findings import Finding
 from sitegraph.audit.grading import Grading
 from sitegraph.audit.known import Listed, listed_urls
+from sitegraph.audit.sides import Side
 from sitegraph.audit.survey import survey, visits_by_url, weighed
 from sitegraph.crawler.options import DEFAULTS
 from sitegraph.errors import OptionError
@@ -20,6 +22,7 @@ from sitegraph.graph.coverage import coverage
 from sitegraph.graph.site import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
 from sitegraph.graph.templates import Templates
+from sitegraph.urls import origin_of
 from sitegraph.words import count, did_you_mean
 
 _Value = TypeVar("_Value")
@@ -41,23 +44,25 @@ class Audit:
         #: Pages further than this many clicks from the start page are deep.
         self.click_goal: int = crawl.controls.get("click_goal", DEFAULTS["click_goal"])
         self._visits = visits_by_url(graph)
-        found, unlinked = survey(graph, self.coverage, self.click_goal)
+        baseline = baseline and baseline.at(origin_of(crawl.urls[graph.start]))
+        self.survey = survey(graph, self.coverage, self.click_goal, bool(baseline and baseline.was_indexable))
+        found = self.survey.findings
         kept = [weighed(finding, self.templates, self._visits) for finding in Grading(crawl.controls).apply(found)]
         kept.sort(key=lambda finding: (ORDER[finding.check], -finding.visits, -len(finding.sources), finding.url))
-        start = crawl.urls[graph.start]
         #: Every finding: by check, then the most visited and the most linked first.
-        self.findings: list[Finding] = marked(baseline, start, kept) if baseline else kept
+        self.findings: list[Finding] = kept
         #: How many findings of each check the `ignore` control left out.
         self.ignored: Counter[str] = Counter(f.check for f in found) - Counter(f.check for f in kept)
         #: Known pages that are meant to have no links to them, such as `404.html`.
-        self.unlinked: list[str] = unlinked
+        self.unlinked: list[str] = self.survey.unlinked_on_purpose
         #: False when nothing but links says which pages exist. Then no orphans is no good news.
-        self.can_detect_orphans: bool = bool(crawl.known)
-        #: What is `new` and what is `fixed`, if there was a baseline.
+        self.can_detect_orphans: bool = any(map(graph.is_inside, crawl.known))
+        #: What is `new`, `fixed` and `not_compared`, if there was a baseline.
         self.baseline: Comparison | None = None
         if baseline:
-            new, mended = [f for f in self.findings if f.is_new], fixed(baseline, graph, self.coverage.complete, found)
-            self.baseline = Comparison(baseline.name, new, mended, baseline.audit)
+            side = Side(graph, self, {})
+            self.findings = marked(baseline, side, kept)
+            self.baseline = compared(baseline, side, self.findings)
 
     def of(self, check: str) -> dict[str, Finding]:
         """The findings of one check, by URL."""
@@ -96,7 +101,17 @@ class Audit:
     def has_no_orphans(self) -> bool:
         """Whether every known page is certainly reached. One whose finding is ignored is not."""
         is_any_found = self.orphans or self.not_reached or not self.ignored.keys().isdisjoint(ORPHAN_CHECKS)
-        return self.can_detect_orphans and self.coverage.complete and not is_any_found
+        return self.can_detect_orphans and not is_any_found and not self.orphan_doubt
+
+    @cached_property
+    def orphan_doubt(self) -> str:
+        """Why there may be orphans beyond those that were found, as a clause. Empty if there cannot be."""
+        return why_orphans_may_hide(self._graph, self.coverage)
+
+    @cached_property
+    def passed(self) -> list[str]:
+        """The checks that were made on the whole site and found nothing, other than those for orphans."""
+        return passed_checks(self._graph, self.coverage, self.survey)
 
     @cached_property
     def listed(self) -> list[Listed]:
@@ -130,15 +145,15 @@ class Audit:
     @cached_property
     def bottlenecks(self) -> list[Bottleneck]:
         """Single pages through which every path to many others leads. The largest comes first."""
-        return bottlenecks(self._graph)
+        return bottlenecks(self._graph) if self.coverage.is_whole else []  # an unread page may lead round one
 
     @cached_property
     def suggested_links(self) -> list[Suggestion]:
         """The few links that would adopt orphans, or bring the most pages within the click goal."""
-        if not self.coverage.complete:  # a page that was not read may hold a shorter path
+        if not self.coverage.is_whole:  # a page that was not read may hold a shorter path
             return []
         ids = self._graph.crawl.urls.ids
-        orphans = [ids[url] for url in (*self.orphans, *self.not_reached)]
+        orphans = [ids[url] for url in self.orphans]
         return suggested_links(self._graph, self.templates, orphans, self.click_goal)
 
     def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:

@@ -1,6 +1,6 @@
 """Findings that were known before, so that a build fails only on new ones."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,22 +8,37 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import webencodings
 
-from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.checks import INDEXABLE_CHECKS
+from sitegraph.audit.comparison import compare
 from sitegraph.audit.findings import Finding
+from sitegraph.audit.sides import Side, Sighting, viewpoint
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
 from sitegraph.urls import canonical, origin_of
+from sitegraph.words import count
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
 
-_Key = tuple[str, str]  # a check and a URL, which is a path on the site: a preview's host or port may change
-
 
 class Baseline(NamedTuple):
     name: str
-    keys: dict[_Key, bool]  # each with whether links led to it
+    origin: str
+    sightings: list[Sighting]
+    was_indexable: bool = False
+    viewpoint: list[str] | None = None  # None if it does not say
     audit: "Audit | None" = None  # a JSON report has only its findings
+
+    def at(self, origin: str) -> "Baseline":
+        """Under another origin: a preview's host or port may change."""
+        if origin == self.origin:
+            return self
+        old, new = self.origin + "/", origin + "/"
+        moved = [
+            each.renamed(lambda url: new + url[len(old) :] if url.startswith(old) else url) for each in self.sightings
+        ]
+        # That another host could be indexed says nothing of this one.
+        return self._replace(origin=origin, sightings=moved, was_indexable=False)
 
 
 class Comparison(NamedTuple):
@@ -31,22 +46,38 @@ class Comparison(NamedTuple):
     new: list[Finding]
     fixed: list[tuple[str, str]]  # a check and a URL
     earlier: "Audit | None"
+    not_compared: list[tuple[str, str]]  # neither found again, nor seen to be gone
+
+    def tally(self) -> str:
+        unsettled = f", {len(self.not_compared):,} not compared" if self.not_compared else ""
+        return f"{count(len(self.new), 'new finding')}, {len(self.fixed):,} fixed{unsettled}"
+
+
+class _Page(msgspec.Struct):
+    url: str
+    depth: int | None = None
+    alias_of: str = ""
 
 
 class _Entry(msgspec.Struct):
     check: str
     url: str
-    sources: list[msgspec.Raw] = []
+    sources: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
 
 
 class _Report(msgspec.Struct):
     start: str
     findings: list[_Entry]
+    pages: list[_Page] = []
+    viewpoint: list[str] | None = None
+    site_noindex: bool | None = None
 
 
-def baseline_of(name: str, start: str, findings: Iterable[Finding | _Entry]) -> Baseline:
-    origin = origin_of(start)
-    return Baseline(name, {_key(finding, origin): bool(finding.sources) for finding in findings})
+def baseline_of(name: str, graph: SiteGraph, audit: "Audit") -> Baseline:
+    sightings = list(map(Side(graph, audit, {}).sighting, audit.findings))
+    origin, was_indexable = origin_of(graph.crawl.urls[graph.start]), not audit.survey.is_site_noindex
+    return Baseline(name, origin, sightings, was_indexable, viewpoint(graph.crawl), audit)
 
 
 def read_json(path: Path) -> Baseline:
@@ -56,38 +87,32 @@ def read_json(path: Path) -> Baseline:
         report = None
     if report is None or not (start := canonical(report.start)):
         raise OptionError(f"The baseline {path} is neither a saved crawl nor what --json writes. Name one of those.")
-    return baseline_of(path.name, start, report.findings)
+    depths, aliases = {page.url: page.depth for page in report.pages}, defaultdict(list)
+    for page in report.pages:
+        aliases[page.alias_of].append(page.url)
+    sightings = [
+        Sighting(f.check, f.url, f.sources, f.related, () if f.sources else aliases.get(f.url, ()), depths.get(f.url))
+        for f in report.findings
+    ]
+    return Baseline(path.name, origin_of(start), sightings, _was_indexable(report), report.viewpoint)
 
 
-def marked(baseline: Baseline, start: str, findings: list[Finding]) -> list[Finding]:
-    origin = origin_of(start)
-    return [replace(finding, is_new=_key(finding, origin) not in baseline.keys) for finding in findings]
+def _was_indexable(report: _Report) -> bool:
+    if report.site_noindex is not None:
+        return not report.site_noindex
+    # Where the report does not say, a finding that only an indexable page can have shows it.
+    is_start_barred = any(f.check == "sitemap-not-indexable" and f.url == report.start for f in report.findings)
+    return not is_start_barred and any(f.check in (*INDEXABLE_CHECKS, "orphan-page") for f in report.findings)
 
 
-def fixed(baseline: Baseline, graph: SiteGraph, is_complete: bool, findings: list[Finding]) -> list[tuple[str, str]]:
-    """Those of the baseline that this crawl looked for, and did not find."""
-    crawl, start = graph.crawl, graph.crawl.urls[graph.start]
-
-    def was_looked_for(check: str, url: str, was_linked: bool) -> bool:
-        if check not in CHECKS or not CHECKS[check].was_run(crawl.controls):
-            return False
-        if check.startswith("sitemap-"):
-            return crawl.has_whole_xml_sitemap and (is_complete or crawl.urls.ids.get(url) in crawl.records)
-        if (number := crawl.urls.ids.get(url.partition("#")[0])) is not None:
-            return number in crawl.records
-        # Its links are gone, or its file is. A URL that only a list named may merely be unlisted today.
-        return is_complete and (was_linked or (crawl.is_folder and check != "listed-broken"))
-
-    origin = origin_of(start)
-    still_there = {_key(finding, origin) for finding in findings}
-    absent = (
-        (check, origin + url if url.startswith("/") else url, was_linked)
-        for (check, url), was_linked in baseline.keys.items()
-        if (check, url) not in still_there
-    )
-    return sorted({(check, url) for check, url, was_linked in absent if was_looked_for(check, url, was_linked)})
+def marked(baseline: Baseline, side: Side, findings: list[Finding]) -> list[Finding]:
+    """Whatever the baseline lacks is new, even if it never looked there: a gate must not pass what it cannot place."""
+    known = {key for each in baseline.sightings for key in each.keys}
+    return [replace(finding, is_new=known.isdisjoint(side.sighting(finding).keys)) for finding in findings]
 
 
-def _key(finding: Finding | _Entry, origin: str) -> _Key:
-    url = finding.url
-    return finding.check, url[len(origin) :] if url.startswith(origin + "/") else url
+def compared(baseline: Baseline, side: Side, findings: list[Finding]) -> Comparison:
+    """`findings` have been marked."""
+    verdicts = compare(baseline.sightings, side, is_alike=baseline.viewpoint in (None, viewpoint(side.crawl)))
+    fixed, not_compared = (sorted({baseline.sightings[place].keys[0] for place in places}) for places in verdicts)
+    return Comparison(baseline.name, [f for f in findings if f.is_new], fixed, baseline.audit, not_compared)

@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sitegraph.audit.checks import CHECKS
-from sitegraph.audit.findings import Finding
 from sitegraph.audit.sides import Side
-from sitegraph.model import Role, State
+from sitegraph.model import State
 
 
 class Change(NamedTuple):
@@ -42,13 +40,12 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
             changes.not_compared.append(url)
         elif None not in depths and depths[0] != depths[1]:
             changes.depth.append(Change(url, *depths))
-    could_list = old.audit.can_detect_orphans and old.audit.coverage.complete
+    newly_listed = _newly_listed(old, new)
     for page in new.graph.pages:
         url = new.name_for(page, old)
         if (record := old.record(url)) and (record.is_page or record.state is State.UNVERIFIED):
             continue
-        is_newly_listed = could_list and page not in new.graph.depths and url not in old.ids
-        is_added = record or url in gained or is_newly_listed or page == new.graph.start
+        is_added = record or url in gained or page in newly_listed or page == new.graph.start
         (changes.added if is_added else changes.not_compared).append(url)
     _pair_renamed_pages(old, new, changes)
     for number, record in new.crawl.records.items():
@@ -73,39 +70,16 @@ def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
         listed[:] = [url for url in listed if url not in moved]
 
 
-def only_in(one: Side, other: Side, lost: set[str]) -> list[Finding]:
-    """The findings of one crawl that the other was in a position to make, and did not.
+def _newly_listed(old: Side, new: Side) -> set[int]:
+    """Pages with no path that the old crawl would have come to know, had they been there."""
+    if not old.audit.coverage.complete:
+        return set()
+    lists = set(old.crawl.known.values())
 
-    `lost` holds the pages that the other has no path to.
-    """
-    theirs = {(finding.check, name) for finding in other.audit.findings for name in other.names_in(finding)}
-    # "Not reached" tells of a crawl's limits, not of the site.
-    ours = (finding for finding in one.audit.findings if finding.check != "not-reached")
-    unmatched = (each for each in ours if theirs.isdisjoint((each.check, name) for name in one.names_in(each)))
-    return [finding for finding in unmatched if _is_ruled_out(finding, one, other, lost)]
+    def was_list_read(url: int) -> bool:
+        if new.crawl.is_in_xml_sitemap(url):
+            return old.crawl.has_whole_xml_sitemap or old.crawl.is_folder
+        return new.crawl.known[url] in lists
 
-
-def _is_ruled_out(finding: Finding, one: Side, other: Side, lost: set[str]) -> bool:
-    url = one.renamed(finding.url.partition("#")[0])
-    landing = other.landing(url)
-    if not CHECKS[finding.check].was_run(other.crawl.controls):
-        return False
-    if finding.check in ("orphan-page", "island"):
-        is_unlisted = other.audit.coverage.complete and other.audit.can_detect_orphans and url not in other.ids
-        return landing in other.graph.reached or other.is_broken(url) or is_unlisted
-    record = other.crawl.records.get(landing)
-    is_verified = record is not None and record.state is not State.UNVERIFIED and not record.is_partial
-    if not finding.sources:  # a fault of a page or a list
-        is_read = other.graph.is_page(landing) or not one.graph.is_page(one.landing(url))
-        return (is_verified and is_read) or other.is_broken(url) or other.lacks_file(url)
-    if is_verified and "#" not in finding.url and not other.is_broken(url):
-        return True
-
-    def is_settled(source: str) -> bool:
-        """Whether the other crawl judged this page's link, or shows that there is no such link or page."""
-        page = other.landing(source)
-        if other.graph.is_page(page):
-            return is_verified or all(other.urls[target] != url for target in other.graph.linked(page, Role.ANY))
-        return other.is_broken(source) or other.lacks_file(source) or source in lost
-
-    return all(is_settled(one.renamed(source)) for source in finding.sources)
+    listed = {new.graph.landing(url) for url in new.crawl.known if was_list_read(url)}
+    return {page for page in listed if page not in new.graph.depths and new.urls[page] not in old.ids}

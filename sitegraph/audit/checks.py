@@ -21,6 +21,11 @@ class Check(NamedTuple):
 # In the order in which findings are listed.
 # fmt: off
 CHECKS = {
+    "site-noindex": Check(
+        "info", "noindex site",
+        "Search engines drop every page that is marked noindex. That is right only for a preview or a private site.",
+        "If the site is meant to be found, take noindex out of its template and its X-Robots-Tag header.",
+        "Unless this is a preview, let search engines index the site at {}"),
     "broken-link": Check(
         "error", "broken link",
         "Visitors who follow it get an error, or a page lacks an image, a script or a style.",
@@ -175,3 +180,8 @@ CHECKS = {
 # fmt: on
 ORDER = {check: place for place, check in enumerate(CHECKS)}
 ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")
+# Only indexable pages are held to these.
+INDEXABLE_CHECKS = (
+    *("missing-title", "duplicate-page", "duplicate-title", "deep-page", "dead-end", "thin-page"),
+    *("sitemap-omission", "script-only-page", "script-only-links"),
+)

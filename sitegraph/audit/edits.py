@@ -136,13 +136,25 @@ class Edit:
 
 
 def edits(graph: SiteGraph, templates: Templates, findings: list[Finding], visits_to: dict[str, int]) -> list[Edit]:
-    """New before known, then by severity, visits and reach. Notes differ too much to be compared by reach."""
+    """New before known, then by severity, visits and reach. Notes differ too much to be compared by reach.
+
+    That the whole site is noindex comes before all.
+    """
 
     def worth(edit: Edit) -> tuple[object, ...]:
         order, grade = ORDER[edit.check], SEVERITIES.index(edit.severity)
         kind = order if edit.severity == "info" else 0
         reach = max(edit.pages, len(edit.findings))
-        return edit.is_new is False, grade, -edit.visits, kind, -reach, order, edit.findings[0].url
+        return (
+            edit.check != "site-noindex",
+            edit.is_new is False,
+            grade,
+            -edit.visits,
+            kind,
+            -reach,
+            order,
+            edit.findings[0].url,
+        )
 
     return sorted((Edit(graph, templates, group, visits_to) for group in groups(graph, findings)), key=worth)
 

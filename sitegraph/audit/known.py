@@ -58,7 +58,8 @@ def _sent_home(graph: SiteGraph, outcomes: Outcomes) -> set[int]:
     return home if len(home) >= _MANY_TO_HOME else set()
 
 
-def bad_sitemap_entries(graph: SiteGraph, outcomes: Outcomes) -> Iterator[Finding]:
+def bad_sitemap_entries(graph: SiteGraph, outcomes: Outcomes, is_site_noindex: bool) -> Iterator[Finding]:
+    """A site that is noindex throughout has one finding for that, not one a page."""
     crawl = graph.crawl
     for url in filter(crawl.is_in_xml_sitemap, crawl.known):
         address, where = crawl.urls[url], f"in {crawl.known[url]}"
@@ -69,7 +70,7 @@ def bad_sitemap_entries(graph: SiteGraph, outcomes: Outcomes) -> Iterator[Findin
             yield Finding("sitemap-redirected", address, f"{detour.route}, {where}", fix=detour.instead)
         elif crawl.skipped.get(url) is Skip.ROBOTS:
             yield Finding("sitemap-not-indexable", address, f"barred to us by robots.txt, {where}")
-        elif reason := why_not_indexable(graph, graph.landing(url)):
+        elif not is_site_noindex and (reason := why_not_indexable(graph, graph.landing(url))):
             yield Finding("sitemap-not-indexable", address, f"{reason[0]}, {where}")
 
 

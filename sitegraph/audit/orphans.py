@@ -27,8 +27,8 @@ def is_meant_to_be_unlinked(url: str) -> bool:
     return bool(_MEANT_TO_BE_UNLINKED.search(url, len(url) - 60))
 
 
-def unreached(graph: SiteGraph, coverage: Coverage, missing: Container[int]) -> Unreached:
-    """Pages that are `missing` in all but their status are no orphans."""
+def unreached(graph: SiteGraph, coverage: Coverage, missing: Container[int], is_site_noindex: bool) -> Unreached:
+    """Pages that are `missing` in all but their status are no orphans. On a noindex site, noindex excuses none."""
     crawl = graph.crawl
     listed_in: dict[int, str] = {}
     for known, listing in sorted(crawl.known.items(), key=lambda item: item[1]):
@@ -49,7 +49,8 @@ def unreached(graph: SiteGraph, coverage: Coverage, missing: Container[int]) -> 
                 continue
         elif not (graph.is_page(page) or (doubt and record.is_page and graph.is_inside(page))):
             continue
-        if is_meant_to_be_unlinked(url) or (record and (record.noindex or _stands_in_for_home(graph, page))):
+        is_hidden = record is not None and record.noindex and not is_site_noindex
+        if is_hidden or is_meant_to_be_unlinked(url) or (record and _stands_in_for_home(graph, page)):
             result.on_purpose.append(url)
         else:
             check = "not-reached" if doubt else "orphan-page"

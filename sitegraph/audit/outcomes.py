@@ -16,6 +16,7 @@ class Detour(NamedTuple):
     route: str  # the same in words
     #: The URL to link to instead: as far as the redirects are permanent. Empty if the first is temporary.
     instead: str
+    is_permanent: bool  # all the way
 
 
 class Outcomes:
@@ -66,7 +67,7 @@ class Outcomes:
         instead = crawl.urls[last] if lasting else ""
         if fragment := next((step.redirect_fragment for step in reversed(lasting) if step.redirect_fragment), ""):
             instead += f"#{fragment}"
-        return Detour([url, *ends[:-1], hops[-1]], route, instead)
+        return Detour([url, *ends[:-1], hops[-1]], route, instead, is_permanent=len(lasting) == len(steps))
 
     def _short(self, url: int) -> str:
         return self._crawl.scope.short(self._crawl.urls[url])

@@ -75,15 +75,15 @@ def deep_pages(graph: SiteGraph, pages: list[int], goal: int) -> Iterator[Findin
 
 def dead_ends(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
     records = graph.crawl.records
-
-    def leads_on(page: int) -> bool:
-        for name in graph.names_of(page):
-            for target in records[name].targets_in(Role.PAGE):
-                if graph.landing(target) != page and graph.is_internal(target):
-                    return True
-        return False
-
-    if pages and leads_on(graph.start):  # else the site is one page, or its links are made by scripts
+    if pages and leads_on(graph, graph.start):  # else the site is one page, or its links are made by scripts
         for page in pages:
-            if not leads_on(page) and (records[page].digest or records[page].links):
+            if not leads_on(graph, page) and (records[page].digest or records[page].links):
                 yield Finding("dead-end", graph.crawl.urls[page], "links to no other page of the site")
+
+
+def leads_on(graph: SiteGraph, page: int) -> bool:
+    for name in graph.names_of(page):
+        for target in graph.crawl.records[name].targets_in(Role.PAGE):
+            if graph.landing(target) != page and graph.is_internal(target):
+                return True
+    return False

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sitegraph.audit.findings import Finding
+from sitegraph.graph.coverage import Coverage
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Role
 from sitegraph.words import count
@@ -10,13 +11,13 @@ from sitegraph.words import count
 _MOST_RELATED = 5
 
 
-def script_only(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
+def script_only(graph: SiteGraph, pages: list[int], coverage: Coverage) -> Iterator[Finding]:
     if not graph.crawl.controls.get("render"):
         return
     urls = graph.crawl.urls
     without_scripts = graph.depths_by(lambda page: _clicks(graph, page, by_script=False))
     for page in pages:
-        if page in graph.depths and page not in without_scripts:
+        if coverage.is_whole and page in graph.depths and page not in without_scripts:
             yield Finding("script-only-page", urls[page], "every path to it needs a link that a script makes")
         written = {page, *graph.landings(_clicks(graph, page, by_script=False))}
         landings = dict.fromkeys(graph.landings(_clicks(graph, page, by_script=True)))

@@ -1,19 +1,52 @@
 """Two crawls, made comparable URL by URL."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from sitegraph.audit import Audit
 from sitegraph.audit.findings import Finding
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Record, Skip, State
+from sitegraph.model import Crawl, Record, Skip, State
 from sitegraph.urls import canonical, origin_of, stem_of
+
+if TYPE_CHECKING:
+    from sitegraph.audit import Audit
+
+# These change what a page is seen to hold, or how its links are spelt.
+_VIEWPOINT = ("render", "query", "drop_param")
+
+
+class Sighting(NamedTuple):
+    """As much of a finding as it takes to look for it in another crawl."""
+
+    check: str
+    url: str
+    sources: Sequence[str] = ()
+    related: Sequence[str] = ()
+    aliases: Sequence[str] = ()  # if it is about a page itself
+    depth: int | None = None
+
+    @property
+    def keys(self) -> list[tuple[str, str]]:
+        """Two findings that share one of these are the same."""
+        return [(self.check, url) for url in (self.url, *self.aliases)]
+
+    def renamed(self, rename: Callable[[str], str]) -> "Sighting":
+        sources, related, aliases = (list(map(rename, urls)) for urls in (self.sources, self.related, self.aliases))
+        return self._replace(url=rename(self.url), sources=sources, related=related, aliases=aliases)
+
+
+def viewpoint(crawl: Crawl) -> list[str]:
+    """The ways in which a crawl saw pages otherwise than a plain one does."""
+    ways = [name for name in _VIEWPOINT if crawl.controls.get(name)]
+    return [*ways, "signed_in"] if crawl.signed_in else ways
 
 
 class Side:
     """One crawl, under the URLs by which the two are compared."""
 
-    def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
+    def __init__(self, graph: SiteGraph, audit: "Audit", renames: Mapping[str, str]) -> None:
         self.graph, self.audit, self.crawl = graph, audit, graph.crawl
         self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
         self._prefix = self.renamed(self.crawl.scope.prefix)
@@ -41,11 +74,22 @@ class Side:
         names = [self.urls[url] for url in self.graph.names_of(page)]
         return next((name for name in names if other.record(name)), names[0])
 
-    def names_in(self, finding: Finding) -> list[str]:
-        """A finding's URL, with its aliases if it is about a page itself."""
-        if finding.sources:
-            return [self.renamed(finding.url)]
-        return [self.urls[url] for url in self.graph.names_of(self.crawl.urls.ids[finding.url])]
+    def sighting(self, finding: Finding) -> Sighting:
+        """Under the URLs by which the two crawls are compared."""
+        seen = Sighting(finding.check, finding.url, finding.sources, finding.related)
+        if not finding.sources:
+            page = self.crawl.urls.ids[finding.url]
+            aliases = [self.crawl.urls[url] for url in self.graph.names_of(page)[1:]]
+            seen = seen._replace(aliases=aliases, depth=self.graph.depths.get(page))
+        return seen.renamed(self.renamed) if self._renames else seen
+
+    @cached_property
+    def found(self) -> set[tuple[str, str]]:
+        """The keys of its findings, the ignored ones too: to ignore a fault is not to fix it."""
+        return {key for finding in self.audit.survey.findings for key in self.sighting(finding).keys}
+
+    def has(self, sighting: Sighting) -> bool:
+        return not self.found.isdisjoint(sighting.keys)
 
     def has_page(self, url: str) -> bool:
         """Whether the URL itself was a live page, read or only checked."""
@@ -55,6 +99,10 @@ class Side:
     def is_broken(self, url: str) -> bool:
         record = self.crawl.records.get(self.landing(url))
         return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
+
+    def is_removed(self, url: str) -> bool:
+        record = self.crawl.records.get(self.landing(url))
+        return record.status in (404, 410) if record else self.lacks_file(url)
 
     def lacks_file(self, url: str) -> bool:
         """A folder's listing is certain: a page that a complete crawl never came to is not there."""
@@ -71,7 +119,7 @@ class Side:
 
 
 def sides(
-    old: SiteGraph, old_audit: Audit, new: SiteGraph, new_audit: Audit, renames: Mapping[str, str]
+    old: SiteGraph, old_audit: "Audit", new: SiteGraph, new_audit: "Audit", renames: Mapping[str, str]
 ) -> tuple[Side, Side]:
     """`renames` holds URL prefixes of the old crawl, and what they are in the new, as a user types them."""
     old_side = Side(old, old_audit, {_prefix(was, old): _prefix(now, new) for was, now in renames.items()})

@@ -1,6 +1,7 @@
 """Every check, in an order that lets each leave out what another has reported."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sitegraph.audit.findings import Finding
 from sitegraph.audit.fixes import with_probable_fixes
 from sitegraph.audit.hints import bad_hints
 from sitegraph.audit.markup import markup_errors
+from sitegraph.audit.noindex import site_noindex
 from sitegraph.audit.orphans import islands, unreached
 from sitegraph.audit.outcomes import Outcomes
 from sitegraph.audit.referrers import findings_for
@@ -25,9 +27,15 @@ from sitegraph.model import Role
 class Survey(NamedTuple):
     findings: list[Finding]
     unlinked_on_purpose: list[str]
+    outcomes: Outcomes
+    missing: Container[int]  # suspected soft 404s
+    public: list[int]  # the pages that were held to the checks of indexable pages
+    is_site_noindex: bool
 
 
-def survey(graph: SiteGraph, coverage: Coverage, click_goal: int) -> Survey:
+def survey(graph: SiteGraph, coverage: Coverage, click_goal: int, was_indexable: bool) -> Survey:
+    noindex = site_noindex(graph, was_indexable)
+    is_site_noindex = noindex is not None
     outcomes = Outcomes(graph)
     missing = soft_404s(graph, outcomes)
     found = [
@@ -39,18 +47,22 @@ def survey(graph: SiteGraph, coverage: Coverage, click_goal: int) -> Survey:
     ]
     found += links.redirected_links(graph, outcomes, {finding.url for finding in found})
     found += known.bad_listed_urls(graph, outcomes, missing, {finding.url for finding in found})
-    found += (*known.bad_sitemap_entries(graph, outcomes), *bad_hints(graph, outcomes))
+    found += (*known.bad_sitemap_entries(graph, outcomes, is_site_noindex), *bad_hints(graph, outcomes))
     found = with_probable_fixes(graph, found)
 
-    lost = unreached(graph, coverage, missing)
+    lost = unreached(graph, coverage, missing, is_site_noindex)
     found += (*broken_anchors(graph), *lost.findings, *islands(graph, lost.findings))
 
     public = pages.public_pages(graph, missing)
     found += (*pages.missing_titles(graph, public), *pages.duplicates(graph, public), *pages.dead_ends(graph, public))
-    found += (*pages.deep_pages(graph, public, click_goal), *known.sitemap_omissions(graph, public))
+    if not coverage.may_hide_path_within(click_goal):
+        found += pages.deep_pages(graph, public, click_goal)
+    found += known.sitemap_omissions(graph, public)
     found += (*markup_errors(graph), *thin_pages(graph, PageText(graph)))
-    found += script_only(graph, public)
-    return Survey(found, lost.on_purpose)
+    found += script_only(graph, public, coverage)
+    if noindex:
+        found.append(noindex)
+    return Survey(found, lost.on_purpose, outcomes, missing, public, is_site_noindex)
 
 
 def visits_by_url(graph: SiteGraph) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """What stands above every picture: whose it is, its figures, and what to know or do first."""
 
-from itertools import takewhile
 from typing import NamedTuple
 
 from sitegraph.draw.measure import cut_end, cut_start
@@ -47,7 +46,8 @@ def click_path(subject: Subject, node: int) -> Phrase:
     names, urls = subject.names, subject.graph.crawl.urls
     path = paths.click_path(subject.graph, node)
     if not path:
-        return Phrase("Path", "No path of links leads here from the start page.", DARK_AMBER)
+        verb = "leads" if subject.audit.coverage.is_whole else "was seen to lead"
+        return Phrase("Path", f"No path of links {verb} here from the start page.", DARK_AMBER)
     ends = path if len(path) <= 7 else path[:3] + path[-3:]
     titles = names.labels(ends) | {path[0]: "Start"}
     steps = [cut_end(titles.get(page, ""), 170) or cut_start(names.path(urls[page]), 170) for page in ends]
@@ -70,8 +70,11 @@ def limits(subject: Subject) -> list[Phrase]:
 
 def orphan_caveats(subject: Subject) -> list[str]:
     """Lest a picture with no amber be read as a site with no orphans."""
-    caveat = "Orphans cannot be detected: no XML sitemap or list says which pages exist."
-    return [] if subject.audit.can_detect_orphans else [caveat]
+    audit = subject.audit
+    if not audit.can_detect_orphans:
+        return ["Orphans cannot be detected: no XML sitemap or list says which pages exist."]
+    is_untold = audit.coverage.complete and audit.orphan_doubt  # the heading tells of a limit
+    return [f"Orphans may have been missed: {audit.orphan_doubt}."] if is_untold else []
 
 
 def link_count(subject: Subject) -> int:
@@ -85,13 +88,15 @@ def link_count(subject: Subject) -> int:
 def _figures(subject: Subject) -> list[Phrase]:
     audit = subject.audit
     deepest = max((subject.graph.depths.get(page, 0) for page in subject.pages), default=0)
-    is_cut = Skip.DEPTH in audit.coverage.unread
+    is_cut = bool(audit.coverage.unread)
     figures = [
         figure(len(subject.pages), "page"),
         figure(link_count(subject), "link"),
         Phrase(f"{deepest:,}+", "clicks deep") if is_cut else figure(deepest, "click", after=" deep"),
-        figure(len(subject.linked("broken-link")), "broken link", RED),
     ]
+    broken = subject.linked("broken-link")
+    if broken or audit.coverage.is_whole:
+        figures.append(figure(len(broken), "broken link", RED))
     if loops := subject.linked("redirect-loop"):
         figures.append(figure(len(loops), "redirect loop", RED))
     if not_reached := subject.among(list(audit.not_reached)):
@@ -106,7 +111,7 @@ def _fix_first(subject: Subject) -> list[Phrase]:
     if not subject.names_a_fix:
         return []
     urls = set(map(subject.graph.crawl.urls.__getitem__, subject.pages)) if subject.focus else None
-    for edit in takewhile(lambda edit: edit.severity != "info", subject.audit.edits):
+    for edit in filter(lambda edit: edit.severity != "info", subject.audit.edits):
         if urls is None or any(not urls.isdisjoint(finding.sources or [finding.url]) for finding in edit.findings):
             text = subject.names.legible(cut_end(str(edit), 1400))
             return [Phrase("Fix first", text, RED if edit.severity == "error" else INK)]

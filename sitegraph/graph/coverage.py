@@ -10,6 +10,8 @@ from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
 _NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET)
+# Search engines take no path through these either.
+_SHUNNED = (Skip.ROBOTS, Skip.NOFOLLOW, Skip.POSSIBLE_ACTION)
 _CAUSES = {
     Skip.INTERRUPTED: "the crawl was interrupted",
     Skip.REFUSED: "the site stopped answering",
@@ -21,10 +23,20 @@ class Coverage(NamedTuple):
     unread: Counter[Skip]  # in-scope pages that each limit kept from being read
     blind_spots: list[int]  # in-scope pages that were barred, did not answer, or came in part
     limit: Skip | None  # the weightiest reason why the crawl is incomplete
+    nearest_gap: int | None  # the fewest clicks to a page whose links search engines may see, and the crawl did not
 
     @property
     def complete(self) -> bool:
         return self.limit is None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every link of every linked page was seen. Only then can anything be said of all paths."""
+        return self.complete and not self.blind_spots
+
+    def may_hide_path_within(self, clicks: int) -> bool:
+        """Whether a page that was not read could bring any other this near the start page."""
+        return self.nearest_gap is not None and self.nearest_gap < clicks
 
     @property
     def cause(self) -> str:
@@ -34,7 +46,7 @@ class Coverage(NamedTuple):
 
 def coverage(graph: SiteGraph) -> Coverage:
     crawl = graph.crawl
-    unread: Counter[Skip] = Counter()
+    cut: dict[int, Skip] = {}
     blind_spots = []
     for url in graph.reached:
         record = crawl.records.get(url)
@@ -45,22 +57,25 @@ def coverage(graph: SiteGraph) -> Coverage:
         if record is None:
             reason = crawl.why_skipped(url)
             if leaves_page_unread(reason, crawl.urls[url]):
-                unread[reason] += 1
+                cut[url] = reason
             elif reason not in _NOT_PAGES and could_be_page(crawl.urls[url]):
                 blind_spots.append(url)
         elif record.is_page and not graph.is_page(url):
             if crawl.scope.place(crawl.urls[url]) is Place.INSIDE and url in graph.depths:
                 too_deep = graph.depths[url] > crawl.controls.get("depth", graph.depths[url])
                 if limit := Skip.DEPTH if too_deep else crawl.skipped.get(url) or crawl.stopped:
-                    unread[limit] += 1
+                    cut[url] = limit
                 else:  # a what-if has led to it
                     blind_spots.append(url)
         elif graph.loops_by_script(url) or (
             _may_hide_links(record) and not _is_missing_route(graph, record) and could_be_page(crawl.urls[url])
         ):
             blind_spots.append(url)
+    unread = Counter(cut.values())
     reasons = {*unread, crawl.stopped, *(crawl.skipped.get(url) for url in crawl.known)}
-    return Coverage(unread, blind_spots, weightiest_limit(reasons))
+    gaps = (url for url in (*cut, *blind_spots) if crawl.skipped.get(url) not in _SHUNNED)
+    nearest_gap = min((graph.depths[url] for url in gaps if url in graph.depths), default=None)
+    return Coverage(unread, blind_spots, weightiest_limit(reasons), nearest_gap)
 
 
 def _is_missing_route(graph: SiteGraph, record: Record) -> bool:

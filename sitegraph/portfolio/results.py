@@ -23,7 +23,7 @@ class SiteResult(NamedTuple):
     warnings: int | None = None
     notes: int | None = None
     broken_links: int | None = None
-    orphans: int | None = None  # also None where they cannot be detected
+    orphans: int | None = None  # also None where none is reported, yet there may be some
     stopped_by: str | None = None
     first_edit: str = ""
     failure: str = ""  # why it could not be crawled, or an output could not be written
@@ -32,7 +32,7 @@ class SiteResult(NamedTuple):
     def of(cls, name: str, folder: Path, site: Sitemap, failure: str) -> Self:
         audit = site.audit()
         graded = Counter(finding.severity for finding in audit.findings)
-        orphans = len(audit.orphans) if audit.can_detect_orphans and not audit.not_reached else None
+        orphans = len(audit.orphans) if audit.orphans or audit.has_no_orphans else None
         counts = (len(site), graded["error"], graded["warning"], graded["info"], len(audit.broken_links), orphans)
         first_edit = audit.edits[0].action if audit.edits else ""
         if site._graph.start in shells(site._graph, audit.coverage.blind_spots):  # or it would pass for faultless

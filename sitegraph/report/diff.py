@@ -1,13 +1,16 @@
 """The comparison of two crawls, for a terminal, as Markdown or as JSON."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from sitegraph.audit.causes import Step, trace
-from sitegraph.audit.changes import Change, only_in, page_changes
+from sitegraph.audit.causes import Step, Trace, trace
+from sitegraph.audit.changes import Change, PageChanges, page_changes
+from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.comparison import compare
 from sitegraph.audit.findings import Finding
-from sitegraph.audit.sides import Side
+from sitegraph.audit.sides import Side, viewpoint
 from sitegraph.crawler.options import CONTROLS, flag_of
 from sitegraph.report.json_export import finding_as_dict
 from sitegraph.report.markdown import code
@@ -56,13 +59,12 @@ class Diff:
         self.not_compared: list[str] = pages.not_compared
         self.status_changes: list[Change] = pages.status
         self.depth_changes: list[Change] = pages.depth
-        self.new_findings: list[Finding] = only_in(new, old, better.lost)
-        cut_off = set(self.cut_off)  # such a page is deep no longer, but that is no fix
-        self.fixed_findings: list[Finding] = [
-            each
-            for each in only_in(old, new, worse.lost)
-            if each.check != "deep-page" or old.renamed(each.url) not in cut_off
-        ]
+        new_findings, unplaced = _only_in(new, old, absent=_newcomers(old, new, pages, better))
+        fixed_findings, unsettled = _only_in(old, new)
+        self.new_findings: list[Finding] = [_graded(each, old, new) for each in new_findings]
+        self.fixed_findings: list[Finding] = fixed_findings
+        #: Findings of one crawl whose fault the other neither found nor saw to be absent.
+        self.findings_not_compared: dict[str, list[Finding]] = {"old": unsettled, "new": unplaced}
         renamed = {str(url) for change in self.moved for url in change[1:]}
         self.causes: list[Cause] = [
             *_causes(worse.unreached, "cut-off", renamed),
@@ -111,6 +113,11 @@ class Diff:
             "depth_changes": [change._asdict() for change in self.depth_changes],
             "new_findings": [finding_as_dict(self._new.graph, each) for each in self.new_findings],
             "fixed_findings": [finding_as_dict(self._old.graph, each) for each in self.fixed_findings],
+            "findings_not_compared": [
+                {"only_in": name, **finding_as_dict(crawls[name].graph, each)}
+                for name, findings in self.findings_not_compared.items()
+                for each in findings
+            ],
         }
         return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
 
@@ -146,12 +153,15 @@ class Diff:
         def findings(listed: list[Finding], side: Side) -> list[str]:
             return [f"{each.check}  {name(side.renamed(each.url))}  {quote(each.detail)}" for each in listed]
 
+        leads = "leads" if self._new.audit.coverage.is_whole else "was seen to lead"
         sections = {
             "Causes": self.told_causes(quote),
             "New findings": findings(self.new_findings, self._new),
             "Fixed findings": findings(self.fixed_findings, self._old),
+            "Findings not compared: not seen to be fixed": findings(self.findings_not_compared["old"], self._old),
+            "Findings not compared: not seen to be new": findings(self.findings_not_compared["new"], self._new),
             "Gone": list(map(name, self.gone)),
-            "Cut off: no path of links leads to them now": list(map(name, self.cut_off)),
+            f"Cut off: no path of links {leads} to them now": list(map(name, self.cut_off)),
             "Moved": [f"{name(each.old)} -> {name(each.new)}" for each in self.moved],
             "Added": list(map(name, self.added)),
             "Status changed": list(map(change, self.status_changes)),
@@ -159,6 +169,36 @@ class Diff:
             "Not compared: one crawl never visited them": list(map(name, self.not_compared)),
         }
         return ((f"{title} ({len(items):,})", items) for title, items in sections.items() if items)
+
+
+def _only_in(one: Side, other: Side, absent: Container[str] = ()) -> tuple[list[Finding], list[Finding]]:
+    """The findings of one crawl that the other rules out, and those of which it cannot say."""
+    findings, is_alike = one.audit.findings, viewpoint(one.crawl) == viewpoint(other.crawl)
+    verdicts = compare(map(one.sighting, findings), other, is_alike=is_alike, absent=absent)
+    return [findings[place] for place in verdicts.ruled_out], [findings[place] for place in verdicts.not_compared]
+
+
+def _graded(finding: Finding, old: Side, new: Side) -> Finding:
+    """As against a baseline, it is an error that a site has turned noindex where it stands."""
+    is_plain = finding.check == "site-noindex" and finding.severity == CHECKS[finding.check].severity
+    return (
+        replace(finding, severity="error") if is_plain and old.crawl.scope.origin == new.crawl.scope.origin else finding
+    )
+
+
+def _newcomers(old: Side, new: Side, pages: PageChanges, better: Trace) -> set[str]:
+    """URLs that have joined the site, and so bring only new findings. Those that a failure had hidden have not."""
+    if viewpoint(old.crawl) != viewpoint(new.crawl):
+        return set()
+    arrived = {*pages.added, *(str(change.new) for change in pages.moved)}
+    for step, behind in better.unreached.items():
+        if step.kind == "page" and not old.is_removed(step.source):
+            arrived.difference_update(behind)
+    if old.audit.coverage.is_whole:  # such as a new stylesheet
+        arrived.update(
+            new.urls[url] for url, record in new.crawl.records.items() if record.is_read and not record.is_page
+        )
+    return {url for url in arrived if url not in old.ids}
 
 
 def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:

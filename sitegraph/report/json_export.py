@@ -7,6 +7,7 @@ import msgspec
 from sitegraph.audit import Audit
 from sitegraph.audit.edits import Edit
 from sitegraph.audit.findings import Finding
+from sitegraph.audit.sides import viewpoint
 from sitegraph.graph.places import file_of
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Link, Role
@@ -24,6 +25,8 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "traps": dict(sorted(crawl.traps.items())),
         "notes": crawl.notes,
         "unlinked_on_purpose": audit.unlinked,
+        "viewpoint": viewpoint(crawl),
+        "site_noindex": audit.survey.is_site_noindex,
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
     has_structure = crawl.controls.get("structure")
@@ -37,7 +40,8 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if crawl.listed:
         yield from _list("listed", (row._asdict() for row in audit.listed))
     if audit.baseline:
-        yield from _list("fixed", ({"check": check, "url": url} for check, url in audit.baseline.fixed))
+        for key, findings in (("fixed", audit.baseline.fixed), ("not_compared", audit.baseline.not_compared)):
+            yield from _list(key, ({"check": check, "url": url} for check, url in findings))
     if has_structure:
         yield from _list("bottlenecks", (each._asdict() for each in audit.bottlenecks))
         yield from _list("suggested_links", (each._asdict() for each in audit.suggested_links))

@@ -32,8 +32,7 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if audit.baseline is None:
         yield from _edits(graph, "Edits, most valuable first", audit.edits)
     else:
-        new = count(len(audit.baseline.new), "new finding")
-        yield f"Compared with {code(audit.baseline.name)}: {new}, {len(audit.baseline.fixed):,} fixed."
+        yield f"Compared with {code(audit.baseline.name)}: {audit.baseline.tally()}."
         yield from _edits(graph, "New", [edit for edit in audit.edits if edit.is_new])
         yield from _edits(graph, "Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
     if remarks := list(notes(graph, audit))[:10]:
@@ -46,7 +45,9 @@ def _verdict(audit: Audit) -> str:
     counts = Counter(finding.severity for finding in findings)
     nouns = {"error": "error", "warning": "warning", "info": "remark"}
     said = ", ".join(count(counts[severity], new + noun) for severity, noun in nouns.items() if counts[severity])
-    return (said or f"no {new}findings") + ("" if audit.coverage.complete else " in an incomplete crawl")
+    if not audit.coverage.complete:
+        return f"{said or f'no {new}findings'} in an incomplete crawl"
+    return said or f"no {new}findings" + ("" if audit.coverage.is_whole else " in the pages that could be read")
 
 
 def _members(graph: SiteGraph, edit: Edit) -> Iterator[str]:

@@ -42,6 +42,9 @@ def _rows(text: str, width: int) -> int:
 def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None) -> Iterator[Line]:
     crawl, stats, limit = graph.crawl, graph.crawl.stats, audit.coverage.limit
     yield Line(f"{graph.site_name}: {count(len(graph.pages), 'page')}, {count(graph.link_count, 'link')}", "title")
+    for finding in audit.of("site-noindex").values():
+        tone = "error" if finding.severity == "error" else "warning"
+        yield Line(f"The site is hidden from search engines: {finding.detail}.", tone)
     asked = count(len(crawl.records), "URL") if crawl.is_folder else count(stats.requests, "request")
     unchanged = f" ({stats.unchanged:,} unchanged)" if stats.unchanged else ""
     cost = f"{asked}{unchanged}, {byte_size(stats.bytes)}, {stats.seconds:.1f} s"
@@ -104,12 +107,14 @@ def _edits(audit: Audit, unit: str, room: int, width: int) -> Iterator[Line]:
 
 
 def _verdict(audit: Audit) -> Iterator[Line]:
-    if not audit.broken_links and not audit.ignored["broken-link"]:
+    if "broken-link" in audit.passed:
         yield Line("No broken links found.", "good")
+    elif not audit.broken_links and not audit.ignored["broken-link"]:
+        yield Line("None of the links that could be checked is broken.")
     if audit.findings:
         yield Line(f"Found {audit.tally()}.", "info")
     if since := audit.baseline:
-        yield Line(f"Since {since.name}: {count(len(since.new), 'new finding')}, {len(since.fixed):,} fixed.", "info")
+        yield Line(f"Since {since.name}: {since.tally()}.", "info")
 
 
 def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
@@ -122,8 +127,9 @@ def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
         ],
         "Suggested links": [f"{short(s.source)} -> {short(s.target)} {s.effect}" for s in audit.suggested_links],
     }
+    none = "none" if audit.coverage.is_whole else "unknown until every linked page is read"
     for title, rows in sections.items():
-        yield from (Line(""), Line(title if rows else f"{title}: none", "info"), *(Line(f"  {row}") for row in rows))
+        yield from (Line(""), Line(title if rows else f"{title}: {none}", "info"), *(Line(f"  {row}") for row in rows))
 
 
 def _best(scores: dict[str, float], short: Callable[[str], str]) -> list[str]:
@@ -134,14 +140,19 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl, empty = graph.crawl, shells(graph, audit.coverage.blind_spots)
     blind_spots = set(audit.coverage.blind_spots).difference(empty)
     if not audit.can_detect_orphans:
-        why = (
-            "the crawl ended before it read any XML sitemap"
-            if crawl.stopped
-            else "no XML sitemap lists this site's pages (--urls takes other lists)"
-        )
+        if crawl.stopped:
+            why = "the crawl ended before it read any XML sitemap"
+        elif crawl.controls.get("urls"):
+            why = "neither an XML sitemap nor --urls lists this site's pages"
+        else:
+            why = "no XML sitemap lists this site's pages (--urls takes other lists)"
         yield f"Orphans cannot be detected: {why}."
     elif audit.has_no_orphans and not empty:
-        yield f"No orphans among {count(len(crawl.known), 'known URL')}."
+        yield f"No orphans among {count(sum(map(graph.is_inside, crawl.known)), 'known URL')}."
+    elif audit.coverage.complete and audit.orphan_doubt:
+        yield f"Orphans may have been missed: {audit.orphan_doubt}."
+    if audit.coverage.may_hide_path_within(audit.click_goal) and max(audit.depths.values()) > audit.click_goal:
+        yield "Deep pages are not reported: a page that was not read may hold a shorter path."
     if any(each.hops or each.status not in (None, 200) for each in audit.listed):
         yield _migration(audit, crawl.urls[graph.start])
     if audit.ignored:

@@ -24,6 +24,7 @@ def lists_of(graph: SiteGraph, audit: Audit) -> dict[str, Table]:
     if baseline := audit.baseline:
         tables["new"] = _changes(graph, [(finding.check, finding.url) for finding in baseline.new])
         tables["fixed"] = _changes(graph, baseline.fixed)
+        tables["not-compared"] = _changes(graph, baseline.not_compared)
     return {name: made for name, made in tables.items() if made.size}
 
 
@@ -79,5 +80,5 @@ def _changes(graph: SiteGraph, changes: Sequence[tuple[str, str]]) -> Table:
     return table(
         len(changes),
         url=urls("Address", (graph.crawl.scope.short(url) for _, url in kept)),
-        check=texts("Finding", (sentence(CHECKS[check].noun) for check, _ in kept)),
+        check=texts("Finding", (sentence(CHECKS[check].noun) if check in CHECKS else check for check, _ in kept)),
     )

@@ -8,7 +8,6 @@ from sitegraph.audit import Audit
 from sitegraph.audit.checks import CHECKS
 from sitegraph.draw.names import site_label, whole_title
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Skip
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.scope import covered, not_covered, passed
 from sitegraph.words import clip, count
@@ -47,16 +46,20 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
         subtitle=title if crawl.has_address else "",
         date=f"{began.day} {began:%B %Y}",
         pages=len(graph.pages),
-        verdict=f"{_faults(audit)} {_depth(audit)}",
+        verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(audit)))),
         figures=_figures(graph, audit),
         covered=list(covered(graph, audit)),
         not_covered=list(not_covered(graph, audit)),
         notes=crawl.notes,
         fixes=[fix_of(graph, edit) for edit in audit.edits[:_TOP_FIXES]],
-        passed=passed(graph, audit),
+        passed=passed(audit),
         has_no_orphans=audit.has_no_orphans,
         visits_unit=crawl.visits_unit or "visits",
     )
+
+
+def _noindex(audit: Audit) -> str:
+    return "The site is hidden from search engines." if audit.of("site-noindex") else ""
 
 
 def _faults(audit: Audit) -> str:
@@ -76,6 +79,8 @@ def _depth(audit: Audit) -> str:
     deepest, far = max(depths, default=0), sum(depth > audit.click_goal for depth in depths)
     if not audit.coverage.complete:
         return "The crawl did not reach the whole site, so there may be more."
+    if not audit.coverage.is_whole:
+        return f"{count(len(audit.coverage.blind_spots), 'page')} could not be read in full, so there may be more."
     if far:
         percent, goal = round(100 * far / len(depths)), count(audit.click_goal, "click")
         if percent < 5:
@@ -90,7 +95,7 @@ def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     figures = [
         _figure(len(graph.pages), "page"),
         _figure(graph.link_count, "link"),
-        Figure(f"{deepest.value}+", "clicks deep") if Skip.DEPTH in audit.coverage.unread else deepest,
+        Figure(f"{deepest.value}+", "clicks deep") if audit.coverage.unread else deepest,
         _figure(severities["error"], "error", "error"),
         _figure(severities["warning"], "warning", "warning"),
     ]
@@ -101,6 +106,8 @@ def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     if baseline := audit.baseline:
         figures.append(_figure(len(baseline.new), "new finding", "error"))
         figures.append(Figure(f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
+        if baseline.not_compared:
+            figures.append(Figure(f"{len(baseline.not_compared):,}", "not compared"))
     return figures
 
 

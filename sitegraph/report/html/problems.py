@@ -64,7 +64,7 @@ def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[li
         severity = min({finding.severity for finding in findings}, key=SEVERITIES.index)
         problems.append(Problem(name, severity, *words, sets, [bool(finding.template) for finding in kept]))
         tables[name] = _table(graph, kept, len(findings))
-    return sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity)), tables
+    return sorted(problems, key=lambda each: (each.check != "site-noindex", SEVERITIES.index(each.severity))), tables
 
 
 def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:

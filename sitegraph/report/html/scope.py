@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS, ORPHAN_CHECKS
+from sitegraph.audit.checks import CHECKS
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import LIMITS, Skip, State
 from sitegraph.skips import WHY_SKIPPED
@@ -29,7 +29,7 @@ _WHY_SKIPPED = WHY_SKIPPED | {
 def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl = graph.crawl
     whose = ", read from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
-    is_all = audit.coverage.complete and not audit.coverage.blind_spots
+    is_all = audit.coverage.is_whole
     yield f"{count(len(graph.pages), 'page')} and the links on them{whose}." + " No linked page was missed." * is_all
     outside = len(crawl.records) - len(graph.requested)
     records = map(crawl.records.__getitem__, graph.requested)
@@ -38,7 +38,7 @@ def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if outside:
         yield f"{count(outside, 'link')} to other sites."
     if audit.can_detect_orphans:
-        yield f"{count(len(crawl.known), 'known page')}, searched for any that no link leads to."
+        yield f"{count(sum(map(graph.is_inside, crawl.known)), 'known page')}, searched for any that no link leads to."
 
 
 def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
@@ -56,6 +56,10 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
             yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."
     if not audit.can_detect_orphans:
         yield "Orphan pages cannot be detected: no XML sitemap or list says which pages exist."
+    elif coverage.complete and audit.orphan_doubt:
+        yield f"Some orphan pages may have been missed: {audit.orphan_doubt}."
+    if coverage.may_hide_path_within(audit.click_goal):
+        yield "Which pages are deep, since one that was not read may hold a shorter path."
     if crawl.controls.get("render"):
         yield "Links that appear only after a click or a scroll, and pages that only a form leads to."
     else:
@@ -64,17 +68,9 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"{count(audit.ignored.total(), 'finding')}, left out of this report on purpose."
 
 
-def passed(graph: SiteGraph, audit: Audit) -> list[str]:
+def passed(audit: Audit) -> list[str]:
     """The kinds of fault that were looked for and not found. Orphans have their own section."""
-    crawl = graph.crawl
-    found = {*(finding.check for finding in audit.findings), *audit.ignored, *ORPHAN_CHECKS}
-    return [
-        f"{check.noun}s"
-        for name, check in CHECKS.items()
-        if name not in found
-        and check.was_run(crawl.controls)
-        and (crawl.has_whole_xml_sitemap or not name.startswith("sitemap-"))
-    ]
+    return [f"{CHECKS[name].noun}s" for name in audit.passed if name != "site-noindex"]
 
 
 def _why_incomplete(graph: SiteGraph, audit: Audit, limit: Skip) -> str:
