@@ -124,6 +124,11 @@ def test_a_new_pages_faults_are_new_unless_a_failure_hid_it(serve, quick_retries
     assert url.short(f.url for f in old.diff(sitegraph.crawl(url)).new_findings) == new
 
 
+def test_an_orphan_that_is_now_in_doubt_is_not_new(serve):
+    url = serve(ORPHAN)
+    assert sitegraph.crawl(url, exclude="/a", baseline=sitegraph.crawl(url)).audit().baseline.new == []
+
+
 def test_each_output_counts_what_was_not_compared(serve):
     url = serve(LINK)
     old = sitegraph.crawl(url)
