@@ -48,6 +48,8 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     private = next((name for name in _FOR_ITS_SITE if name in controls), None)
     if private is None:
         return
+    if "sites" in typed:
+        raise refusal(f"use {private} for the sites of a list", "Crawl its source by itself")
     if not isinstance(config.source, str):
         raise refusal(f"use {private} without saying for which site", "Put that site's URL in it as source")
     site = locate(named) if named else None
