@@ -62,6 +62,7 @@ class Role:
     ALTERNATE = 16
     GUESS = 32
     FOLLOW = 64  # at least one of the links is not nofollow
+    NEXT = 128  # <link rel=next> or prev: scripts and search engines follow it, but nobody clicks it
 
     PAGE = CLICK | FREE
     ANY = 255
@@ -69,13 +70,20 @@ class Role:
 
 ROLE_OF_KIND = {
     "hyperlink": Role.CLICK,
+    "button": Role.CLICK,  # its script takes the click, so its fragment is never looked for
+    "action": Role.CLICK,  # it asks for confirmation, or names a method
     "frame": Role.FREE,
+    "drawing": Role.FREE | Role.ASSET,  # an SVG shown as a document, whose links work
     "refresh": Role.FREE,
     "image": Role.ASSET,
     "script": Role.ASSET,
     "style": Role.ASSET,
     "media": Role.ASSET,
     "resource": Role.ASSET,
+    "share": Role.ASSET,  # the picture that other sites show for the page
+    "feed": Role.ASSET,
+    "sitemap": 0,  # read with the other XML sitemaps
+    "next": Role.NEXT,
     "canonical": Role.CANONICAL,
     "hreflang": Role.ALTERNATE,
     "guess": Role.GUESS,
@@ -96,6 +104,10 @@ class Link(NamedTuple):
 
 
 SHELL = "an empty application shell"  # as a Record's problem
+# Marks among a Record's anchors. No id can hold a NUL.
+ANY_FRAGMENT = "\0any"  # a script may take the visitor, and the fragment, elsewhere
+NO_SCRIPT = "\0no script"  # nothing on the page can lead a fragment to its sanitised id
+SANITISED = "user-content-"  # what Markdown sanitisers put before every id
 
 
 class Record(Struct, gc=False):

@@ -1,6 +1,7 @@
 """Canonical URLs, which are the identities of pages, and the scope that says which are ours."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from enum import Enum
 from fnmatch import fnmatchcase
@@ -33,7 +34,7 @@ _PAGINATION = re.compile(
 )
 _NOT_HTML = re.compile(
     r"\.(?:pdf|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|txt|csv|xml|rss|zip|gz|tgz|bz2|xz|7z|dmg|exe"
-    r"|mp[34]|webm|mov|wav|woff2?|docx?|xlsx?|pptx?|epub|ics)$",
+    r"|mp[34]|webm|mov|wav|woff2?|docx?|xlsx?|pptx?|epub|ics|chm|webmanifest)$",
     re.I,
 )
 
@@ -156,6 +157,21 @@ def is_pagination(url: str) -> bool:
 def stem_of(url: str) -> str:
     """What aliases have in common: the URL less its query and any final `index.html`."""
     return _INDEX_FILE.sub("", url.partition("?")[0])
+
+
+def loose_spelling(url: str) -> str:
+    """The path less all that a lenient server overlooks: case, escapes, spare slashes and a page's ending.
+
+    >>> loose_spelling("http://a.example/Docs//guide.html"), loose_spelling("http://a.example/docs/guide/?x")
+    ('docs/guide', 'docs/guide')
+    """
+    path = unicodedata.normalize("NFC", unquote(path_of(stem_of(url)))).casefold()
+    return re.sub(r"\.(?:x?html?|php|aspx?|jsp)$", "", "/".join(filter(None, path.split("/"))))
+
+
+def as_uri(url: str) -> str:
+    """With the escapes that RFC 3986 demands and browsers leave out, as of `[`, `|` and a stray `%`."""
+    return origin_of(url) + quote(_STRAY_PERCENT.sub("%25", path_of(url)), safe="%/?:@!$&'()*+,;=")
 
 
 def could_be_page(url: str) -> bool:

@@ -119,6 +119,7 @@ def test_a_refresh_header_redirects_and_a_slow_refresh_hides_no_link(serve):
 
 TARGET = page(
     '<p id="a"><p id="é b"><p id="1%25"><a name="old"></a><input name="field"><p id="user-content-md"><i id=L1>'
+    "<script>mend()</script>"
 )
 
 

@@ -10,7 +10,7 @@ from sitegraph.audit.findings import Finding
 from sitegraph.audit.fixes import probable_anchors
 from sitegraph.audit.referrers import Fault, Locator
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Role, unpack
+from sitegraph.model import ANY_FRAGMENT, NO_SCRIPT, SANITISED, Role, unpack
 
 _LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")
 
@@ -45,15 +45,16 @@ def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:
     *hops, page = map(graph.crawl.records.get, graph.crawl.chain(url))
     if page is None or not page.is_page or not page.anchors or page.is_partial:
         return {}
-    # A redirect with a fragment of its own replaces the link's, and a refresh drops it.
+    # A redirect with a fragment of its own replaces the link's.
     if hops and any(hop and hop.redirect_fragment is not None for hop in hops):
         return {}
     fragments = fragments.difference(names := unpack(page.anchors))
     if not fragments:
         return {}
     anchors = set(names)
-    absent = [each for each in fragments if not _finds_its_place(each, anchors)]
-    return probable_anchors(absent, anchors) if absent else {}
+    absent = [] if ANY_FRAGMENT in anchors else [each for each in fragments if not _finds_its_place(each, anchors)]
+    sanitised = {each: SANITISED + each for each in absent if SANITISED + each in anchors}
+    return probable_anchors(absent, anchors - {NO_SCRIPT}) | sanitised if absent else {}
 
 
 def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
@@ -67,6 +68,8 @@ def _finds_its_place(fragment: str, anchors: set[str]) -> bool:
         return True
     if lines := _LINE_RANGE.fullmatch(name):  # a source viewer's script marks them, from the first
         return lines[1] in anchors or name in anchors
-    # A browser escapes spaces and non-ASCII before it looks. Markdown sanitisers prefix every id.
+    # A browser escapes spaces and non-ASCII before it looks.
     escaped = "".join(c if "!" <= c <= "~" else "%" + c.encode().hex("%").upper() for c in written)
-    return not anchors.isdisjoint((written, name, escaped, f"user-content-{name}"))
+    return not anchors.isdisjoint((written, name, escaped)) or (
+        SANITISED + name in anchors and NO_SCRIPT not in anchors
+    )

@@ -17,27 +17,20 @@ _ACTS = re.compile(
 _HAS_TOKEN = re.compile(
     r"[?&](?:_?[cx]srf[\w-]*|(?:_|(?:authenticity|auth|login|reset\w*|confirm\w*|one.?time)[-_]?)?token|otp)="
 )
-_IS_LOG_OUT = re.compile(rf"/{_LEAVE}(?:\.\w+|/)?(?:\?|$)")
-_MENTIONS_LOG_OUT = re.compile(rf"(?<![a-z]){_LEAVE}(?![a-z])")
-# At the start of a segment, or at its end with something to act on: "sql-delete" is a manual's page.
-_ERASES = re.compile(rf"/{_ERASE}(?![a-z])|[-_]{_ERASE}(?:\.(?:php|aspx?|jsp|do)|/?\?|/\d)")
-_LOG_OUT_TEXT = re.compile(r"(?:log|sign)[ -]?(?:me )?(?:out|off)\b.{0,30}", re.I)
-_ERASE_TEXT = re.compile(r"(?:[Dd]elete|[Rr]emove)(?: \w+){0,2}")  # in capitals, DELETE is a keyword
 
 
-def reason_to_leave(url: str, signed_in: bool, text_acts: bool) -> Skip | None:
+def reason_to_leave(url: str, signed_in: bool, link_acts: bool = False) -> Skip | None:
     """ACTION if the URL surely does something; POSSIBLE_ACTION if it may also be an ordinary page."""
     if "?" not in url and not signed_in:
         return None
     path = re.sub("(?<=[a-z])(?=[A-Z][a-z])", "-", path_of(url)).lower()  # deleteItem is two words
-    if _ACTS.search(path) or (signed_in and _IS_LOG_OUT.search(path)):
+    if _ACTS.search(path):
         return Skip.ACTION
-    may_erase = _ERASES.search(path) and not path.endswith((".html", ".htm"))
-    if _HAS_TOKEN.search(path) or (signed_in and (text_acts or may_erase or _MENTIONS_LOG_OUT.search(path))):
-        return Skip.POSSIBLE_ACTION
-    return None
+    if signed_in:
+        from sitegraph.crawler import account_actions  # its expressions take 10 ms to compile
 
-
-def text_acts(text: str, url: str) -> bool:
-    """Whether a link's text says that it logs out or deletes. Manuals have pages about deleting, too."""
-    return bool(_LOG_OUT_TEXT.fullmatch(text) or (_ERASE_TEXT.fullmatch(text) and not url.endswith((".html", ".htm"))))
+        if account_actions.logs_out(url):
+            return Skip.ACTION
+        if link_acts or account_actions.may_act(url):
+            return Skip.POSSIBLE_ACTION
+    return Skip.POSSIBLE_ACTION if _HAS_TOKEN.search(path) else None

@@ -13,14 +13,16 @@ from collections.abc import Container
 from sitegraph.crawler import actions
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.traps import Traps
-from sitegraph.model import Crawl, Record, Role, Skip
+from sitegraph.model import Crawl, Record, Role, Skip, State
+from sitegraph.parse.documents import SVG
 from sitegraph.urls import Place, compile_patterns, could_be_page, path_of
 
-LISTED = 128  # beside the Roles: a known URL
+LISTED = 256  # beside the Roles: a known URL
 CHECKED = Role.ALTERNATE  # a role that has a URL requested, but not read
 FAR = 1 << 29  # the clicks to what no path of links is known to reach
-_CLICKS_OF_ROLE = [0 if role & Role.FREE else 1 if role & (Role.CLICK | Role.GUESS) else FAR for role in range(256)]
-_LEADS_TO_PAGE = Role.PAGE | Role.GUESS
+_LEADS_TO_PAGE = Role.PAGE | Role.GUESS | Role.NEXT
+_CLICKS_OF_ROLE = [0 if role & Role.FREE else 1 if role & _LEADS_TO_PAGE else FAR for role in range(256)]
+_CDN_IMAGES = ("/cdn-cgi/image/", "/cdn-cgi/imagedelivery/")
 _NUMBER_BITS = 32
 
 
@@ -28,17 +30,18 @@ class Frontier:
     def __init__(self, crawl: Crawl, options: Options, passed_over: Container[int]) -> None:
         self._crawl, self._options, self._passed_over = crawl, options, passed_over
         self._depth = FAR - 1 if options.depth is None else options.depth
-        self._read_anywhere = LISTED | Role.PAGE if options.depth is None else LISTED
+        self._read_anywhere = LISTED | Role.PAGE | Role.NEXT if options.depth is None else LISTED
         self._include = compile_patterns(options.include or ["*"])
         self._exclude = compile_patterns(options.exclude)
         self._prefer = [compile_patterns([pattern]) for pattern in options.prefer]
         self._traps = Traps(crawl) if options.trap_guards else None
-        self._roles = bytearray()
+        self._roles = array("H")
         self._clicks = array("i")
         self._hops: dict[int, int] = {}  # for URLs that only redirects have led to
         self._file_referrers: dict[int, int] = {}  # for each file not yet requested, the first page to link to it
         self._trapped: dict[int, str] = {}
         self._acting: set[int] = set()
+        self._asked_as_drawing: set[int] = set()
         self._improved: deque[int] = deque()
         self._queue: list[int] = []  # a heap of priorities, each with its URL's number in the low bits
         # Checks wait until all else is done: by then a nearer link may have made them pages to read.
@@ -85,6 +88,8 @@ class Frontier:
     def take(self, url: int) -> None:
         self._queued.discard(url)
         self.busy.add(url)
+        if url in self._crawl.records and self._crawl.records[url].content_type == SVG:
+            self._asked_as_drawing.add(url)
 
     def reads_page(self, url: int) -> bool:
         """Whether the URL's links are wanted if it is HTML."""
@@ -115,7 +120,9 @@ class Frontier:
             return Skip.EXTERNAL
         if self._exclude.search(address):
             return Skip.FILTER
-        if path_of(address).startswith("/cdn-cgi/"):  # Cloudflare's: they work only with its scripts
+        # Cloudflare's. Its images are plain files, though in no folder; the rest work only with its scripts.
+        path = path_of(address)
+        if path.startswith("/cdn-cgi/") and (self._crawl.is_on_disk(address) or not path.startswith(_CDN_IMAGES)):
             return Skip.CDN
         if roles == Role.ASSET and not options.assets:
             return Skip.ASSET
@@ -127,7 +134,7 @@ class Frontier:
         may_act = not is_asset or (signed_in and could_be_page(address))
         if may_act and (reason := actions.reason_to_leave(address, signed_in, url in self._acting)):
             return reason
-        if roles & Role.PAGE and not roles & (Role.FOLLOW | LISTED) and not is_asset:
+        if roles & (Role.PAGE | Role.NEXT) and not roles & (Role.FOLLOW | LISTED) and not is_asset:
             return Skip.NOFOLLOW
         return None
 
@@ -140,7 +147,7 @@ class Frontier:
 
     def _grow(self) -> None:
         new = len(self._crawl.urls) - len(self._roles)
-        self._roles += bytes(new)
+        self._roles.extend([0] * new)
         self._clicks.extend([FAR] * new)
 
     def _offer(self, url: int, roles: int, clicks: int, hops: int = 0) -> None:
@@ -178,7 +185,9 @@ class Frontier:
         """Whether a page that was only checked must now be read, or such a file given to the hooks."""
         if url in self._passed_over:
             return self.is_asset(url) or self.reads_page(url)
-        return record.is_page and not record.is_read and not record.is_partial and self.reads_page(url)
+        # An SVG may have been met first in an <img>, where its links do not work.
+        is_drawing = record.content_type == SVG and record.state is State.OK and url not in self._asked_as_drawing
+        return (record.is_page or is_drawing) and not record.is_read and not record.is_partial and self.reads_page(url)
 
     def _reason_to_skip(self, url: int) -> Skip | None:
         if reason := self.why_not(url, self._roles[url]):
@@ -209,19 +218,26 @@ class Frontier:
                 if hops <= self._options.max_redirects:
                     self._offer(record.redirect, roles, clicks, hops + 1)
             elif record.is_read:
-                self._offer_links(url, record, clicks if record.is_html else 0)  # a script's guesses are one click
+                is_shown = record.is_html or record.content_type == SVG
+                self._offer_links(url, record, clicks if is_shown else 0)  # a script's guesses are one click
             elif record.is_page and (twin := crawl.scope.respell(crawl.urls[url])) != crawl.urls[url]:
                 number = crawl.urls.add(twin)
                 self._grow()
                 self._offer(number, roles, clicks, hops)
 
+    def _note_actions(self, page: int) -> None:
+        from sitegraph.crawler.account_actions import says_it_acts
+
+        crawl = self._crawl
+        acting = {crawl.urls.ids[link.target] for link in crawl.links_on(page) if says_it_acts(link)}
+        self._acting |= acting
+        for url in acting & self._queued:  # a link that gave no sign came first
+            self._consider(url)
+
     def _offer_links(self, page: int, record: Record, clicks: int) -> None:
         crawl, roles_of, clicks_to, hops = self._crawl, self._roles, self._clicks, self._hops
         if crawl.signed_in:
-            links = crawl.links_on(page)
-            self._acting.update(
-                crawl.urls.ids[link.target] for link in links if actions.text_acts(link.text, link.target)
-            )
+            self._note_actions(page)
         first_linked = []
         # This runs for every link of the site, so the common "nothing new" is decided in line.
         for target, role in record.edges():

@@ -30,7 +30,7 @@ def add_files(crawl: Crawl, folder: Folder) -> None:
 
 
 class XmlSitemaps:
-    """Reads those that robots.txt names, those at the usual places, and all that these lead to."""
+    """Reads those that robots.txt or the start page names, those at the usual places, and all that these lead to."""
 
     def __init__(self, crawl: Crawl, loop: Loop, most_urls: int, external: bool) -> None:
         self._crawl, self._client, self._gate, self._rule = crawl, loop.client, loop.gate, loop.rules.query
@@ -51,6 +51,8 @@ class XmlSitemaps:
             return
         for folder in (root, scope.prefix):
             self._add(["sitemap.xml"], folder, is_named=False)
+        # The start page may offer a sitemap for people just as well, so these too count as guesses.
+        self._add(self._offered_by_start_page(), root, is_named=False)
         while self._pending and len(self._crawl.known) < self._most_urls:
             batch, self._pending = self._pending[:_AT_ONCE], self._pending[_AT_ONCE:]
             for url in batch:
@@ -60,6 +62,12 @@ class XmlSitemaps:
         self._crawl.has_whole_xml_sitemap = bool(self._crawl.known) and not self._problems and not self._pending
         self._take_notes()
 
+    def _offered_by_start_page(self) -> list[str]:
+        crawl = self._crawl
+        start = crawl.chain(crawl.start)[-1]
+        links = crawl.links_on(start) if start in crawl.records else []
+        return [link.target for link in links if link.kind == "sitemap" and self._may_contact(link.target)]
+
     def _read_own_robots(self, answer: Answer | None) -> None:
         if answer and answer.has_body:
             self._add(robots.Robots(answer.body, "*").sitemaps, answer.exchange.url)
@@ -67,7 +75,9 @@ class XmlSitemaps:
     def _add(self, hrefs: list[str], base: str, *, is_named: bool = True) -> None:
         for url in filter(None, (canonical(href, base) for href in hrefs)):
             url = self._crawl.scope.respell(url)
-            if url not in self._files and len(self._files) < _MOST_FILES:
+            if url not in self._files and len(self._files) >= _MOST_FILES:
+                self._problems[base] = f"names more files than the {_MOST_FILES:,} that are read"
+            elif url not in self._files:
                 self._files[url] = is_named
                 if self._may_contact(url):
                     self._pending.append(url)
@@ -84,7 +94,9 @@ class XmlSitemaps:
 
     def _take(self, url: str, answer: Answer | None) -> None:
         crawl = self._crawl
-        listing = xml_sitemap.read(answer.body) if answer and answer.has_body else xml_sitemap.Listing([], [])
+        listing = xml_sitemap.Listing([], [])
+        if answer and answer.has_body:
+            listing = xml_sitemap.read(answer.body, is_cut=answer.is_cut or bool(answer.exchange.failure))
         self._add(listing.sitemaps, url)
         name = crawl.scope.short(url)
         pages = [crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))]
@@ -92,11 +104,13 @@ class XmlSitemaps:
             if crawl.scope.place(page) is Place.INSIDE:
                 number = crawl.urls.add(page)
                 crawl.known[number] = min(crawl.known.get(number, name), name)
-        if pages and all(crawl.scope.place(page) is Place.EXTERNAL for page in pages):
+        if failure := _failure(answer, listing):
+            self._problems[url] = failure
+        elif pages and all(crawl.scope.place(page) is Place.EXTERNAL for page in pages):
             self._problems[url] = f"lists only URLs outside this site, such as {origin_of(pages[0])}/"
         elif not pages and not listing.sitemaps and self._files[url]:
-            why = answer and not answer.has_body and (answer.exchange.failure or answer.exchange.status)
-            self._problems[url] = f"could not be read ({why})" if why else "lists no URLs"
+            status = answer and not answer.has_body and answer.exchange.status
+            self._problems[url] = f"could not be read ({status})" if status else "lists no URLs"
 
     def _take_notes(self) -> None:
         crawl, problems = self._crawl, sorted(self._problems.items())
@@ -106,6 +120,18 @@ class XmlSitemaps:
         if self._pending:
             unread = count(len(self._pending), "XML sitemap")
             crawl.notes.append(f"{unread} not read: the others already list more than --max-pages.")
+
+
+def _failure(answer: Answer | None, listing: xml_sitemap.Listing) -> str:
+    """Why a file may list more than was seen, even one that was only guessed at. Empty if it cannot."""
+    if answer is None:
+        return "could not be read (no answer)"
+    status = answer.exchange.status or 0
+    if isinstance(listing, xml_sitemap.PartialListing):
+        return "is damaged or cut short"
+    if answer.exchange.failure or status >= 500 or status == 429:
+        return f"could not be read ({answer.exchange.failure or status})"
+    return ""
 
 
 def _anything(_content_type: str) -> bool:

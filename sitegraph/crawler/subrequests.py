@@ -102,7 +102,7 @@ class Subrequests:
             return
         on_site = self._crawl.scope.place(url) is not Place.EXTERNAL
         may_act = on_site and (ask.is_data or (self._crawl.signed_in and could_be_page(url)))
-        action = may_act and actions.reason_to_leave(url, self._crawl.signed_in, text_acts=False)
+        action = may_act and actions.reason_to_leave(url, self._crawl.signed_in)
         if action is Skip.ACTION:
             done(Reply(is_reusable=True))
         elif action:

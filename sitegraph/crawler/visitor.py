@@ -15,10 +15,10 @@ from sitegraph.crawler.options import Options
 from sitegraph.crawler.readers import Readers
 from sitegraph.fetch import Failure
 from sitegraph.model import SHELL, Crawl, Record, Skip, State
-from sitegraph.parse.documents import is_html
+from sitegraph.parse.documents import MANIFEST, SVG, is_html
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.robots import product_token
-from sitegraph.urls import Place, QueryRule, as_written, canonical, origin_of
+from sitegraph.urls import Place, QueryRule, as_written, canonical, escape_bytes, origin_of
 from sitegraph.words import NOT_RENDERED, byte_size
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from sitegraph.rendering import Rendering
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
+_UNTYPED = ("text/plain", "application/octet-stream")
 DECLINED = "declined by on_headers"
 
 
@@ -71,8 +72,8 @@ class Visitor:
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
         self._query = parse_rules(options).query
         searched = options.search_types + (_SCRIPT_TYPES if options.guess_urls else ())
-        self._is_searched = type_test(searched)
-        self._is_downloaded = type_test(options.download_types or searched)
+        self._is_searched_type = type_test(searched)
+        self._is_downloaded_type = type_test(options.download_types or ("*",))
         # A redirect's target as the server wrote it, where the canonical URL drops something from that.
         self._addresses: dict[int, str] = {}
 
@@ -84,7 +85,7 @@ class Visitor:
         validators = old and {"If-None-Match": old.etag, "If-Modified-Since": old.modified}
         request = Request(
             self._addresses.pop(visit.url, url) if again else url,
-            self._wants if on_site else _wants_nothing,
+            partial(self._wants, visit) if on_site else _wants_nothing,
             self._options.max_size,
             partial(self._answered, visit, on_site, old),
             {name: value for name, value in validators.items() if value} if validators else None,
@@ -93,8 +94,9 @@ class Visitor:
         )
         if self._hooks.on_headers or self._hooks.on_page:
             is_in_scope = partial(_is_in_scope, visit) if on_site else _wants_nothing
+            is_searched = partial(self._is_searched, visit)
             request.new_answer = partial(
-                HookedAnswer, hooks=self._hooks, url=url, is_in_scope=is_in_scope, is_searched=self._is_searched
+                HookedAnswer, hooks=self._hooks, url=url, is_in_scope=is_in_scope, is_searched=is_searched
             )
             self._hooks.passed_over.discard(visit.url)
         self._client.send(request)
@@ -108,9 +110,24 @@ class Visitor:
             problem = f"its robots.txt could not be read ({exchange.status or exchange.failure})"
             self._finish(visit, Record(State.UNVERIFIED, problem=problem))
 
-    def _wants(self, content_type: str) -> bool:
+    def _wants(self, visit: Visit, content_type: str) -> bool:
         # Pages that are only checked come too: for their anchors, and to tell an alias from a page.
-        return not content_type or self._is_downloaded(content_type)
+        if not content_type:
+            return True
+        is_of_use = bool(self._options.download_types) or self._is_searched(visit, content_type)
+        return is_of_use and self._is_downloaded_type(content_type)
+
+    def _is_searched(self, visit: Visit, content_type: str) -> bool:
+        """A drawing and a manifest are parts of a page. In an <img>, an SVG loads nothing and leads nowhere."""
+        if self._is_searched_type(content_type):
+            return True
+        is_part = visit.reads_page if content_type == SVG else self._is_manifest(visit, content_type)
+        return is_part and self._is_searched_type("text/html")
+
+    def _is_manifest(self, visit: Visit, content_type: str) -> bool:
+        if content_type in _UNTYPED:
+            return visit.reads_asset and "manifest" in self._crawl.urls[visit.url].rpartition("/")[2]
+        return visit.reads_asset and content_type in (MANIFEST, "application/json")
 
     def _reusable(self, url: str, visit: Visit) -> Record | None:
         old = self._earlier and self._earlier.records.get(self._earlier.urls.ids.get(url, -1))
@@ -118,7 +135,7 @@ class Visitor:
             return None
         if old.is_html and self._renderer:  # a shell stays the same while its scripts and data change
             return None
-        is_searched = self._is_searched(old.content_type) and self._is_downloaded(old.content_type)
+        is_searched = self._is_searched(visit, old.content_type) and self._wants(visit, old.content_type)
         return old if old.is_read or not (is_searched and _is_in_scope(visit, old.content_type)) else None
 
     def _answered(self, visit: Visit, on_site: bool, old: Record | None, answer: Answer | None) -> None:
@@ -142,7 +159,7 @@ class Visitor:
             record.size = len(answer.body) if answer.has_body else _declared_size(answer)
             if answer.is_cut:
                 record.is_partial, record.problem = True, _too_large(answer)
-            is_searched = answer.has_body and self._is_searched(answer.content_type)
+            is_searched = answer.has_body and self._is_searched(visit, answer.content_type)
             if record.is_html and on_site and not is_searched:
                 record.is_partial, record.problem = True, f"{answer.content_type} is not searched"
             record.is_read = is_searched and _is_in_scope(visit, record.content_type)
@@ -162,7 +179,7 @@ class Visitor:
         if not answer.deliver(problem or (_too_large(answer) if answer.is_cut else "")):
             self._skip(visit, Skip.INTERRUPTED)
             return False
-        if answer.is_declined and not problem and on_site and self._wants(content_type):
+        if answer.is_declined and not problem and on_site and self._wants(visit, content_type):
             # Not a page, of which something would be known, but a blind spot.
             record = Record(State.OK, status, DECLINED, content_type, _declared_size(answer))
             record.is_partial = not content_type or is_html(content_type)
@@ -179,11 +196,21 @@ class Visitor:
 
     def _document(self, visit: Visit, answer: Answer, record: Record) -> Document:
         url, headers = self._crawl.urls[visit.url], answer.exchange.headers
-        refresh = answer.url_header("refresh") if "refresh" in headers else ""
-        robots = headers.get("x-robots-tag", "")
-        body = self._secrets.sub(b"", answer.body) if self._secrets else answer.body
+        body, link = answer.body, headers.get("link", "").replace("\n", ", ").encode("latin-1")
+        if self._secrets:
+            body, link = self._secrets.sub(b"", body), self._secrets.sub(b"", link)
         return Document(
-            url, body, answer.content_type, answer.charset, refresh, robots, record.is_read, visit.wants_gist
+            url,
+            body,
+            MANIFEST if self._is_manifest(visit, answer.content_type) else answer.content_type,
+            answer.charset,
+            refresh=answer.url_header("refresh") if "refresh" in headers else "",
+            robots=headers.get("x-robots-tag", ""),
+            link=escape_bytes(link),
+            take_links=record.is_read,
+            take_gist=visit.wants_gist,
+            is_start=visit.url in self._crawl.chain(self._crawl.start),
+            signed_in=self._crawl.signed_in,
         )
 
     def _note_redirect(self, record: Record, location: str, base: str) -> None:
@@ -200,7 +227,7 @@ class Visitor:
         target = rendering.redirect and canonical(rendering.redirect, rule=self._query)
         # A page that was denied its data may leave for an error page that no visitor sees.
         if target and target != document.url and not rendering.problem:
-            self._parsed(visit, record, "", Facts(redirect=target, scripted=b"\1"))
+            self._parsed(visit, record, "", Facts(redirect=target, redirect_fragment="", scripted=b"\1"))
             return
         html = rendering.html
         document.rendered = self._secrets.sub(b"", html.encode()).decode() if self._secrets else html
@@ -211,9 +238,8 @@ class Visitor:
         """`unrendered` says why the page's scripts may not have finished."""
         urls = self._crawl.urls
         if facts.redirect:
-            # A refresh does not hand the link's fragment on.
             record = Record(State.REDIRECT, record.status, "", record.content_type, record.size)
-            record.redirect, record.redirect_fragment = urls.add(facts.redirect), ""
+            record.redirect, record.redirect_fragment = urls.add(facts.redirect), facts.redirect_fragment
             record.scripted = facts.scripted
         elif facts.problem:
             record.is_partial, record.problem = True, facts.problem

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from sitegraph.model import Crawl, Role, Skip, State
-from sitegraph.urls import Place, folder_of, folders_above, stem_of
+from sitegraph.urls import Place, folder_of, folders_above, loose_spelling, stem_of
 
 
 class SiteGraph:
@@ -182,19 +182,29 @@ class SiteGraph:
 
     @cached_property
     def reached(self) -> set[int]:
-        """Landings with a depth, pages named as canonical or by a script, and all that lies behind these."""
-        named = self._step(self.depths.keys() & self._canonicals, Role.CANONICAL, self.depths)
+        """Landings with a depth, pages named as canonical, as next or by a script, and all that lies behind these.
+
+        Another spelling of any of them is reached too, if it serves the same bytes.
+        """
+        naming = Role.CANONICAL | Role.NEXT
+        named = self._step(self.depths.keys() & self.holders(naming), naming, self.depths)
         if self.crawl.controls.get("guess_urls"):
             named.update(filter(self.is_page, self._step(self.crawl.records, Role.GUESS, self.depths)))
-        return self._spread(named, Role.PAGE | Role.CANONICAL, self.depths).union(self.depths)
+        reached, spellings = set(self.depths), _spellings(self.crawl)
+        while True:
+            reached |= self._spread(named, Role.PAGE | naming, reached)
+            twins = (set(self.landings(group)) for group in spellings)
+            named = set().union(*(group for group in twins if not reached.isdisjoint(group))) - reached
+            if not named:
+                return reached
 
-    def _step(self, pages: Iterable[int], roles: int, seen: dict[int, int]) -> set[int]:
+    def _step(self, pages: Iterable[int], roles: int, seen: Iterable[int]) -> set[int]:
         return self._unseen((self.linked(page, roles) for page in pages), seen)
 
-    def _unseen(self, lists: Iterable[list[int]], seen: dict[int, int]) -> set[int]:
+    def _unseen(self, lists: Iterable[list[int]], seen: Iterable[int]) -> set[int]:
         return set(self.landings(set(chain.from_iterable(lists)))).difference(seen)
 
-    def _spread(self, pages: set[int], roles: int, seen: dict[int, int]) -> set[int]:
+    def _spread(self, pages: set[int], roles: int, seen: Iterable[int]) -> set[int]:
         """These pages, and every unseen one that links in these roles lead to from them."""
         found, newest = set(pages), pages
         while newest := self._step(newest, roles, seen) - found:
@@ -216,17 +226,30 @@ class SiteGraph:
         return sum(map(self.inlinks.__getitem__, self.pages))
 
 
-def _aliases(crawl: Crawl) -> dict[int, int]:
-    """Each URL that is another name for a page, with that page."""
-    urls, scope = crawl.urls, crawl.scope
+def _twins(crawl: Crawl) -> set[int]:
+    """The pages that share their bytes with another. They are few, and only they need a closer look."""
     first_with: dict[int, int] = {}
-    twins: set[int] = set()  # few pages share their bytes, and only those need a closer look
+    twins: set[int] = set()
     for url, record in crawl.records.items():
         if record.digest and record.is_page and first_with.setdefault(record.digest, url) != url:
             twins |= {url, first_with[record.digest]}
+    return twins
+
+
+def _spellings(crawl: Crawl) -> list[list[int]]:
+    """Groups of URLs that serve the same bytes and differ only in how they are spelt."""
+    groups: dict[tuple[str, int], list[int]] = {}
+    for url in _twins(crawl):
+        groups.setdefault((loose_spelling(crawl.urls[url]), crawl.records[url].digest), []).append(url)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _aliases(crawl: Crawl) -> dict[int, int]:
+    """Each URL that is another name for a page, with that page."""
+    urls, scope = crawl.urls, crawl.scope
     shortest: dict[tuple[str, int], int] = {}
     alias_of = {}
-    for url in sorted(twins, key=lambda url: (len(urls[url]), urls[url])):
+    for url in sorted(_twins(crawl), key=lambda url: (len(urls[url]), urls[url])):
         if (page := shortest.setdefault(crawl.identity(url), url)) != url:
             alias_of[url] = page
 

@@ -10,7 +10,7 @@ from xxhash import xxh3_128_hexdigest
 
 from sitegraph.crawler.hooks import Response
 from sitegraph.errors import OutputError
-from sitegraph.mirroring.names import file_name
+from sitegraph.mirroring.names import download_ending, file_name
 from sitegraph.mirroring.rewriting import REWRITTEN_TYPES
 from sitegraph.parse.facts import Document
 
@@ -36,6 +36,7 @@ class Entry(Struct, gc=False):
     fragment: str | None = None  # which the redirect puts in the place of a link's
     name: str = ""  # its file's path below the folder, once it has one
     digests: tuple[str, ...] = ()  # of what was last written there, and of what that replaced
+    ending: str = ""  # of the name that the server gave a download
 
 
 class Ledger:
@@ -69,6 +70,7 @@ class Ledger:
         else:
             return
         entry = Entry(content_type, response.charset, response.headers.get("refresh", ""))
+        entry.ending = download_ending(response.headers.get("content-disposition", ""))
         if (old := self.entries.get(url)) and file_name(url, old.content_type) == file_name(url, content_type):
             entry.name, entry.digests = old.name, old.digests
         self.put(url, entry)
@@ -83,7 +85,12 @@ class Ledger:
         if not entry or not entry.content_type:
             return False
         is_in_place = bool(entry.name) and (self.folder / entry.name).is_file()
-        return is_in_place or entry.content_type in REWRITTEN_TYPES or self.waiting_file(url).exists()
+        return is_in_place or self.has_original(url) or self.waiting_file(url).exists()
+
+    def has_original(self, url: str) -> bool:
+        """Whether the URL's file is made by rewriting what was served."""
+        is_rewritten = self.entries[url].content_type in REWRITTEN_TYPES
+        return is_rewritten and bool(self._database.execute("SELECT 1 FROM originals WHERE url = ?", (url,)).fetchone())
 
     def original(self, url: str) -> Document:
         (body,) = self._database.execute("SELECT body FROM originals WHERE url = ?", (url,)).fetchone()

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from email.message import Message
 from itertools import count
 from pathlib import Path
 from posixpath import splitext
@@ -31,7 +32,13 @@ _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".php", ".asp", ".aspx", ".ashx", ".
 _TYPES = mimetypes.MimeTypes()  # Python's own table and not the machine's, so that names are the same everywhere
 
 
-def choose_names(root: Path, scope: Scope, named: Mapping[str, str], types: Mapping[str, str]) -> dict[str, str]:
+def choose_names(
+    root: Path,
+    scope: Scope,
+    named: Mapping[str, str],
+    types: Mapping[str, str],
+    endings: Mapping[str, str] | None = None,
+) -> dict[str, str]:
     """A path below `root` for each URL in `types`, clear of those already `named` and of all that is on disk.
 
     The order in which URLs were fetched plays no part, and one that needs no change keeps its own name.
@@ -43,27 +50,37 @@ def choose_names(root: Path, scope: Scope, named: Mapping[str, str], types: Mapp
     steps = {step: levels[: depth + 1] for levels in folders.values() for depth, step in enumerate(levels)}
     for step in sorted(steps, key=lambda step: (len(steps[step]), *_rank(*step))):
         claims.folder(steps[step])
-    wishes = {url: file_name(url, content_type) for url, content_type in types.items()}
+    wishes = {url: file_name(url, content_type, (endings or {}).get(url, "")) for url, content_type in types.items()}
     urls = sorted(types, key=lambda url: (_rank(url + "index.html" * url.endswith("/"), wishes[url]), url))
     return {url: claims.file(claims.folder(folders[url]), wishes[url], url) for url in urls}
 
 
-def file_name(url: str, content_type: str) -> str:
-    """The name that a URL would like, within its folder.
+def file_name(url: str, content_type: str, offered: str = "") -> str:
+    """The name that a URL would like, within its folder. `offered` is the ending that the server gave it.
 
     >>> file_name("http://a.example/list.php?page=2", "text/html"), file_name("http://a.example/aux", "image/png")
     ('list.php@page=2.html', '_aux.png')
     """
     address, _, query = url.partition("?")
     name = unquote(address.rpartition("/")[2]) or "index"
-    stem, ending = splitext(name + _missing_ending(name, content_type))
+    stem, ending = splitext(name + _missing_ending(name, content_type, offered))
     return _legal(stem + f"@{unquote(query)}" * bool(query) + ending)
 
 
-def _missing_ending(name: str, content_type: str) -> str:
+def download_ending(disposition: str) -> str:
+    """The ending of the file name in a Content-Disposition header (RFC 6266). The rest of it is not trusted."""
+    header = Message()
+    header["Content-Disposition"] = disposition
+    ending = re.search(r"(?:\.tar)?\.[a-z\d]{1,8}\Z", header.get_filename("").lower())
+    return ending[0] if ending and ending[0] not in _PAGE_ENDINGS else ""
+
+
+def _missing_ending(name: str, content_type: str, offered: str) -> str:
     ending = splitext(name)[1].lower()
     if needed := _NEEDED_ENDINGS.get(content_type):
         return "" if ending in needed else needed[0]
+    if offered:
+        return "" if name.lower().endswith(offered) else offered
     if ending in _PAGE_ENDINGS or (not ending and content_type != "application/octet-stream"):
         return _TYPES.guess_extension(content_type, strict=False) or ".bin" * bool(ending)
     return ""

@@ -1,6 +1,6 @@
 """From the ledger to the files of the copy. Each step can be killed and taken again."""
 
-from functools import partial
+from functools import cache, partial
 from hashlib import file_digest
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from sitegraph.graph.site import SiteGraph
 from sitegraph.mirroring.addresses import Addresses, Destination
 from sitegraph.mirroring.ledger import Entry, Ledger
 from sitegraph.mirroring.names import choose_names
-from sitegraph.mirroring.rewriting import REWRITTEN_TYPES, rewritten
+from sitegraph.mirroring.rewriting import rewritten
 from sitegraph.parse.facts import Rules
 
 
@@ -29,14 +29,15 @@ def publish(ledger: Ledger, graph: SiteGraph, rules: Rules) -> Published:
     own = sorted(url for url, entry in entries.items() if not entry.leads_to and ledger.holds(url))
     named = {url: entry.name for url, entry in entries.items() if entry.name}
     unnamed = {url: entries[url].content_type for url in own if url not in named}
-    names = named | choose_names(ledger.folder, graph.crawl.scope, named, unnamed)
+    endings = {url: entries[url].ending for url in unnamed}
+    names = named | choose_names(ledger.folder, graph.crawl.scope, named, unnamed, endings)
     files = {url: Destination(names[url]) for url in own}
     files |= {url: Destination(names[e.leads_to], e.fragment) for url, e in entries.items() if e.leads_to in files}
 
     shelf = _Shelf(ledger)
     for url in own:
         name, waiting = names[url], ledger.waiting_file(url)
-        if entries[url].content_type in REWRITTEN_TYPES:
+        if ledger.has_original(url):
             body = rewritten(ledger.original(url), rules, partial(Addresses, files, rules.query, name))
             shelf.place(url, name, xxh3_128_hexdigest(body), body)
         elif waiting.exists():
@@ -48,6 +49,7 @@ def _note_detours(ledger: Ledger, graph: SiteGraph) -> None:
     """Point each redirect and alias at the URL that has the file. What this crawl did not see stays as it was."""
     crawl, entries = graph.crawl, ledger.entries
 
+    @cache  # a page may have thousands of aliases
     def holder_of(page: int) -> str:
         held = [url for url in map(crawl.urls.__getitem__, graph.names_of(page)) if ledger.holds(url)]
         return min(held, key=lambda url: not entries[url].name, default="")  # one that has a file keeps it
@@ -56,7 +58,8 @@ def _note_detours(ledger: Ledger, graph: SiteGraph) -> None:
         url, entry = crawl.urls[number], entries.get(crawl.urls[number], Entry())
         is_http_redirect = record.redirect is not None and (record.status or 0) >= 300
         # A page that leads on by a refresh is saved like any other, since its scripts may have more to say.
-        if is_http_redirect or (record.redirect is not None and not entry.content_type):
+        # One that leads on by a script would lead nowhere from a file.
+        if is_http_redirect or (record.redirect is not None and (record.scripted or not entry.content_type)):
             hops = crawl.chain(number)
             leads_to = holder_of(graph.landing(number))
             named = (crawl.records[hop].redirect_fragment for hop in hops[:-1])

@@ -1,10 +1,10 @@
 """A page or a stylesheet as it must be to work from disk. Every byte that need not change is kept."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from html import escape
-from itertools import compress, repeat
+from itertools import compress, product, repeat
 from typing import NamedTuple
 
 import turbohtml
@@ -13,14 +13,16 @@ from turbohtml import Element, Node, Text
 
 from sitegraph.mirroring.addresses import Address, Addresses
 from sitegraph.mirroring.encodings import PRESCAN, Source
+from sitegraph.parse.css import resolved_elsewhere
+from sitegraph.parse.documents import SVG
 from sitegraph.parse.facts import Document, Rules
 from sitegraph.parse.html import SELF_CLOSED, base_of, html_elements
-from sitegraph.parse.link_rules import KINDS, selector_of
+from sitegraph.parse.link_rules import KINDS, holds_css, is_address, is_share_image, selector_of
 
 _XHTML = "application/xhtml+xml"
-REWRITTEN_TYPES = ("text/html", _XHTML, "text/css")
+REWRITTEN_TYPES = ("text/html", _XHTML, "text/css", SVG)
 # The crawler follows none of these, but they too would lead nowhere from a file.
-_NOT_CRAWLED = (("form", "action"), ("button", "formaction"), ("input", "formaction"), ("meta", "content"))
+_NOT_CRAWLED = (("form", "action"), ("button", "formaction"), ("input", "formaction"))
 # A file has no origin, so a browser refuses whatever must pass a check of one.
 _ORIGIN_CHECKS = ("integrity", "crossorigin")
 _OPENING = re.compile(r"(?:\s|<[!?][^>]*>|<html\b[^>]*>)*+(?:<head\b[^>]*>)?", re.I)
@@ -37,7 +39,17 @@ class _Edit(NamedTuple):
 def rewritten(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
     if document.content_type == "text/css":
         return _stylesheet(document, addresses_for)
+    if document.content_type == SVG:
+        return _drawing(document, rules, addresses_for)
     return _page(document, rules, addresses_for)
+
+
+def _drawing(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
+    try:
+        text = document.body.decode()
+    except UnicodeDecodeError:  # compressed, or in a rare encoding
+        return document.body
+    return _edited(text, _link_edits(_located(text), rules, addresses_for(document.url, "utf-8"))).encode()
 
 
 def _stylesheet(document: Document, addresses_for: AddressesFor) -> bytes:
@@ -51,8 +63,7 @@ def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> byte
         document = replace(document, body=SELF_CLOSED.sub(rb"<\1\2></\1>", document.body))
     source = Source(document)
     text = source.text
-    # The parser's offsets would count CR LF as one character.
-    tree = turbohtml.parse(text.replace("\r", "\n"), source_locations=True, allow_declarative_shadow_roots=False)
+    tree = _located(text)
     addresses = addresses_for(base_of(tree, document.url), source.encoding)
 
     edits = {*_link_edits(tree, rules, addresses), *_style_edits(tree, text, addresses)}
@@ -63,14 +74,22 @@ def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> byte
     if metas := "".join(_metas_for_headers(document, source, addresses)):
         opening = _OPENING.match(text, 0, PRESCAN // 2)
         edits.add(_Edit(at := opening.end() if opening else 0, at, metas))
+    return source.encode(_edited(text, edits))
 
+
+def _located(text: str) -> Node:
+    # The parser's offsets would count CR LF as one character.
+    return turbohtml.parse(text.replace("\r", "\n"), source_locations=True, allow_declarative_shadow_roots=False)
+
+
+def _edited(text: str, edits: Iterable[_Edit]) -> str:
     pieces: list[str] = []
     position = 0
     for edit in sorted(edits):
         if edit.start >= position:
             pieces += text[position : edit.start], edit.text
             position = edit.end
-    return source.encode("".join([*pieces, text[position:]]))
+    return "".join([*pieces, text[position:]])
 
 
 def _metas_for_headers(document: Document, source: Source, addresses: Addresses) -> Iterator[str]:
@@ -100,9 +119,8 @@ def _link_places(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[tup
     for element in tree.iter_elements(attributes.keys() - {"*", "a", "style"}):
         yield from zip(repeat(element), attributes[element.tag])
     for tag in ("a", "*"):
-        for name in attributes[tag]:
-            if (tag, name) != ("a", "href"):
-                yield from zip(tree.select(tag + selector_of(name)), repeat(name))
+        names = [name for name in attributes[tag] if (tag, name) != ("a", "href")]
+        yield from product(tree.select(", ".join(tag + selector_of(name) for name in names)), names)
 
 
 def _link_edits(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[_Edit]:
@@ -118,13 +136,15 @@ def _link_edits(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[_Edi
 def _new_value(element: Element, attribute: str, value: str, addresses: Addresses) -> Address:
     if attribute == "href" and element.tag in ("a", "area"):
         return addresses.nearest(value)
-    if attribute == "style":
+    if holds_css(attribute, value):
         return Address(_css(value, addresses), False)
-    if (element.tag, attribute) == ("meta", "content"):
+    if (element.tag, attribute) == ("meta", "content") and not is_share_image(element):
         is_refresh = (element.attr("http-equiv") or "").lower() == "refresh"
         return Address(_refresh(value, addresses) if is_refresh else value, False)
     if attribute.endswith("srcset"):
         return Address(_relinked(Element("img", {"srcset": value}), addresses).attr("srcset") or "", True)
+    if not is_address(attribute, "share" if element.tag == "meta" else "", value):
+        return Address(value, False)
     is_for_server = attribute == "formaction" or (element.attr("method") or "").lower() == "post"
     if is_for_server or "canonical" in (element.attr("rel") or "").lower().split():
         return addresses.live(value)
@@ -145,15 +165,17 @@ def _change(element: Element, attribute: str, value: str | None) -> Iterator[_Ed
 
 
 def _css(css: str, addresses: Addresses) -> str:
-    return _relinked(Element("style", children=[Text(css)]), addresses).text
+    return _relinked(Element("style", children=[Text(css)]), addresses, resolved_elsewhere(css)).text
 
 
 def _refresh(content: str, addresses: Addresses) -> str:
     return _relinked(Element("meta", {"http-equiv": "refresh", "content": content}), addresses).attr("content") or ""
 
 
-def _relinked(element: Element, addresses: Addresses) -> Element:
+def _relinked(element: Element, addresses: Addresses, kept: Container[str] = ()) -> Element:
     def relink(href: str) -> str | None:
+        if href in kept:
+            return None
         return new if _names_a_file(href) and (new := addresses.nearest(href).href) != href else None
 
     element.rewrite_links(relink)

@@ -5,10 +5,12 @@ import re
 import webencodings
 from xxhash import xxh3_64_intdigest
 
-from sitegraph.parse import css, guess, html
+from sitegraph.parse import css, guess, html, manifest
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.links import Links, add_links
 from sitegraph.parse.resolver import Resolver
+
+SVG, MANIFEST = "image/svg+xml", "application/manifest+json"
 
 
 def read_all(documents: list[Document], rules: Rules) -> list[Facts]:
@@ -17,6 +19,8 @@ def read_all(documents: list[Document], rules: Rules) -> list[Facts]:
 
 def read(document: Document, rules: Rules) -> Facts:
     try:
+        if document.content_type == SVG:
+            return html.read_drawing(document, rules)
         if not is_html(document.content_type):
             return _read_text(document, rules)
         facts = html.read(document, rules)
@@ -27,7 +31,7 @@ def read(document: Document, rules: Rules) -> Facts:
 
 
 def is_html(content_type: str) -> bool:
-    return "html" in content_type
+    return content_type in ("text/html", "application/xhtml+xml")
 
 
 def _read_text(document: Document, rules: Rules) -> Facts:
@@ -37,8 +41,9 @@ def _read_text(document: Document, rules: Rules) -> Facts:
     if document.content_type == "text/css":
         links = css.links_in(text)
     else:
-        links = Links()
-        for href in guess.urls_in(text):
+        is_manifest = document.content_type == MANIFEST
+        links = manifest.links_in(text) if is_manifest else Links()
+        for href in guess.urls_in(text) if rules.guess_urls or not is_manifest else ():
             links.add(href, "guess")
     facts = Facts()
     add_links(facts, links, Resolver(document.url, encoding.name, rules.query).all)

@@ -30,6 +30,9 @@ class Document(Struct, gc=False):
     take_links: bool = True
     take_gist: bool = False
     rendered: str = ""  # its HTML once its scripts have run
+    link: str = ""  # the Link headers
+    is_start: bool = False
+    signed_in: bool = False
 
 
 class Facts(Struct, gc=False):
@@ -39,6 +42,7 @@ class Facts(Struct, gc=False):
     title: str | None = None
     noindex: bool = False
     redirect: str | None = None
+    redirect_fragment: str | None = None  # which replaces the link's; empty if it cannot be told
     problem: str = ""
     targets: tuple[str, ...] = ()
     roles: bytes = b""

@@ -13,8 +13,8 @@ import turbohtml
 import webencodings
 from turbohtml import Element, Node
 
-from sitegraph.model import pack
-from sitegraph.parse import guess, scripted, text
+from sitegraph.model import ANY_FRAGMENT, NO_SCRIPT, SANITISED, pack
+from sitegraph.parse import guess, scripted, stubs, text
 from sitegraph.parse.facts import Document, Facts, Rules
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.links import Links, add_links
@@ -22,10 +22,6 @@ from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
 from sitegraph.urls import canonical
 
-# HTML §4.2.5.3, "shared declarative refresh steps".
-_REFRESH = re.compile(
-    r"""\s*(?=[\d.])(\d*)[\d.]*(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S
-)
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _XHTML = "application/xhtml+xml"
 _MAX_TITLE = 500
@@ -49,9 +45,19 @@ def read(document: Document, rules: Rules) -> Facts:
     return _read_rendered(sent, document, rules) if document.rendered else _facts_of(sent, document, rules)
 
 
+def read_drawing(document: Document, rules: Rules) -> Facts:
+    """The links of an SVG file. An HTML parser reads it as it reads one inside a page."""
+    tree = turbohtml.parse(
+        document.body, encoding=document.charset if webencodings.lookup(document.charset) else "utf-8"
+    )
+    facts, links = Facts(), links_in(tree, document, rules, attrgetter("source_line"))
+    add_links(facts, links, Resolver(document.url, "utf-8", rules.query).all, obey_rel=rules.obey_nofollow)
+    return facts
+
+
 def _as_sent(document: Document, rules: Rules) -> _View:
     tree, encoding, line_of = _parse(document, rules)
-    links = links_in(tree, rules, line_of)
+    links = links_in(tree, document, rules, line_of)
     is_shell = links.plain <= scripted.MOST_LINKS_OF_A_SHELL and scripted.is_shell(tree)
     resolve = Resolver(base_of(tree, document.url), encoding, rules.query)
     return _View(tree, encoding, resolve, links, _anchors(tree), is_shell)
@@ -60,7 +66,7 @@ def _as_sent(document: Document, rules: Rules) -> _View:
 def _read_rendered(sent: _View, document: Document, rules: Rules) -> Facts:
     tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
     resolve = Resolver(base_of(tree, document.url), sent.encoding, rules.query)
-    links = scripted.merged(sent.links, links_in(tree, rules, line_of), resolve)
+    links = scripted.merged(sent.links, links_in(tree, document, rules, line_of), resolve)
     anchors = list(dict.fromkeys(sent.anchors + _anchors(tree)))
     is_shell = sent.is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(sent.tree)
     digest, heading = scripted.digest_of(tree, _title(tree) or "", document.url), _one_line(tree.find("h1"))
@@ -76,15 +82,26 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Facts:
     """It may prune the tree."""
     tree, encoding, resolve, links, anchors, is_shell = view
     metas = tree.select("meta")  # one tag at a time comes from an index; several would walk the tree
-    robots = directives(document.robots, rules.robot) | _meta_directives(metas, rules.robot)
-    facts = Facts(noindex=not robots.isdisjoint(("noindex", "none")), anchors=pack(anchors), is_shell=is_shell)
+    leaving = stubs.leaving_scripts(tree) if links.plain <= stubs.MOST_LINKS else []
+    by_script = stubs.destination(leaving)
+    # A script that is not understood may choose a page and an anchor for each fragment.
+    is_unforeseeable = bool(leaving) and not by_script
 
-    delay, href = _refresh(document.refresh, metas)
+    delay, href = stubs.refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
         # With time to follow other links, a visitor is on a page that merely leads on by itself.
         if delay <= 1 or set(map(resolve, links.clicks())) <= {target}:
-            return Facts(redirect=target)
+            return Facts(redirect=target, redirect_fragment="" if is_unforeseeable else _fragment(href))
         links.add(href, "refresh")
+    if by_script and not document.rendered and (target := resolve(by_script)) and target != document.url:
+        return Facts(redirect=target, redirect_fragment=_fragment(by_script), scripted=b"\1")
+
+    marks = [ANY_FRAGMENT] if is_unforeseeable and not document.rendered else []
+    if SANITISED in "".join(anchors) and not scripted.scripts_in(tree):
+        marks.append(NO_SCRIPT)
+    robots, googles = _directives(document.robots, metas, rules.robot)
+    noindex = not (robots | googles).isdisjoint(("noindex", "none"))
+    facts = Facts(noindex=noindex, anchors=pack(anchors + marks), is_shell=is_shell)
     if not document.take_links:
         return facts
 
@@ -145,22 +162,16 @@ def _anchors(tree: Node) -> list[str]:
     return list(filter(None, chain(ids, map(Element.attr, tree.select("a[name]"), repeat("name")))))
 
 
-def _meta_directives(metas: list[Element], robot: str) -> set[str]:
-    ours = (meta for meta in metas if (meta.attr("name") or "").lower() in ("robots", robot))
-    return directives("\n".join(meta.attr("content") or "" for meta in ours), robot)
+def _directives(header: str, metas: list[Element], robot: str) -> Iterator[set[str]]:
+    """What a page asks of us, and then of Google, whose index is the one that owners mean."""
+    named = [((meta.attr("name") or "").lower(), meta) for meta in metas]
+    for each in (robot, "googlebot"):
+        contents = (meta.attr("content") or "" for name, meta in named if name in ("robots", each))
+        yield directives("\n".join((header, *contents)), each)
 
 
-def _refresh(header: str, metas: list[Element]) -> tuple[float, str]:
-    """The delay and the href of the first valid refresh. One in <noscript> is not for most visitors."""
-    contents = [
-        meta.attr("content") or ""
-        for meta in metas
-        if (meta.attr("http-equiv") or "").lower() == "refresh" and not meta.closest("noscript")
-    ]
-    for content in (header, *contents):
-        if match := _REFRESH.match(content):
-            return float(match[1] or 0), (match[2] or match[3] or match[4] or "").strip()
-    return 0, ""
+def _fragment(href: str) -> str | None:
+    return href.partition("#")[2] if "#" in href else None
 
 
 def _guesses(tree: Node) -> Iterator[str]:

@@ -13,7 +13,8 @@ from sitegraph.model import ROLE_OF_KIND, Role, pack
 from sitegraph.parse.facts import Facts
 from sitegraph.urls import without_secrets
 
-_FOLLOWED = Role.PAGE | Role.GUESS
+_FOLLOWED = Role.PAGE | Role.GUESS | Role.NEXT
+_CLICKED_OR_NEXT = (Role.CLICK, Role.NEXT)
 _NOWHERE = -1  # the place of what is no web address
 
 
@@ -39,7 +40,7 @@ class Links:
     def clicks(self) -> list[str]:
         """The href of each hyperlink."""
         others = zip(self.hrefs[self.plain :], self.others, strict=True)
-        return self.hrefs[: self.plain] + [href for href, (kind, _) in others if kind == "hyperlink"]
+        return self.hrefs[: self.plain] + [href for href, (kind, _) in others if ROLE_OF_KIND[kind] == Role.CLICK]
 
 
 def add_links(
@@ -95,7 +96,7 @@ def _roles(links: Links, places: list[int], targets: int, follow: bool, obey_rel
     for at, (kind, rel) in zip(places[links.plain :], links.others, strict=True):
         if at != _NOWHERE:
             role = ROLE_OF_KIND[kind]
-            is_nofollow = role == Role.CLICK and (not follow or (obey_rel and "nofollow" in rel.lower().split()))
+            is_nofollow = role in _CLICKED_OR_NEXT and (not follow or (obey_rel and "nofollow" in rel.lower().split()))
             roles[at] |= role | Role.FOLLOW if role & _FOLLOWED and not is_nofollow else role
     return bytes(roles)
 

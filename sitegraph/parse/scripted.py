@@ -17,6 +17,7 @@ _MOST_TEXT_OF_A_SHELL = 100  # "Loading…"
 _PROGRAMS = 'script[src], script[type="module" i]'
 _CODE = f'{_PROGRAMS}, script:not([type]), script[type$="javascript" i]'
 _MAY_RUN = re.compile(r"""<script(?![^<>]*\stype=["']?application/(?:ld\+)?json)|[\s"'/]on[a-z]+\s*=""", re.I)
+_RUNS = re.compile(r"|module|.*script", re.I)
 _WAYS_ON = 'a[href]:not([href^="#"], [href=""], [href="."]), area[href], frame, iframe'
 _MOUNTS = (
     "#root, #app, #application, #spa, #mount, #___gatsby, #__next, #__nuxt, #svelte, app-root, "
@@ -33,6 +34,11 @@ _Row = tuple[str, str, int | None, str, str]  # the arguments of `Links.add`
 
 def may_run_scripts(html: str) -> bool:
     return bool(_MAY_RUN.search(html))
+
+
+def scripts_in(tree: Node) -> list[Element]:
+    """Those that a browser runs, and not data such as JSON-LD."""
+    return [script for script in tree.select("script") if _RUNS.fullmatch(script.attr("type") or "")]
 
 
 def is_shell(tree: Node) -> bool:

@@ -20,20 +20,30 @@ class Listing(NamedTuple):
     sitemaps: list[str]
 
 
-def read(body: bytes) -> Listing:
+class PartialListing(Listing):
+    """Of a file that is damaged or cut short, and so may have listed more."""
+
+
+def read(body: bytes, *, is_cut: bool = False) -> Listing:
     """Whatever can be made out: a damaged file gives its sound entries, and junk gives none."""
     if body.startswith(b"\x1f\x8b"):
+        unpacker = zlib.decompressobj(wbits=31)
         with suppress(zlib.error):
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_SIZE)
+            body = unpacker.decompress(body, MAX_SIZE)
+        is_cut = not unpacker.eof
     declared = re.match(rb"\s*<\?xml[^>]*encoding=.((?!utf)[\w-]+)", body, re.I)
     text = webencodings.decode(body, (declared and webencodings.lookup(declared[1].decode())) or "utf-8")[0]
     # Blank lines or a server's warnings may come first.
-    if root := re.search(r"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)\b", text[:100_000]):
-        return _read_xml(text[root.start() :])
+    if root := re.search(r"<((?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF))\b", text[:100_000]):
+        if (end := text.rfind(f"</{root[1]}")) >= 0:
+            return _read_xml(f"{text[root.start() : end]}</{root[1]}>")
+        # It may end in the middle of a URL, which would pass for another.
+        return _read_xml(text[root.start() : text.rfind(">") + 1])
     if "<" in text[:1000]:
         return Listing([], [])
-    lines = (line.strip() for line in text.splitlines())
-    return Listing([line for line in lines if line.lower().startswith(("http://", "https://"))], [])
+    lines = [line.strip() for line in text.splitlines()]
+    pages = [line for line in (lines[:-1] if is_cut else lines) if line.lower().startswith(("http://", "https://"))]
+    return PartialListing(pages, []) if is_cut else Listing(pages, [])
 
 
 def _read_xml(text: str) -> Listing:
@@ -50,7 +60,7 @@ def _read_xml(text: str) -> Listing:
                 if address := _address_in(entry):
                     (listing.sitemaps if entry.tag.endswith("sitemap") else listing.pages).append(address)
             entry.clear()
-    return listing
+    return PartialListing(*listing) if entries.error_log.filter_from_fatals() else listing
 
 
 def _address_in(entry: "_Element") -> str:

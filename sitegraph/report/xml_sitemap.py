@@ -14,6 +14,7 @@ from sitegraph.graph.coverage import coverage
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import LIMITS, State
 from sitegraph.parse.xml_sitemap import MAX_SIZE
+from sitegraph.urls import as_uri
 
 MOST_URLS = 50_000
 _LONGEST_URL = 2047
@@ -51,7 +52,7 @@ def _pages(graph: SiteGraph) -> list[int]:
     pages.update(page for page in announced if _is_unjudged(graph, page))
     # It may list only what lies in or under its own folder.
     urls = sorted(url for page in pages if f"{(url := crawl.urls[page])}/".startswith(crawl.scope.prefix))
-    return [crawl.urls.ids[url] for url in urls if len(url) <= _LONGEST_URL]
+    return [crawl.urls.ids[url] for url in urls if len(as_uri(url)) <= _LONGEST_URL]
 
 
 def _is_unjudged(graph: SiteGraph, page: int) -> bool:
@@ -73,7 +74,7 @@ def _days_changed(graph: SiteGraph, pages: list[int]) -> dict[int, date]:
 
 def _entry(tag: str, url: str, changed: date | None = None) -> bytes:
     lastmod = f"<lastmod>{changed}</lastmod>" if changed else ""
-    return f"<{tag}><loc>{escape(url, _QUOTES)}</loc>{lastmod}</{tag}>\n".encode()
+    return f"<{tag}><loc>{escape(as_uri(url), _QUOTES)}</loc>{lastmod}</{tag}>\n".encode()
 
 
 def _split(entries: Iterable[bytes]) -> Iterator[list[bytes]]:
