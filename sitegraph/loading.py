@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ from sitegraph import history, store
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline, baseline_of, read_json
 from sitegraph.audit.grading import Grading
-from sitegraph.crawler.config import read_config
+from sitegraph.crawler.config import open_config
 from sitegraph.crawler.options import AUDIT_CONTROLS, read_control
 from sitegraph.errors import OptionError
+from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl
 from sitegraph.sitemap import File, Sitemap
@@ -29,7 +31,8 @@ def load(
     >>> load("example.db").audit(), load("example.db", ignore="broken-link /gone").audit()
     (<Audit: 1 broken link>, <Audit: no findings>)
     """
-    settings = read_config(Path(config), only=AUDIT_CONTROLS) if config else {}
+    opened = open_config(config) if config else None
+    settings = opened.settings(AUDIT_CONTROLS) if opened else {}
     for name in controls.keys() - AUDIT_CONTROLS:
         read_control(name, None)
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
@@ -37,7 +40,8 @@ def load(
     file = history.newest() if path is None else Path(path)
     crawl = store.load(file)
     crawl.controls |= chosen
-    return Sitemap(crawl, file, prepare_audit(crawl.controls, baseline))
+    inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
+    return Sitemap(crawl, file, prepare_audit(crawl.controls, baseline))._made_from(inputs)
 
 
 def prepare_audit(controls: Mapping[str, Any], baseline: File | Sitemap | None) -> Baseline | None:
@@ -57,5 +61,6 @@ def prepare_audit(controls: Mapping[str, Any], baseline: File | Sitemap | None) 
 def _findings_of(name: str, crawl: Crawl, controls: Mapping[str, Any]) -> Baseline:
     """Judged by today's settings, so that a change of these is not taken for a change of the site."""
     kept = {key: value for key, value in crawl.controls.items() if key not in AUDIT_CONTROLS}
-    graph = SiteGraph(replace(crawl, controls=kept | {key: controls[key] for key in AUDIT_CONTROLS & controls.keys()}))
+    todays = {key: controls[key] for key in AUDIT_CONTROLS & controls.keys()}
+    graph = SiteGraph(masked_crawl(replace(crawl, controls=kept | todays)))
     return baseline_of(name, graph, Audit(graph))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import zstandard
 from msgspec import Raw, Struct, json
 
+from sitegraph.masking import masked, may_hold_secret
 from sitegraph.urls import NO_BASE_URL, Place, Scope, section_of, stem_of
 
 
@@ -319,4 +320,8 @@ class Crawl:
             for at, href, text, line, (kind, rel) in zip(places, hrefs, texts, lines, kinds, strict=True)
             if at >= 0 and (only is None or targets[at] in only)
         ]
+        for place, link in enumerate(links):
+            if may_hold_secret(link.href) or may_hold_secret(link.text):
+                href = masked(link.href)
+                links[place] = link._replace(href=href, text=masked(link.text), fragment=href.partition("#")[2])
         return sorted(links, key=lambda link: link.line or 0)

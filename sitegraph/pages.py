@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sitegraph.audit.text import PageText
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
+from sitegraph.masking import masked
 from sitegraph.model import Crawl, Link
 from sitegraph.urls import canonical
 
@@ -98,4 +99,4 @@ def number_of(crawl: Crawl, url: object) -> int:
     if not url or not isinstance(url, str):
         return -1
     ids = crawl.urls.ids
-    return ids[url] if url in ids else ids.get(canonical(url, crawl.scope.prefix) or "", -1)
+    return ids[url] if url in ids else ids.get(masked(canonical(url, crawl.scope.prefix) or ""), -1)

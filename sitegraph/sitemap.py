@@ -13,6 +13,7 @@ from sitegraph.audit.baseline import Baseline
 from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph import lookup, variants
+from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import Crawl, Stats
 from sitegraph.pages import Page, Pages, number_of
@@ -41,7 +42,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     """
 
     def __init__(self, crawl: Crawl, path: Path | None = None, baseline: Baseline | None = None) -> None:
-        self._crawl, self._graph, self._baseline = crawl, SiteGraph(crawl), baseline
+        self._crawl, self._graph, self._baseline = crawl, SiteGraph(masked_crawl(crawl)), baseline
         #: The file that the crawl was saved to or loaded from, if any.
         self.path = path
         #: Each same-site URL that was requested.
@@ -76,13 +77,13 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return cls(variants.from_links(links, start, titles, statuses))
 
     def __getitem__(self, url: str) -> tuple[str, ...]:
-        page = number_of(self._crawl, url)
+        page = number_of(self._graph.crawl, url)
         if not self._graph.is_page(page):
             raise KeyError(url)
-        return tuple(map(self._crawl.urls.__getitem__, self._graph.hyperlinks(page)))
+        return tuple(map(self._graph.crawl.urls.__getitem__, self._graph.hyperlinks(page)))
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._crawl.urls.__getitem__, self._graph.pages)
+        return map(self._graph.crawl.urls.__getitem__, self._graph.pages)
 
     def __len__(self) -> int:
         return len(self._graph.pages)
@@ -110,7 +111,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     @property
     def start(self) -> str:
         """The start page, after any redirects."""
-        return self._crawl.urls[self._graph.start]
+        return self._graph.crawl.urls[self._graph.start]
 
     @property
     def complete(self) -> bool:

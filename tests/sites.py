@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
+from sitegraph.crawler.known import OTHER_NAMES
 from sitegraph.crawler.probe import PROBE
 
 _unique = count()
+_GUESSED = (PROBE, *OTHER_NAMES)
 
 
 @dataclass
@@ -74,8 +76,8 @@ class Served(str):
 
     @property
     def paths(self):
-        """All that were asked for, but the probe for soft 404s."""
-        return [request.path for request in self.requests if not request.path.endswith(PROBE)]
+        """All that were asked for, but the probe for soft 404s and the guesses at a missing XML sitemap."""
+        return [request.path for request in self.requests if not request.path.endswith(_GUESSED)]
 
     def short(self, urls):
         """The URLs as sorted paths."""
@@ -124,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.url.requests.append(request)
             server.at_once += 1
             server.url.most_at_once = max(server.url.most_at_once, server.at_once)
-        is_for_robots = path.endswith(("/robots.txt", "/sitemap.xml", PROBE))
+        is_for_robots = path.endswith(("/robots.txt", "/sitemap.xml", *_GUESSED))
         reply = server.url.routes.get(path, None if is_for_robots else server.url.routes.get("*"))
         while callable(reply):
             reply = reply(request)

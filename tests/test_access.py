@@ -97,7 +97,9 @@ def test_links_whose_query_acts_are_skipped_and_listed(serve):
     harmless = ["/p?action=view", "/search?q=delete", "/?action=address", "/list?pageToken=2", "/logout", "/delete/1"]
     url = serve({"/": links(*acting, *harmless), "*": lambda _: page()})
     site = sitegraph.crawl(url)
-    assert site.skipped == {url + href[1:]: "possible-" * ("token" in href) + "action" for href in acting}
+    assert site.skipped == {
+        url + href[1:].replace("9f", "MASKED"): "possible-" * ("token" in href) + "action" for href in acting
+    }
     assert set(harmless) < set(url.paths)
 
 

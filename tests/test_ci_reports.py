@@ -1,5 +1,6 @@
 """JUnit, Markdown and GitHub's annotations."""
 
+import json
 import re
 from pathlib import Path
 
@@ -123,3 +124,11 @@ def test_annotations_of_a_live_site_name_no_file(serve):
 def test_annotations_leave_out_the_baseline(against_baseline):
     [line] = annotations.lines(*against_baseline)
     assert "lost.html" in line
+
+
+def test_json_on_standard_output_holds_no_runner_command(folder, cli):
+    site = folder({"index.html": "<title>##[error]x</title><p>##vso[task.complete]"})
+    for flag in ("--json", "--extract-text"):
+        out = cli("crawl", site, flag, "-").out
+        assert "##" not in out
+        assert "##[error]x" in str(json.loads(out))

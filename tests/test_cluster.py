@@ -146,7 +146,7 @@ def test_a_worker_needs_none_of_our_files_or_variables(dask, run, serve, monkeyp
     Path("cookies.txt").write_text("127.0.0.1\tFALSE\t/\tTRUE\t0\tid\t7\n")
     Path("sitegraph.toml").write_text(f'auth = {{ "{private}" = "me:${{PASSWORD}}" }}')
     monkeypatch.setenv("PASSWORD", "s3cr3t")
-    flags = ("--ca-file", "ca.pem", "--cookie-file", "cookies.txt", "--workers", 1)
+    flags = ("--ca-file", "ca.pem", "--cookie-file", "cookies.txt", "--workers", 1, "--config", "sitegraph.toml")
     assert run(*listed(first, private), "--scheduler", address, *flags).status == 0
     headers = private.requests[-1].headers
     assert (headers["Authorization"], headers["Cookie"]) == ("Basic bWU6czNjcjN0", "id=7")

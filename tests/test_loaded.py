@@ -97,6 +97,17 @@ def test_rel_next_is_followed_but_is_no_click(serve):
     assert found(url, site) == {} and not site[url] and url + "more" in site
 
 
+def test_a_broken_rel_next(serve):
+    assert found(serve({"/": page(head='<link rel="next" href="/more">')})) == {"/more": "broken-link"}
+
+
+def test_what_is_only_advertised_is_no_mixed_content(tmp_path):
+    head = '<meta property="og:image" content="http://a.example/card.png">'
+    (tmp_path / "index.html").write_text(page('<img src="http://a.example/photo.png">', head))
+    findings = sitegraph.crawl(tmp_path, base_url="https://site.example/").audit().findings
+    assert [each.url for each in findings if each.check == "mixed-content"] == ["http://a.example/photo.png"]
+
+
 def test_what_google_would_index(serve, tmp_path):
     canonical = '<link rel="canonical" href="/">'
     pages = {
@@ -141,13 +152,13 @@ def test_a_script_that_chooses_where_to_go_is_not_second_guessed(serve, head):
     assert found(serve({"/": links("/old#part"), "/old": stub})) == {}
 
 
-@pytest.mark.parametrize("name", ["maps/all.xml"])
+@pytest.mark.parametrize("name", ["sitemap_index.xml", "wp-sitemap.xml", "sitemap.xml.gz", "maps/all.xml"])
 def test_xml_sitemaps_where_generators_put_them(serve, name):
     url = serve({"/": page(head='<link rel="sitemap" href="/maps/all.xml">'), "/lost": page()})
     body = f"<urlset><url><loc>{url}lost</loc></url></urlset>".encode()
     url.routes["/" + name] = text(gzip.compress(body) if name.endswith(".gz") else body)
     assert found(url) == {"/lost": "orphan-page"}
-    assert url.paths[-2] == "/" + name or name == "maps/all.xml"  # the search ends with the find
+    assert name.endswith(".gz") or "/sitemap.xml.gz" not in [request.path for request in url.requests]
 
 
 @pytest.mark.parametrize(

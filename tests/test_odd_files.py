@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sitegraph.crawler.config import read_config
+from sitegraph.crawler.config import open_config
 from sitegraph.errors import OptionError
 from sitegraph.parse import xml_sitemap
 
@@ -30,4 +30,4 @@ def test_half_a_character_costs_only_its_entry(entry):
 def test_a_config_of_the_wrong_shape(content, words):
     Path("odd.toml").write_text(content)
     with pytest.raises(OptionError, match=words):
-        read_config(Path("odd.toml"))
+        open_config("odd.toml").settings()

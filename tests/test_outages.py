@@ -109,3 +109,19 @@ def test_cookies_that_have_all_expired_are_refused(serve, cli):
         "127.0.0.1\tFALSE\t/\tFALSE\t1600000000\tid\t1\nb.example\tFALSE\t/\tFALSE\t0\tid\t1"
     )
     assert "has expired" in cli("crawl", serve(SOUND), "--cookie-file", "cookies.txt").error
+
+
+def test_a_crawl_that_the_site_failed_passes_no_gate_and_replaces_no_xml_sitemap(serve, cli):
+    url = failing(serve, Reply(status=502), after=130)
+    assert cli("crawl", url, "--xml-sitemap", "out.xml", "--fail-on", "error").status == 0
+    run = cli("crawl", url, "--junit", "--fail-on", "error")
+    assert (run.status, "passes no gate" in run.out) == (1, True)
+    assert "<failure" in Path("sitemap-junit.xml").read_text()
+    assert [finding.check for finding in sitegraph.load().audit().failures()] == ["outage"]
+    assert cli("report", "--xml-sitemap", "out.xml").status == 2
+    assert Path("out.xml").read_text().count("<loc>") == 91
+
+
+def test_a_sign_in_form_on_every_page_is_no_lapse(serve):
+    pages = {path: links(*PAGES, extra="<input type=password>") for path in ("/", *PAGES)}
+    assert len(sitegraph.crawl(serve(pages), cookie="id=1")) == 91

@@ -345,3 +345,12 @@ def test_each_lack_is_one_line(serve, cli, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "playwright", None)
     assert "`browser` extra" in cli("crawl", url, "--render").error
     assert url.requests == []
+
+
+def test_a_pages_own_cookie_goes_with_its_data(serve):
+    def secret(request):
+        return data("/found") if "csrf=1" in request.headers.get("Cookie", "") else Reply(status=403)
+
+    inner = Reply(scripted("link(await (await fetch('/data')).json())"), headers={"Set-Cookie": "csrf=1"})
+    url = serve({"/": page('<a href="/a">A</a>'), "/a": inner, "/data": secret, "/found": page()})
+    assert url.short(sitegraph.crawl(url, render=True)) == ["/", "/a", "/found"]

@@ -40,7 +40,6 @@ def result(site):
 def test_killed_at_random_moments(serve, seed):
     rng, url = random.Random(seed), serve(tangled(250, delay=0.03))
     unbroken = result(sitegraph.crawl(url, concurrency=64))
-    needed = len(url.requests)
     url.requests.clear()
     for _ in range(3):
         goal = len(url.requests) + rng.randrange(5, 110)
@@ -49,11 +48,11 @@ def test_killed_at_random_moments(serve, seed):
         time.sleep(rng.random() / 50)
         process.kill()
         process.communicate()
-    kept = len(sitegraph.load("a.db").pages)
+    kept = set(url.short(sitegraph.load("a.db").pages))
     url.requests.clear()
     assert result(sitegraph.crawl(save="a.db", resume=True, concurrency=64)) == unbroken
     assert result(sitegraph.load("a.db")) == unbroken
-    assert len(url.requests) <= needed - kept + 1  # the start page comes again, for its cookie
+    assert len(kept.intersection(url.paths)) <= 4  # the start page, for its cookie, and witnesses against an outage
 
 
 def test_after_a_full_disk(serve):

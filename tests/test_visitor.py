@@ -66,5 +66,5 @@ def test_referrers_and_language(serve, http):
 
 @pytest.mark.parametrize("page", ["https://a.example/private", "http://site.invalid/"])
 def test_no_referrer_goes_down_to_http_or_from_a_folder_with_no_address(page):
-    access = Access(Options(), "https://a.example")
+    access = Access(Options(), "https://a.example/")
     assert "Referer" not in access.headers_for("http://b.example/", "http://b.example", False, page, ())

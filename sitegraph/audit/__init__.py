@@ -71,11 +71,18 @@ class Audit:
         return {finding.url: finding for finding in self.findings if finding.check == check}
 
     def failures(self, level: str = "error") -> list[Finding]:
-        """The findings of this severity or worse that the baseline, if any, does not have."""
+        """The findings of this severity or worse that the baseline, if any, does not have.
+
+        A crawl during which the site failed passes no gate, so it has one more, of the check "outage".
+        """
         if level not in SEVERITIES:
             raise OptionError(f"The level must be error, warning or info, not {level!r}.")
         failing = SEVERITIES[: SEVERITIES.index(level) + 1]
-        return [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
+        found = [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
+        if self.coverage.has_site_failed:
+            start = self._graph.crawl.urls[self._graph.start]
+            found.append(Finding("outage", start, self.coverage.cause, severity="error"))
+        return found
 
     @cached_property
     def edits(self) -> list[Edit]:

@@ -14,6 +14,7 @@ from sitegraph.audit.findings import Finding
 from sitegraph.audit.sides import Side, Sighting, viewpoint
 from sitegraph.errors import OptionError
 from sitegraph.graph.site import SiteGraph
+from sitegraph.masking import masked
 from sitegraph.urls import canonical, origin_of
 from sitegraph.words import count
 
@@ -82,7 +83,7 @@ def baseline_of(name: str, graph: SiteGraph, audit: "Audit") -> Baseline:
 
 def read_json(path: Path) -> Baseline:
     try:
-        report = msgspec.json.decode(webencodings.decode(path.read_bytes(), "utf-8")[0], type=_Report)
+        report = msgspec.json.decode(masked(webencodings.decode(path.read_bytes(), "utf-8")[0]), type=_Report)
     except msgspec.MsgspecError:
         report = None
     if report is None or not (start := canonical(report.start)):

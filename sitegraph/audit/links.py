@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from functools import cache
 
 from sitegraph.audit.findings import Finding
 from sitegraph.audit.outcomes import Outcomes
@@ -11,6 +12,7 @@ from sitegraph.model import Role, State
 from sitegraph.urls import canonical, could_be_page, host_of
 
 _LOADED = Role.ASSET | Role.FREE
+_ONLY_ADVERTISED = ("share", "feed")
 _OF_ANY_HOST = re.compile(r"(?:index\.html|(?:favicon|apple-touch-icon)[^/]*)?")
 
 
@@ -61,10 +63,15 @@ def mixed_content(graph: SiteGraph) -> Iterator[Finding]:
     if not graph.crawl.scope.prefix.startswith("https:"):
         return
     plain = (number for number, url in enumerate(urls) if url.startswith("http:") and not _is_local(host_of(url)))
+
+    @cache
+    def loaded_by(page: int) -> set[str]:
+        return {link.target for link in graph.crawl.links_on(page) if link.kind not in _ONLY_ADVERTISED}
+
     sources = {
         target: secure
         for target, pages in linking_to(graph, plain, _LOADED).items()
-        if (secure := [page for page in pages if urls[page].startswith("https:")])
+        if (secure := [page for page in pages if urls[page].startswith("https:") and urls[target] in loaded_by(page)])
     }
     faults = {target: Fault("mixed-content", "loaded over http", _over_https(graph, target)) for target in sources}
     yield from findings_for(graph, faults, _LOADED, sources)

@@ -10,7 +10,7 @@ from sitegraph.audit.findings import Finding
 from sitegraph.graph.site import SiteGraph
 from sitegraph.model import ROLE_OF_KIND, Link, Role
 
-VISITED = Role.PAGE | Role.ASSET  # what a visitor's browser asks for
+VISITED = Role.PAGE | Role.ASSET | Role.NEXT  # what a visitor's browser asks for
 
 
 class Fault(NamedTuple):

@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 
 from sitegraph.audit.findings import Finding
 from sitegraph.graph.site import SiteGraph
+from sitegraph.masking import masked
 from sitegraph.model import Role, unpack
 from sitegraph.urls import folders_above
 from sitegraph.words import count
@@ -49,7 +50,7 @@ class PageText:
             blocks = [block for block, hashed in zip(blocks, hashes, strict=True) if hashed in own]
         if not asides:
             blocks = [block if block.endswith("\n") else re.sub(_ASIDE, "", block).strip() for block in blocks]
-        return [block.removesuffix("\n") for block in blocks if block]
+        return [masked(block.removesuffix("\n")) for block in blocks if block]
 
     def words(self, page: int) -> int:
         """How many words a page has outside its repeated blocks."""

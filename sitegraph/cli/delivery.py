@@ -78,7 +78,9 @@ class Delivery:
             closing.append(f"Saved as {site.path}.")
         if closing:
             lines.append(Line(printable(" ".join(closing)), "quiet"))
-        if failures:
+        if failures and site.audit().coverage.has_site_failed:
+            lines.append(Line(f"Failed: {site.audit().coverage.cause}, so the crawl passes no gate.", "error"))
+        elif failures:
             what = count(failures, "new finding" if site.audit().baseline else "finding")
             lines.append(Line(f"Failed: {what} at or above --fail-on {self._fail_on}.", "error"))
         if os.environ.get("GITHUB_ACTIONS") == "true":

@@ -13,6 +13,7 @@ from sitegraph.cli.delivery import Delivery, outputs_in
 from sitegraph.cli.outputs import STDOUT, show
 from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError
+from sitegraph.model import OUTAGES
 from sitegraph.portfolio.clients import SUMMARY, TABLE
 from sitegraph.portfolio.results import SiteResult
 from sitegraph.report.summary import Line
@@ -53,6 +54,8 @@ def crawl_sites(args: Namespace) -> int:
         return 130
     if any(result.failure for result in results):
         return 2
+    if args.fail_on and any(result.stopped_by in OUTAGES for result in results):
+        return 1
     failing = SEVERITIES.index(args.fail_on) + 1 if args.fail_on else 0
     return int(any(any((result.errors, result.warnings, result.notes)[:failing]) for result in results))
 

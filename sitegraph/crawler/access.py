@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitegraph.crawler import sessions
+from sitegraph.crawler.given_secrets import GivenSecrets
 from sitegraph.crawler.options import Options
 from sitegraph.fetch import Exchange, environment
 from sitegraph.urls import NO_BASE_URL, canonical, compile_patterns, host_of, origin_of, spellings_of
@@ -18,8 +19,9 @@ _LONGEST_REFERRER = 4096  # Referrer Policy §8.3
 
 
 class Access:
-    def __init__(self, options: Options, origin: str, session: "Session | None" = None) -> None:
-        self.session = session
+    def __init__(self, options: Options, start_url: str, session: "Session | None" = None) -> None:
+        origin = origin_of(start_url)
+        self.session, self.secrets = session, GivenSecrets(start_url, options)
         self._keeps_cookies, self._renders = options.cookies, options.render
         self._given_for = origin
         self._trusted = {origin}
@@ -46,7 +48,8 @@ class Access:
             (origin_named_by(where), compile_patterns([where]), "Basic " + b64encode(login.encode()).decode())
             for where, login in sorted(logins, key=lambda pair: -len(pair[0]))  # the most exact first
         ]
-        self.is_signed_in = options.has_credentials or bool(logins or (session and sessions.has_credentials(session)))
+        has_session_login = session is not None and sessions.has_credentials(session)
+        self.is_signed_in = options.has_credentials or bool(logins or self.secrets) or has_session_login
 
         #: Once it is set, a crawl that is not signed in sees each page as a visitor does who comes from this one.
         self.start_page = ""
@@ -85,11 +88,11 @@ class Access:
             kept = "; ".join((theirs | self._given_cookies | _cookies_in(kept)).values())
         return headers | {"Cookie": kept} if kept else headers
 
-    def keep_cookies(self, exchange: Exchange, on_site: bool) -> bool:
+    def keep_cookies(self, exchange: Exchange, on_site: bool, are_shared: bool) -> bool:
         """Whether the response set cookies that all later requests to the site will carry."""
         if not self._keeps_cookies or not (lines := exchange.headers.get("set-cookie")):
             return False
-        if on_site and (self.is_signed_in or self.start_page in ("", exchange.url)):
+        if on_site and (are_shared or self.is_signed_in or self.start_page in ("", exchange.url)):
             self._jar = self._jar or _new_jar()
             self._jar.keep(exchange.url, lines)
             return True

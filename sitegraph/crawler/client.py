@@ -16,7 +16,7 @@ from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.options import Options
 from sitegraph.crawler.politeness import LONGEST_WAIT, Throttle, retry_after
 from sitegraph.crawler.routes import Routes
-from sitegraph.fetch import Exchange, Failure, Fetcher, Route
+from sitegraph.fetch import Exchange, Failure, Fetcher, Route, descriptors
 from sitegraph.model import Crawl, Skip
 from sitegraph.parse.documents import is_html
 from sitegraph.urls import Place, canonical, origin_of
@@ -47,6 +47,8 @@ class Request:
     started: float = 0
     hook_seconds: float = 0  # the hooks' total when it was started
     was_excused: bool = False
+    shares_cookies: bool = False  # those that it is given go with every later request
+    is_guess: bool = False  # so its 404 says nothing of the site's health
     is_witness: bool = False
     outages: int = 0
     host_successes: int = 0  # when it was last tried
@@ -81,7 +83,7 @@ class Client:
         self._active: dict[Exchange, tuple[Request, Answer, Host, bool]] = {}
         self._retries: list[tuple[float, int, Request]] = []
         self._order = count()
-        self._most_active = max(64, options.concurrency)
+        self._most_active = min(max(64, options.concurrency), descriptors.room_for_requests())
         self.open = 0  # requests that are not yet done
 
     @property
@@ -142,23 +144,28 @@ class Client:
         elif self.open == open_before:
             time.sleep(patience)
 
+    def release_held(self) -> None:
+        for host in self._in_doubt:
+            for each in host.watch.on_stop() if host.watch else ():
+                self._finish(*each)
+
     def close(self) -> None:
         self._fetcher.close()
 
     def _ask_witnesses(self) -> None:
         for host in list(self._in_doubt):
             assert host.watch
-            watch, is_idle = host.watch, not (host.waiting or host.throttle.active)
-            if url := None if host.is_given_up else watch.witness_due(time.monotonic(), is_idle):
+            watch, now, is_idle = host.watch, time.monotonic(), not (host.waiting or host.throttle.active)
+            if host.is_given_up:
+                for request, _ in watch.give_up():
+                    self._finish(request, None)
+            elif url := watch.witness_due(now, is_idle):
                 self.open += 1
                 host.waiting.appendleft(Request(url, is_html, self._options.max_size, _ignore, is_witness=True))
                 self._with_work[host] = None
-            elif is_idle and not host.is_given_up:
-                for request, answer in watch.too_few_to_doubt():
+            elif not host.waiting:
+                for request, answer in watch.too_few_to_doubt(now, is_idle):
                     self._finish(request, answer)
-            elif host.is_given_up:
-                for request, _ in watch.give_up():
-                    self._finish(request, None)
             if not (watch.held or watch.outage):
                 del self._in_doubt[host]
 
@@ -220,6 +227,8 @@ class Client:
         on_site = self._crawl.scope.place(request.url) is not Place.EXTERNAL
         headers = self._access.headers_for(request.url, host.origin, on_site, request.referrer, request.came_through)
         exchange.route = route
+        if self._access.secrets and self._access.is_trusted(request.url):
+            exchange.url = self._access.secrets.restore(request.url)
         exchange.sent_headers = headers | request.headers if request.headers else headers
         request.tries, request.started, request.hook_seconds = request.tries + 1, now, self._hooks.seconds
         host.throttle.start(now)
@@ -231,9 +240,11 @@ class Client:
         request, answer, host, on_site = self._active.pop(exchange)
         throttle, now, status = host.throttle, time.monotonic(), exchange.status
         answer.close()
+        if self._access.secrets:
+            self._hide_secrets(request, answer)
         throttle.active -= 1
         self._crawl.stats.bytes += exchange.received
-        if self._access.keep_cookies(exchange, on_site) and request.form is None:
+        if self._access.keep_cookies(exchange, on_site, request.shares_cookies) and request.form is None:
             self._note_cookie_source(exchange)
         in_hooks = self._time_in_hooks(request)
         if exchange.failure is Failure.TIMEOUT and in_hooks > _LONG_HOOKS and not request.was_excused:
@@ -249,7 +260,8 @@ class Client:
         if watch and request.is_witness:
             self._hear_witness(host, watch, answer)
             return
-        doubt = watch.doubt_of(answer) if watch else outages.Doubt.NONE
+        is_expected = request.is_guess and status == 404
+        doubt = watch.doubt_of(answer) if watch and not is_expected else outages.Doubt.NONE
         if watch and doubt:
             self._in_doubt[host] = None
             if watch.is_from_outage(request.started) and request.outages < _MOST_OUTAGES:
@@ -272,6 +284,12 @@ class Client:
         cleared = watch.saw_sound(answer, request.started) if watch and not doubt else []
         for each in (*cleared, (request, answer)):
             self._finish(*each)
+
+    def _hide_secrets(self, request: Request, answer: Answer) -> None:
+        hide, headers = self._access.secrets.hide, answer.exchange.headers
+        answer.exchange.url, answer.body = request.url, hide(answer.body)
+        for name in headers.keys() & ("location", "refresh", "link"):
+            headers[name] = hide(headers[name].encode("latin-1")).decode("latin-1")
 
     def _hear_witness(self, host: Host, watch: outages.Watch[tuple[Request, Answer]], answer: Answer) -> None:
         self.open -= 1

@@ -62,10 +62,6 @@ def open_config(config: str | os.PathLike[str] | Config) -> Config:
     return Config(path, source, controls | files)
 
 
-def read_config(path: Path, only: Container[str] = CONTROLS) -> dict[str, Any]:
-    return open_config(path).settings(only)
-
-
 def files_named_by(controls: Mapping[str, Any]) -> list[Path]:
     named = (file for name in FILE_CONTROLS for file in values.listed(controls.get(name)))
     return [values.path_of(file) for file in named if isinstance(file, str | os.PathLike)]

@@ -14,6 +14,8 @@ from sitegraph.words import count
 _MOST_FILES = 5000
 _AT_ONCE = 4
 _HOPS = 5
+# Where Yoast, Astro and Gatsby, WordPress itself and MkDocs put theirs. Tried in turn, until one is found.
+OTHER_NAMES = ("sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml", "sitemap.xml.gz")
 
 
 def add_files(crawl: Crawl, folder: Folder) -> None:
@@ -39,6 +41,7 @@ class XmlSitemaps:
         self._files: dict[str, bool] = {}  # whether the site named it, rather than we guessed it
         self._pending: list[str] = []
         self._problems: dict[str, str] = {}
+        self._has_found_one = False  # though it may have failed
 
     def read(self) -> None:
         scope = self._crawl.scope
@@ -53,7 +56,12 @@ class XmlSitemaps:
             self._add(["sitemap.xml"], folder, is_named=False)
         # The start page may offer a sitemap for people just as well, so these too count as guesses.
         self._add(self._offered_by_start_page(), root, is_named=False)
-        while self._pending and len(self._crawl.known) < self._most_urls:
+        guesses = [scope.prefix + name for name in OTHER_NAMES]
+        while len(self._crawl.known) < self._most_urls:
+            while guesses and not self._pending and not self._has_found_one:
+                self._add([guesses.pop(0)], root, is_named=False)
+            if not self._pending:
+                break
             batch, self._pending = self._pending[:_AT_ONCE], self._pending[_AT_ONCE:]
             for url in batch:
                 self._gate.ask(url, partial(self._fetch, url))
@@ -89,7 +97,9 @@ class XmlSitemaps:
 
     def _fetch(self, url: str, is_allowed: bool) -> None:
         if is_allowed or self._files[url]:  # to name a file to robots is to invite them
-            request = Request(url, _anything, xml_sitemap.MAX_SIZE, partial(self._take, url))
+            request = Request(
+                url, _anything, xml_sitemap.MAX_SIZE, partial(self._take, url), is_guess=not self._files[url]
+            )
             self._client.follow(request, _HOPS, self._may_contact)
 
     def _take(self, url: str, answer: Answer | None) -> None:
@@ -111,6 +121,7 @@ class XmlSitemaps:
         elif not pages and not listing.sitemaps and self._files[url]:
             status = answer and not answer.has_body and answer.exchange.status
             self._problems[url] = f"could not be read ({status})" if status else "lists no URLs"
+        self._has_found_one |= bool(failure or pages or listing.sitemaps)
 
     def _take_notes(self) -> None:
         crawl, problems = self._crawl, sorted(self._problems.items())

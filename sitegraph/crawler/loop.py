@@ -76,6 +76,7 @@ class Loop:
 
     def finish(self) -> None:
         """What has arrived is kept, however the crawl ends."""
+        self.client.release_held()
         while self.readers.is_busy:
             self.readers.work(is_idle=True)
             time.sleep(0.001)

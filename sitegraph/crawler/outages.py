@@ -17,14 +17,14 @@ _Held = TypeVar("_Held")
 
 PATIENCE = 15.0  # seconds that an outage is waited out, for each of --retries
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0  # seconds between witnesses, while the site is down
-_LONGEST_HOLD = 1.0  # seconds
+_SLIGHT_HOLD, _LONGEST_HOLD = 0.1, 1.0  # seconds
 # Doubtful answers in a row that call for a witness. Each that clears the site doubles the number.
 _SHORTEST_RUN, _LONGEST_RUN = 6, 48
 _WITNESSES = 3  # so that one page's own failure is not taken for the site's
 _TURNED_AWAY = (401, 403, 407, 408, 429)
 _TEMPORARY_REDIRECTS = (302, 303, 307)
 _PASSWORD_FIELD = re.compile(rb"""type\s*=\s*["']?password""", re.I)
-_HYPERLINK = re.compile(rb"<a\s", re.I)
+_HYPERLINK = re.compile(rb"<\0?a(?:rea)?\0?\s", re.I)  # in UTF-16 too
 
 
 class Doubt(IntEnum):
@@ -42,7 +42,8 @@ class Watch(Generic[_Held]):
         self._witnesses: deque[str] = deque(maxlen=_WITNESSES)
         # A sign-in or a back end may serve only part of a site, so a neighbour is the better witness.
         self._by_folder: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_WITNESSES))
-        self._last_resort = ""  # for a site on which no page has a link
+        #: The witness on a site where every page raises some doubt. Only its status counts.
+        self.last_resort = ""
         self._suspect = ""  # the URL of the latest doubtful answer
         self.held: list[tuple[float, Doubt, _Held]] = []  # each with when it came
         self._run, self._run_limit = 0, _SHORTEST_RUN
@@ -63,8 +64,8 @@ class Watch(Generic[_Held]):
             return Doubt.GRAVE
         if self._asks_for_sign_in(answer):
             return Doubt.GRAVE
-        is_unusual = status >= 400 or status in _TEMPORARY_REDIRECTS or (_is_page(answer) and not _has_link(answer))
-        return Doubt.SLIGHT if is_unusual and self._witnesses else Doubt.NONE
+        is_oddly_bare = self._witnesses and _is_page(answer) and not _has_link(answer)
+        return Doubt.SLIGHT if status >= 400 or status in _TEMPORARY_REDIRECTS or is_oddly_bare else Doubt.NONE
 
     def _asks_for_sign_in(self, answer: Answer) -> bool:
         if not self._is_signed_in:
@@ -80,10 +81,9 @@ class Watch(Generic[_Held]):
         """Note an answer that raises no doubt. Returns those that it clears."""
         if not _is_page(answer) or self.outage:
             return []
-        if not _has_link(answer):
-            self._last_resort = answer.exchange.url
-            return []
-        self.add_witness(answer.exchange.url)
+        if _has_link(answer):
+            self.add_witness(answer.exchange.url)
+        self.last_resort = self.last_resort or answer.exchange.url
         self._run, self._run_limit = 0, _SHORTEST_RUN
         return self._release(started, Doubt.SLIGHT) if self.held else []
 
@@ -95,13 +95,13 @@ class Watch(Generic[_Held]):
 
     def hold(self, held: _Held, doubt: Doubt, now: float) -> bool:
         """False if nothing has worked yet that it could be compared with."""
-        if not (self._witnesses or self._last_resort):
+        if not (self._witnesses or self.last_resort):
             return False
         self.held.append((now, doubt, held))
         return True
 
     def witness_due(self, now: float, is_idle: bool) -> str | None:
-        if self._asked_at is not None or not (self._witnesses or self._last_resort):
+        if self._asked_at is not None or not (self._witnesses or self.last_resort):
             return None
         if self.outage:
             is_due = now >= self._next_try
@@ -113,13 +113,17 @@ class Watch(Generic[_Held]):
             return None
         self._asked_at = now
         neighbours = self._by_folder.get(_top_folder(self._suspect), ())
-        choices = [*reversed(neighbours), *reversed(self._witnesses)] if self._witnesses else [self._last_resort]
+        choices = [*reversed(neighbours), *reversed(self._witnesses)] if self._witnesses else [self.last_resort]
         choices = list(dict.fromkeys(choices))[:_WITNESSES]
         return choices[self._failed_witnesses % len(choices)]
 
-    def too_few_to_doubt(self) -> list[_Held]:
-        """For when nothing else is left to ask for."""
-        return self._release(float("inf"), Doubt.SLIGHT) if self._asked_at is None else []
+    def too_few_to_doubt(self, now: float, is_idle: bool) -> list[_Held]:
+        """For when nothing else is left to ask for, though answers may still be on their way."""
+        return self._release(now if is_idle else now - _SLIGHT_HOLD, Doubt.SLIGHT) if self._asked_at is None else []
+
+    def on_stop(self) -> list[_Held]:
+        """What may stand unconfirmed when the crawl is stopped for another reason."""
+        return self._release(float("inf"), Doubt.SLIGHT) if self._run < _SHORTEST_RUN else []
 
     def give_up(self) -> list[_Held]:
         return self._release(float("inf"), Doubt.GRAVE)
@@ -127,7 +131,8 @@ class Watch(Generic[_Held]):
     def hear_witness(self, answer: Answer, now: float) -> tuple[list[_Held], list[_Held]]:
         """Returns the held answers that stand, and those that are void."""
         asked_at, self._asked_at = self._asked_at or now, None
-        if answer.is_success and self.doubt_of(answer) is Doubt.NONE:
+        is_sound = self.doubt_of(answer) is Doubt.NONE if self._witnesses else not answer.is_challenge
+        if answer.is_success and is_sound:
             if self.outage:
                 self.seconds_down += now - self._down_since
                 self.outage, self._back_at, self._failed_witnesses = None, now, 0

@@ -20,7 +20,6 @@ from sitegraph.crawler.visitor import parse_rules
 from sitegraph.crawler.workers import spare_cores
 from sitegraph.errors import OptionError
 from sitegraph.model import Crawl, Record, Skip
-from sitegraph.urls import origin_of
 
 if TYPE_CHECKING:
     from requests import Session
@@ -135,7 +134,7 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     source = open_source(place, options, parse_rules(options))
     if source.login and not options.auth:
         options = replace(options, auth=(("*", source.login),))
-    access = Access(options, origin_of(source.start), order.session)
+    access = Access(options, source.typed or source.start, order.session)
     if saved and saved.signed_in and not access.is_signed_in:
         raise OptionError("That crawl was signed in, and credentials are never saved. Give them again, as with --auth.")
     began = datetime.now(UTC).isoformat(timespec="seconds")

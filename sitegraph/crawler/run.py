@@ -69,11 +69,17 @@ class Crawler:
 
     def _recall_witnesses(self) -> None:
         """A resumed or refreshed crawl may get no whole page before the site fails."""
-        saved, origin = self._plan.earlier or self._crawl, self._crawl.scope.origin
-        pages = (saved.urls[url] for url, record in saved.records.items() if record.is_html and record.is_read)
-        linking = (url for url in pages if saved.records[saved.urls.ids[url]].has_links_in(Role.CLICK))
-        if watch := None if self._crawl.is_folder else self._loop.client.host(origin).watch:
-            for url in islice((url for url in linking if url.startswith(origin + "/")), 3):
+        crawl, options, origin = self._crawl, self._options, self._crawl.scope.origin
+        if not (watch := None if crawl.is_folder else self._loop.client.host(origin).watch):
+            return
+        watch.last_resort = self._plan.access.start_page
+        # Otherwise a page that was saved with links may be sent without any, or with a sign-in form.
+        if not (options.render or options.link or crawl.signed_in):
+            saved = self._plan.earlier or crawl
+            pages = (
+                saved.urls[u] for u, each in saved.records.items() if each.is_html and each.has_links_in(Role.CLICK)
+            )
+            for url in islice((url for url in pages if url.startswith(origin + "/")), 3):
                 watch.add_witness(url)
 
     def _visit_known_urls(self) -> None:

@@ -11,9 +11,11 @@ from urllib.parse import unquote
 
 from ada_url import URL
 
+from sitegraph.crawler.given_secrets import without_given_secrets
 from sitegraph.crawler.options import Options
 from sitegraph.errors import OptionError, StartError
 from sitegraph.fetch.folder import Folder, Names
+from sitegraph.masking import masked
 from sitegraph.model import Role
 from sitegraph.parse import documents, xml_sitemap
 from sitegraph.parse.facts import Document, Facts, Rules
@@ -27,6 +29,7 @@ class Source(NamedTuple):
     start: str
     folder: Folder | None = None
     base: str = ""  # of the folder
+    typed: str = ""  # the start URL with any token that it holds, for which `name` and `start` have a stand-in
     login: str | None = None  # "user:password", if the URL held one
     application: Names | None = None  # the file that answers for every route, if the folder holds one to render
 
@@ -50,12 +53,12 @@ def locate(typed: str | os.PathLike[str]) -> str | Path:
 
 def _shown(text: str) -> str:
     """What was typed, less anything that may be a password."""
-    return repr(re.sub(r"^(\w+://)?.*@", r"\1", text, flags=re.S))
+    return repr(masked(re.sub(r"^(\w+://)?.*@", r"\1", text, flags=re.S)))
 
 
 def source_name(place: str | Path) -> str:
     """What a saved crawl calls its source."""
-    return str(place) if isinstance(place, Path) else canonical(place) or ""
+    return str(place) if isinstance(place, Path) else without_given_secrets(canonical(place) or "")
 
 
 def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
@@ -65,7 +68,7 @@ def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
         raise OptionError("--base-url is for a folder. To limit the crawl of a URL, use --scope-prefix.")
     url, parsed = canonical(place, rule=rules.query) or place, URL(place)
     login = f"{unquote(parsed.username)}:{unquote(parsed.password)}" if parsed.username or parsed.password else None
-    return Source(source_name(place), url, login=login)
+    return Source(source_name(place), without_given_secrets(url), typed=url, login=login)
 
 
 def scope_of(source: Source, options: Options, hops: list[str]) -> Scope:

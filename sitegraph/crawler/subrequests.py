@@ -129,7 +129,18 @@ class Subrequests:
         named = (*ask.headers, ("Referer", referer)) if referer else ask.headers
         headers = {name: value.encode("latin-1", "replace").decode("latin-1") for name, value in named}
         address, limit = as_written(ask.url, url), self._options.max_size
-        request = Request(address, bool, limit, answered, headers, ask.body, on_site, _WholeAnswer)
+        request = Request(
+            address,
+            wanted=bool,
+            limit=limit,
+            done=answered,
+            headers=headers,
+            form=ask.body,
+            may_retry=on_site,
+            new_answer=_WholeAnswer,
+            came_through=(canonical(referer) or "",),
+            shares_cookies=True,  # its reply may be reused for other pages, which then need its cookies too
+        )
         self._client.send(request)
 
     def _reply(self, url: str, on_site: bool, answer: Answer | None) -> Reply:

@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 from sitegraph.errors import OutputError
+from sitegraph.fetch import descriptors
 
 _PLACED = "nop2"  # the engine that draws things where the DOT says
 _PNG_DPI = 120
@@ -35,8 +36,8 @@ def render(drawing: Drawing, format: str) -> bytes:
             raise OutputError(f"Graphviz did not finish the picture in {_TIME_LIMIT} s. {_DRAW_LESS}") from None
         except subprocess.CalledProcessError as error:
             was_killed |= error.returncode < 0  # as when memory runs out
-        except OSError:
-            continue
+        except OSError as error:
+            descriptors.rule_out_lack(error)
     if was_killed:
         raise OutputError(f"Graphviz crashed on the picture. {_DRAW_LESS}")
     raise OutputError(

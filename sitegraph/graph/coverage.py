@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from sitegraph.graph.site import SiteGraph
-from sitegraph.model import SHELL, Record, Skip, State
+from sitegraph.model import OUTAGES, SHELL, Record, Skip, State
 from sitegraph.skips import leaves_page_unread, weightiest_limit
 from sitegraph.urls import Place, could_be_page
 
@@ -14,7 +14,8 @@ _NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET)
 _SHUNNED = (Skip.ROBOTS, Skip.NOFOLLOW, Skip.POSSIBLE_ACTION)
 _CAUSES = {
     Skip.INTERRUPTED: "the crawl was interrupted",
-    Skip.REFUSED: "the site stopped answering",
+    Skip.REFUSED: "the site failed, or began to refuse us",
+    Skip.SIGNED_OUT: "the sign-in lapsed",
     Skip.TRAP: "a trap guard cut some links",
 }
 
@@ -28,6 +29,10 @@ class Coverage(NamedTuple):
     @property
     def complete(self) -> bool:
         return self.limit is None
+
+    @property
+    def has_site_failed(self) -> bool:
+        return self.limit in OUTAGES
 
     @property
     def is_whole(self) -> bool:

@@ -3,6 +3,7 @@
 from sitegraph.errors import OptionError
 from sitegraph.graph.places import root_of
 from sitegraph.graph.site import SiteGraph
+from sitegraph.masking import masked
 from sitegraph.urls import QueryRule, canonical, stem_of
 from sitegraph.words import clip, did_you_mean
 
@@ -18,7 +19,7 @@ def find_url(graph: SiteGraph, typed: str) -> str:
         readings.insert(0, (with_scheme, ""))
     if crawl.is_folder:
         readings.append((f"/{typed}".partition(f"/{root_of(graph).name}/")[2] or typed, scope.prefix))
-    urls = [url for href, base in readings if (url := canonical(href, base, rule))]
+    urls = [masked(url) for href, base in readings if (url := canonical(href, base, rule))]
     if not urls:
         raise _no_url(typed)
     urls += [scope.respell(url) for url in urls]
@@ -28,7 +29,7 @@ def find_url(graph: SiteGraph, typed: str) -> str:
 
 
 def _no_url(typed: object) -> OptionError:
-    return OptionError(f"{clip(repr(typed), 80)} is not a URL or a path. Give one such as /about/.")
+    return OptionError(f"{clip(masked(repr(typed)), 80)} is not a URL or a path. Give one such as /about/.")
 
 
 def find_folder(graph: SiteGraph, typed: str) -> str:
@@ -42,7 +43,8 @@ def find_folder(graph: SiteGraph, typed: str) -> str:
 def find_number(graph: SiteGraph, typed: str) -> int:
     url = find_url(graph, typed)
     if url not in graph.crawl.urls.ids:
-        raise OptionError(f"The crawl never saw {typed}.{nearest_page(graph, url) or ' Name a URL that it did.'}")
+        hint = nearest_page(graph, url) or " Name a URL that it did."
+        raise OptionError(f"The crawl never saw {masked(typed)}.{hint}")
     return graph.crawl.urls.ids[url]
 
 

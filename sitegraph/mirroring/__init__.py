@@ -19,6 +19,7 @@ from sitegraph.crawler.source import locate
 from sitegraph.crawler.visitor import parse_rules, type_test
 from sitegraph.crawling import carry_out, interruption
 from sitegraph.errors import OptionError, OutputError
+from sitegraph.graph.site import SiteGraph
 from sitegraph.mirroring.ledger import HOME, Ledger
 from sitegraph.mirroring.publishing import publish
 from sitegraph.mirroring.result import Mirror, describe
@@ -56,7 +57,7 @@ def mirror(
         hooks = Hooks(on_headers, _disk_errors(root)(ledger.keep), _goes_to_file(plan.options), ledger.home)
         site = carry_out(plan, hooks, stop, progress)
         with _disk_errors(root), interruption():  # it takes a second Ctrl-C to leave the copy half written
-            return describe(site, ledger, publish(ledger, site._graph, parse_rules(plan.options)))
+            return describe(site, ledger, publish(ledger, SiteGraph(site._crawl), parse_rules(plan.options)))
 
 
 def _goes_to_file(options: Options) -> Callable[[str], bool]:

@@ -53,7 +53,7 @@ class Mirror:
 
 
 def describe(site: Sitemap, ledger: Ledger, published: Published) -> Mirror:
-    folder, crawl = ledger.folder, site._crawl
+    folder, crawl = ledger.folder, site._graph.crawl
     files = {url: folder / file.name for url, file in sorted(published.files.items())}
     pages = sum(is_html(ledger.entries[url].content_type) for url in published.own)
     size = sum(files[url].stat().st_size for url in published.own if files[url].is_file())
@@ -64,4 +64,12 @@ def describe(site: Sitemap, ledger: Ledger, published: Published) -> Mirror:
         or (record.is_partial and record.problem != SHELL)
     }
     counts = (pages, len(published.own) - pages, size, published.written)
-    return Mirror(site, folder, files.get(site.start, folder), *counts, files, failed, published.left_alone)
+    return Mirror(
+        site,
+        folder,
+        files.get(site._crawl.urls[site._graph.start], folder),
+        *counts,
+        files,
+        failed,
+        published.left_alone,
+    )

@@ -9,12 +9,14 @@ from contextlib import ExitStack, suppress
 
 from sitegraph.crawler.cluster import Cluster
 from sitegraph.errors import SitegraphError
+from sitegraph.fetch import descriptors
 from sitegraph.portfolio.clients import Client
 from sitegraph.portfolio.stops import LockStop, file_stop
 from sitegraph.portfolio.tasks import Job, Outcome, crawl_here, crawl_there
 
 _FEWEST_AT_ONCE = 4  # most of a crawl's time is spent waiting for its server
 _LONGEST_WITHOUT_WORKERS = 20  # seconds; Dask restarts a worker that dies
+_DESCRIPTORS_A_SITE = 24
 _TICK = 0.2
 _LOST = Outcome(failure="The cluster stopped taking tasks. Check its scheduler and workers, and run again.")
 
@@ -28,7 +30,10 @@ class Turns:
         self._stop_here = cleanup.enter_context(file_stop())
         self._stop_there = LockStop.held_by(cluster.client) if cluster and cluster.client else self._stop_here
         self._most = None if job.options.workers is None else max(1, job.options.workers)
-        self._here = cleanup.enter_context(ThreadPoolExecutor(self._most or max(_FEWEST_AT_ONCE, os.cpu_count() or 1)))
+        at_once = min(
+            self._most or max(_FEWEST_AT_ONCE, os.cpu_count() or 1), descriptors.spare() // _DESCRIPTORS_A_SITE
+        )
+        self._here = cleanup.enter_context(ThreadPoolExecutor(max(1, at_once)))
         self._running: dict[Future[Outcome], Client] = {}
         self._workers_seen, self._is_cluster_lost = time.monotonic(), False
         cleanup.callback(self._stop)

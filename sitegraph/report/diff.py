@@ -12,7 +12,7 @@ from sitegraph.audit.comparison import compare
 from sitegraph.audit.findings import Finding
 from sitegraph.audit.sides import Side, viewpoint
 from sitegraph.crawler.options import CONTROLS, flag_of
-from sitegraph.report.json_export import finding_as_dict
+from sitegraph.report.json_export import finding_as_dict, inert
 from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
 
@@ -119,7 +119,7 @@ class Diff:
                 for each in findings
             ],
         }
-        return json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+        return inert(json.dumps(data, indent=1, ensure_ascii=False)) + "\n"
 
     def _heading(self, quote: Callable[[str], str]) -> str:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))

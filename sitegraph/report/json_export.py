@@ -118,4 +118,9 @@ def _list(key: str, items: Iterable[object], ending: str = ",") -> Iterator[str]
 
 
 def _encode(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return inert(msgspec.json.encode(value).decode())
+
+
+def inert(json: str) -> str:
+    """The same value, in which a CI runner that sees it printed finds no `##[` command."""
+    return json.replace("##", "#\\u0023")

@@ -31,6 +31,8 @@ def chunks(graph: SiteGraph, audit: Audit, level: str) -> Iterator[bytes]:
     told = [*(line.text for line in coverage_lines(graph, audit)), *notes(graph, audit)]
     if len(judged) > MOST_TESTS:
         told.append(f"This report leaves out {count(len(judged) - MOST_TESTS, 'edit')}, which --csv lists.")
+    if audit.coverage.has_site_failed:
+        SubElement(crawl_test, "failure", type="error", message=f"Incomplete: {audit.coverage.cause}.")
     SubElement(crawl_test, "system-out").text = _text(told)
 
     names: Counter[tuple[str, str]] = Counter()

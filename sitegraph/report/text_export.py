@@ -7,6 +7,7 @@ from msgspec import json
 from sitegraph.audit.text import PageText
 from sitegraph.errors import OutputError
 from sitegraph.graph.site import SiteGraph
+from sitegraph.report.json_export import inert
 
 
 def chunks(graph: SiteGraph, text: PageText, *, repeated: bool = True, asides: bool = True) -> Iterator[bytes]:
@@ -21,4 +22,4 @@ def chunks(graph: SiteGraph, text: PageText, *, repeated: bool = True, asides: b
         }
         for page in graph.pages
     )
-    return (json.encode(page) + b"\n" for page in pages)
+    return (inert(json.encode(page).decode()).encode() + b"\n" for page in pages)

@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape
 from sitegraph.errors import OutputError
 from sitegraph.graph.coverage import coverage
 from sitegraph.graph.site import SiteGraph
+from sitegraph.masking import is_masked
 from sitegraph.model import LIMITS, State
 from sitegraph.parse.xml_sitemap import MAX_SIZE
 from sitegraph.urls import as_uri
@@ -29,12 +30,15 @@ def files(graph: SiteGraph, path: Path) -> dict[Path, Iterator[bytes]]:
     crawl = graph.crawl
     if not crawl.has_address:
         raise OutputError("An XML sitemap needs whole URLs. Say where the folder is published, with --base-url.")
+    covered = coverage(graph)
+    if covered.has_site_failed:
+        raise OutputError(f"No XML sitemap was written, since {covered.cause}. Go on with --resume.")
     pages = _pages(graph)
     if not pages:
         raise OutputError("No page is indexable, so there is no XML sitemap to write. --csv shows each page's state.")
     changed = _days_changed(graph, pages)
     parts = list(_split(_entry("url", crawl.urls[page], changed.get(page)) for page in pages))
-    remark = "" if coverage(graph).complete else "<!-- Incomplete: the crawl did not read the whole site. -->\n"
+    remark = "" if covered.complete else "<!-- Incomplete: the crawl did not read the whole site. -->\n"
     if len(parts) == 1:
         return {path: _document("urlset", parts[0], remark)}
     paths = [path.with_stem(f"{path.stem}-{number}") for number in range(1, len(parts) + 1)]
@@ -52,7 +56,7 @@ def _pages(graph: SiteGraph) -> list[int]:
     pages.update(page for page in announced if _is_unjudged(graph, page))
     # It may list only what lies in or under its own folder.
     urls = sorted(url for page in pages if f"{(url := crawl.urls[page])}/".startswith(crawl.scope.prefix))
-    return [crawl.urls.ids[url] for url in urls if len(as_uri(url)) <= _LONGEST_URL]
+    return [crawl.urls.ids[url] for url in urls if len(as_uri(url)) <= _LONGEST_URL and not is_masked(url)]
 
 
 def _is_unjudged(graph: SiteGraph, page: int) -> bool:

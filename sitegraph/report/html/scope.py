@@ -11,6 +11,7 @@ from sitegraph.skips import WHY_SKIPPED
 from sitegraph.words import clip, count
 
 _WHY_INCOMPLETE = {
+    Skip.REFUSED: "the site stopped working during the crawl",
     Skip.MAX_PAGES: "the crawl reached its limit of pages",
     Skip.MAX_TIME: "the crawl reached its time limit",
     Skip.MAX_TRAFFIC: "the crawl reached its download limit",

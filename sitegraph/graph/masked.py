@@ -1,0 +1,44 @@
+"""A crawl as its outputs show it: without the tokens, keys and signatures that the site put in its URLs."""
+
+from dataclasses import replace
+from itertools import count
+
+from msgspec import structs
+
+from sitegraph.masking import MASK, masked, may_hold_secret
+from sitegraph.model import Crawl, UrlTable
+
+
+def masked_crawl(crawl: Crawl) -> Crawl:
+    """URLs that differ only in a secret are numbered. A hash would let a weak secret be guessed."""
+    secret = sorted(url for url in crawl.urls if may_hold_secret(url) and masked(url) != url)
+    listings = {name: masked(name) for name in set(crawl.known.values())}
+    notes = list(map(masked, crawl.notes))
+    if not secret and notes == crawl.notes and all(map(str.__eq__, listings, listings.values())):
+        return crawl
+    urls, taken = list(crawl.urls), set(crawl.urls.ids)
+    numbers: dict[str, count[int]] = {}
+    for url in secret:
+        shown = masked(url)
+        further = numbers.setdefault(shown, count(2))
+        while shown in taken:
+            shown = masked(url, f"{MASK}-{next(further)}")
+        taken.add(shown)
+        urls[crawl.urls.ids[url]] = shown
+    records = {
+        url: structs.replace(record, title=masked(record.title))
+        if record.title and may_hold_secret(record.title)
+        else record
+        for url, record in crawl.records.items()
+    }
+    probe = crawl.probe and structs.replace(crawl.probe, redirect=crawl.probe.redirect and masked(crawl.probe.redirect))
+    return replace(
+        crawl,
+        source=masked(crawl.source),
+        urls=UrlTable(urls),
+        records=records,
+        known={url: listings[name] for url, name in crawl.known.items()},
+        probe=probe,
+        traps={masked(pattern): cut for pattern, cut in crawl.traps.items()},
+        notes=notes,
+    )
