@@ -22,8 +22,8 @@ from sites import PACKAGES, fetch_site
 from tables import hardware, table
 
 import sitegraph
-from sitegraph.crawler.cluster import cluster_for
-from sitegraph.crawler.options import Options
+from sitegraph.crawler.workers.dask import cluster_for
+from sitegraph.options.table import Options
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 MODES: dict[str, dict[str, Any]] = {"default": {}, "--markup": {"markup": True, "max_pages": 100}}

@@ -47,7 +47,7 @@ def serve_application(pages: int, delay: float) -> Iterator[tuple[str, set[int]]
             shown.add(int(number))
             related = [(5 * int(number) + step) % pages for step in range(1, 6)]
             return "application/json", json.dumps({"title": number, "text": "Some words. " * 20, "related": related})
-        return lasting.get(path) or (None if "." in path else ("text/html", SHELL))
+        return lasting.get(path) or (None if "." in path else ("text/html"))
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"

@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sitegraph.api.crawling import crawl
+    from sitegraph.api.loading import load
+    from sitegraph.api.pages import Page
+    from sitegraph.api.sitemap import Sitemap
     from sitegraph.audit import Audit
-    from sitegraph.audit.findings import Finding
+    from sitegraph.audit.finding import Finding
+    from sitegraph.batch import crawl_sites
     from sitegraph.crawler.hooks import Response
-    from sitegraph.crawling import crawl
     from sitegraph.errors import SitegraphError
-    from sitegraph.loading import load
     from sitegraph.mirroring import mirror
-    from sitegraph.model import Link
-    from sitegraph.pages import Page
-    from sitegraph.portfolio import crawl_sites
-    from sitegraph.sitemap import Sitemap
+    from sitegraph.model.links import Link
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,15 +34,15 @@ __all__ = [
 # Each is imported on first use: `--help` and the parsing workers need none of them.
 _HOMES = {
     "Audit": "audit",
-    "Finding": "audit.findings",
-    "Link": "model",
-    "Page": "pages",
+    "Finding": "audit.finding",
+    "Link": "model.links",
+    "Page": "api.pages",
     "Response": "crawler.hooks",
     "SitegraphError": "errors",
-    "Sitemap": "sitemap",
-    "crawl": "crawling",
-    "crawl_sites": "portfolio",
-    "load": "loading",
+    "Sitemap": "api.sitemap",
+    "crawl": "api.crawling",
+    "crawl_sites": "batch",
+    "load": "api.loading",
     "mirror": "mirroring",
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 MASK = "MASKED"
-GIVEN = "GIVEN-SECRET"  # stands for a secret of the user's, even in a saved crawl
+WITHHELD = "WITHHELD"  # stands for a secret of the user's, even in a saved crawl
 
 # A URL may hold another in its query, with its own separators escaped.
 _NAME = re.compile(r"(?:[?&;#]|%(?:25)?(?:3F|26))([\w.\[\]-]{1,60})(=|%(?:25)?3D)", re.I)
@@ -29,7 +29,7 @@ def is_secret(name: str, value: str) -> bool:
     >>> is_secret("access_token", "x"), is_secret("key", "about-us"), is_secret("key", "AIzaSyD9x2")
     (True, False, True)
     """
-    if value.startswith((MASK, GIVEN)) or value.lower() in ("0", "1", "true", "false", "yes", "no"):
+    if value.startswith((MASK, WITHHELD)) or value.lower() in ("0", "1", "true", "false", "yes", "no"):
         return False
     if _SECRET_NAME.search(name):
         return True
@@ -65,4 +65,4 @@ def may_hold_secret(text: str) -> bool:
 
 
 def is_masked(url: str) -> bool:
-    return bool(re.search(rf"(?:[=/]|%3D)(?:{MASK}|{GIVEN})", url))
+    return bool(re.search(rf"(?:[=/]|%3D)(?:{MASK}|{WITHHELD})", url))

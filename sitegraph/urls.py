@@ -143,7 +143,7 @@ def _ancestry(folder: str) -> list[str]:
     return [folder[: end + 1] for end in range(len(folder) - 1, root - 1, -1) if folder[end] == "/"]
 
 
-def section_of(url: str) -> str:
+def own_folder(url: str) -> str:
     """The folder that a page is the head of: `/blog/` for `/blog`, `/blog.html` and `/blog/index.html`."""
     stem = stem_of(url)
     return stem if stem.endswith("/") else _EXTENSION.sub("", stem) + "/"

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-NOT_RENDERED = "not fully rendered: "  # opens the problem of a page whose scripts did not finish
-
 # Control characters drive terminals and break XML; direction overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 

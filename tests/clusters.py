@@ -15,9 +15,9 @@ from processes import wait_until
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 _SHORTER = {
-    "sitegraph.crawler.cluster": {"_CONNECT_SECONDS": 0.7, "_FIRST_WORKER_SECONDS": 0.2},
-    "sitegraph.crawler.readers": {"_LONGEST_SILENCE": 0.2},
-    "sitegraph.portfolio.turns": {"_LONGEST_WITHOUT_WORKERS": 0.2},
+    "sitegraph.crawler.workers.dask": {"_CONNECT_SECONDS": 0.7, "_FIRST_WORKER_SECONDS": 0.2},
+    "sitegraph.crawler.workers.parsing": {"_LONGEST_SILENCE": 0.2},
+    "sitegraph.batch.scheduling": {"_LONGEST_WITHOUT_WORKERS": 0.2},
 }
 _forks = get_context("forkserver")
 _forks.set_forkserver_preload(
@@ -93,16 +93,16 @@ def _worker(folder, address, version):
     from distributed.cli.dask_worker import main
 
     import sitegraph
-    from sitegraph.parse import documents
+    from sitegraph.parse import document as reader
 
-    def read(document, *rest, read=documents.read):
+    def read(document, *rest, read=reader.read):
         if document.url.endswith("/fatal"):
             _kill_the_doomed(folder)
         with (folder / f"parsed-{os.getpid()}").open("a") as file:
             print(document.url, file=file)
         return read(document, *rest)
 
-    documents.read, sitegraph.__version__ = read, version or sitegraph.__version__
+    reader.read, sitegraph.__version__ = read, version or sitegraph.__version__
     os.chdir(folder)
     os.environ.pop("PASSWORD", None)
     main([address, *_LOOPBACK, "--no-nanny", "--nthreads", "1", "--local-directory", str(folder)])

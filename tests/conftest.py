@@ -73,9 +73,9 @@ def http(request):
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr("sitegraph.crawler.client._FIRST_BACKOFF", 0.01)
-    monkeypatch.setattr("sitegraph.crawler.outages._FIRST_PAUSE", 0.01)
-    monkeypatch.setattr("sitegraph.crawler.outages.PATIENCE", 0.2)
+    monkeypatch.setattr("sitegraph.crawler.http.client._FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr("sitegraph.crawler.http.outages._FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("sitegraph.crawler.http.outages.PATIENCE", 0.2)
 
 
 class Run(NamedTuple):

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
-from sitegraph.crawler.known import OTHER_NAMES
-from sitegraph.crawler.probe import PROBE
+from sitegraph.crawler.steps.soft_404_probe import PROBE
+from sitegraph.crawler.steps.xml_sitemaps import OTHER_NAMES
 
 _unique = count()
 _GUESSED = (PROBE, *OTHER_NAMES)

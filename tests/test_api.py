@@ -106,4 +106,4 @@ def test_a_saved_crawl_is_read_without_the_crawler_or_the_parser(serve):
     sitegraph.crawl(serve(SITE), save="site.db")
     code = "import sys; from sitegraph.cli import main; main(['report', 'site.db']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"sitegraph.audit", "sitegraph.crawler.client", "turbohtml"}.intersection(loaded) == {"sitegraph.audit"}
+    assert {"sitegraph.audit", "sitegraph.crawler.http.client", "turbohtml"}.intersection(loaded) == {"sitegraph.audit"}

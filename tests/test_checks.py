@@ -7,7 +7,7 @@ import pytest
 from sites import Reply, links, page, redirect, text, urlset
 
 import sitegraph
-from sitegraph.crawler.probe import PROBE
+from sitegraph.crawler.steps.soft_404_probe import PROBE
 
 NOINDEX = '<meta name="robots" content="noindex">'
 

@@ -13,7 +13,7 @@ from sites import links, page
 import sitegraph
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import baseline_of
-from sitegraph.report import annotations, junit, markdown
+from sitegraph.report import github, junit, markdown
 
 NASTY = "`x` <img src=x onerror=go()> [a](//b) @octocat #12 www.x.example *b* :+1: \x1b 5%0A"
 FILES = {
@@ -83,7 +83,7 @@ def test_long_reports_fit_their_readers(audited, monkeypatch):
     report = b"".join(markdown.chunks(*site)).decode()
     shown, rest = len(re.findall(r"^\d+\. ", report, re.M)), re.search(r"And (\d+) more edits", report)
     assert len(report) < 65_536 / 2 and shown + int(rest[1]) == 200
-    *commands, last = annotations.lines(*site)
+    *commands, last = github.lines(*site)
     assert len(commands) == 10 and "190 more edits" in last
 
 
@@ -106,7 +106,7 @@ def test_markdown_leads_with_what_is_new(against_baseline):
 def test_annotations_name_the_file_and_line(audited, monkeypatch):
     site = audited(FILES)
     monkeypatch.setenv("GITHUB_WORKSPACE", str(Path.cwd() / "site"))
-    lines = list(annotations.lines(*site))
+    lines = list(github.lines(*site))
     assert sorted(line.rpartition("::")[0] for line in lines if "broken" in line) == [
         "::error file=a%2Cb.html,line=3,title=sitegraph%3A broken link",
         "::error file=index.html,line=4,title=sitegraph%3A broken link",
@@ -117,12 +117,12 @@ def test_annotations_name_the_file_and_line(audited, monkeypatch):
 
 def test_annotations_of_a_live_site_name_no_file(serve):
     site = sitegraph.crawl(serve({"/": links("/100%0A")}))
-    [line] = annotations.lines(site._graph, site.audit())
+    [line] = github.lines(site._graph, site.audit())
     assert line.startswith("::error title=") and "/100%250A" in line
 
 
 def test_annotations_leave_out_the_baseline(against_baseline):
-    [line] = annotations.lines(*against_baseline)
+    [line] = github.lines(*against_baseline)
     assert "lost.html" in line
 
 

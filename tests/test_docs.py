@@ -9,10 +9,10 @@ import pytest
 from sites import page
 
 import sitegraph
-from sitegraph.audit.checks import CHECKS
+from sitegraph.audit.registry import CHECKS
 from sitegraph.cli.arguments import help_of, parse
-from sitegraph.crawler.options import CONTROLS, flag_of
-from sitegraph.model import Skip
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import CONTROLS, flag_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

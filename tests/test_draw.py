@@ -10,10 +10,15 @@ from hypothesis import strategies as st
 
 from sitegraph import draw
 from sitegraph.audit import Audit
-from sitegraph.draw import Style, whole_source
+from sitegraph.draw import Style
 from sitegraph.draw.tree.fold import ROWS
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Crawl, Record, Role, Skip, State
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl, Listing, ListKind
+from sitegraph.model.links import Role
+from sitegraph.model.record import Record, State
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import Options
+from sitegraph.report.dot import whole_source
 from sitegraph.urls import Scope
 
 ORIGIN = "https://example.com"
@@ -23,7 +28,7 @@ ROLES = {"": Role.CLICK, "frame": Role.FREE, "asset": Role.ASSET, "canonical": R
 def crawl_of(pages, titles=None, origin=ORIGIN, seed=0):
     """`pages` maps each path to its links, such as "/a" or "asset /a.png". Any other path is a 404."""
     scope = Scope(origin + "/", frozenset([origin]))
-    crawl = Crawl(origin + "/", scope, controls={}, began="", max_redirects=10, stopped=None)
+    crawl = Crawl(origin + "/", scope, options=Options(), began="", stopped=None)
     links = {path: [link.rpartition(" ")[::2] for link in dict.fromkeys(pages[path])] for path in pages}
     paths = sorted({*pages, *(path for found in links.values() for _, path in found)})
     random.Random(seed).shuffle(paths)  # URL numbers depend on timing
@@ -32,7 +37,7 @@ def crawl_of(pages, titles=None, origin=ORIGIN, seed=0):
     for number, path in enumerate(paths):
         crawl.records[number] = Record(State.BROKEN, 404)
         if path in pages:
-            crawl.known[number] = "sitemap.xml"
+            crawl.known[number] = Listing("sitemap.xml", ListKind.XML_SITEMAP)
             crawl.records[number] = Record(
                 State.OK,
                 200,
@@ -237,7 +242,7 @@ def test_each_page_outside_the_tree_is_shown_with_its_reason():
 
 def test_a_depth_limit_is_stated_with_what_lies_beyond():
     crawl = crawl_of({"/": ["/a"], "/a": ["/b", "/c"], "/b": [], "/c": [], "/far": []})
-    crawl.controls["depth"] = 1
+    crawl.options = Options(depth=1)
     for path in "/b", "/c":
         crawl.records[crawl.urls.ids[ORIGIN + path]].is_read = False
     del crawl.records[crawl.urls.ids[ORIGIN + "/far"]]

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from test_draw import ORIGIN, audited, chain, crawl_of, source_of, statement, texts
 
-from sitegraph.draw.colouring import COLOURINGS
-from sitegraph.draw.names import Names
-from sitegraph.draw.palette import RAMP, RED
-from sitegraph.draw.subject import subject_of
-from sitegraph.model import Record, State
+from sitegraph.draw.common.colouring import COLOURINGS
+from sitegraph.draw.common.names import Names
+from sitegraph.draw.common.palette import RAMP, RED
+from sitegraph.draw.common.subject import subject_of
+from sitegraph.model.record import Record, State
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISION = {

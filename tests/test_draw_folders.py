@@ -15,12 +15,12 @@ from scipy.spatial.distance import pdist
 from test_draw import audited, crawl_of, picture_of, sites
 from test_draw_graphviz import NASTY, SVG, XLINK
 
-from sitegraph.draw.charts import charts
-from sitegraph.draw.measure import width_of
-from sitegraph.draw.packing import DOT_RADIUS, LINE_HEIGHT, pack
-from sitegraph.draw.palette import AMBER
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Skip
+from sitegraph.draw.common.palette import AMBER
+from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.folders.packing import DOT_RADIUS, LINE_HEIGHT, pack
+from sitegraph.draw.matplotlib.charts import charts
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.skips import Skip
 
 
 def branching(heads, size, name="{head}-{n}"):

@@ -12,9 +12,10 @@ from sites import links, redirect
 from test_draw import ORIGIN, boxes, chain, crawl_of, picture_of, source_of
 
 import sitegraph
-from sitegraph.draw import engines, whole_source
+from sitegraph.draw.graphviz import run
 from sitegraph.errors import OutputError
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.report.dot import whole_source
 
 SVG, XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
 
@@ -69,14 +70,14 @@ def test_a_large_site_has_every_link_and_a_ring_for_each_click(either_graphviz):
 
 
 def test_a_layout_that_takes_too_long_ends_in_advice(either_graphviz, monkeypatch):
-    monkeypatch.setattr(engines, "_TIME_LIMIT", 0.001)
+    monkeypatch.setattr(run, "_TIME_LIMIT", 0.001)
     with pytest.raises(OutputError, match=r"^Graphviz did not finish .* --max-nodes .*\.$"):
         picture_of(crawl_of(chain(2000)), view="links")
 
 
 def test_a_png_stays_within_what_cairo_can_draw(either_graphviz):
     tall = 'digraph { a [pos="0,0"] b [pos="0,40000"] }'
-    height = int.from_bytes(engines.render(engines.Drawing(tall), "png")[20:24])
+    height = int.from_bytes(run.render(run.Drawing(tall), "png")[20:24])
     assert 31_000 < height < 32_500
 
 

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_draw import audited, boxes, chain, crawl_of, parents, picture_of, sites, source_of, tally, texts
 
-from sitegraph.draw import Style, fonts
-from sitegraph.draw.names import Names
+from sitegraph.draw import Style
+from sitegraph.draw.common import fonts
+from sitegraph.draw.common.names import Names
 from sitegraph.errors import OptionError, OutputError
 
 SHOP = {

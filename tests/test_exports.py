@@ -11,7 +11,8 @@ from sites import Reply, links, page, redirect, text, urlset
 
 import sitegraph
 from sitegraph.errors import OutputError
-from sitegraph.report import csv_export, graphml, tables, xml_sitemap
+from sitegraph.report import csv as csv_export
+from sitegraph.report import graphml, tables, xml_sitemap
 
 NASTY = '=HYPERLINK("x");@SUM(1) \x1b[2J\x0b é <&> ]]>'
 ROUTES = {

@@ -217,7 +217,7 @@ def test_an_adapter_can_answer_with_no_network(monkeypatch):
     def no_such_host(_host):
         raise OSError
 
-    monkeypatch.setattr("sitegraph.crawler.routes.resolve", no_such_host)
+    monkeypatch.setattr("sitegraph.crawler.http.dns.resolve", no_such_host)
     session = requests.Session()
     session.mount("https://", Canned())
     assert len(sitegraph.crawl("https://canned.invalid/", session=session)) == 2

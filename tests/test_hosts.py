@@ -6,9 +6,10 @@ import pytest
 from sites import faults, links, page, redirect, urlset
 
 import sitegraph
-from sitegraph.crawler.routes import is_public
-from sitegraph.fetch import Exchange, Failure, Route, Timeouts
+from sitegraph.crawler.http.dns import is_public
+from sitegraph.fetch import Exchange, Route, Timeouts
 from sitegraph.fetch.curl import CurlFetcher
+from sitegraph.model.record import Failure
 
 PUBLIC = "93.184.216.34"  # only ever an answer of the resolver
 
@@ -18,7 +19,7 @@ def web(serve, monkeypatch):
     def start(routes, addresses=()):
         known = dict(addresses)
         monkeypatch.setattr(
-            "sitegraph.crawler.routes.resolve", lambda host: [host if host[0] in "1:" else known.get(host, PUBLIC)]
+            "sitegraph.crawler.http.dns.resolve", lambda host: [host if host[0] in "1:" else known.get(host, PUBLIC)]
         )
         return serve(routes)
 
@@ -104,6 +105,6 @@ def test_only_a_definite_answer_from_dns_makes_a_link_broken(serve, monkeypatch,
             raise socket.gaierror(code, "")
         return [host]
 
-    monkeypatch.setattr("sitegraph.crawler.routes.resolve", resolve)
+    monkeypatch.setattr("sitegraph.crawler.http.dns.resolve", resolve)
     site = sitegraph.crawl(serve({"/": links("http://gone.example/")}), external=True)
     assert [finding.check for finding in faults(site)] == [check]

@@ -7,7 +7,6 @@ import pytest
 from sites import Reply, faults, links, page, text, urlset
 
 import sitegraph
-from sitegraph.crawler import known
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 PNG = text("png", "image/png")
@@ -179,7 +178,7 @@ def test_a_failed_xml_sitemap_is_not_taken_for_the_whole(serve, part):
 
 
 def test_an_index_with_more_files_than_are_read(serve, monkeypatch):
-    monkeypatch.setattr(known, "_MOST_FILES", 3)
+    monkeypatch.setattr("sitegraph.crawler.steps.xml_sitemaps._MOST_FILES", 3)
     index = "".join(f"<sitemap><loc>/{n}.xml</loc></sitemap>" for n in range(5))
     url = serve({"/": page(), "/sitemap.xml": text(f"<sitemapindex>{index}</sitemapindex>"), "*": urlset("/")})
     assert "names more files than the 3 that are read" in sitegraph.crawl(url).summary()

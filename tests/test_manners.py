@@ -7,7 +7,7 @@ import pytest
 from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
-from sitegraph.crawler.politeness import Throttle, retry_after
+from sitegraph.crawler.http.throttle import Throttle, retry_after
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sites import Reply, links, page
 
 import sitegraph
-from sitegraph.audit.markup import markup_errors
+from sitegraph.audit.checks.markup import markup_errors
 from sitegraph.parse.markup import MOST_ERRORS, errors_in
 
 TWO_LINKS = '<a href="/a">a</a>\n<a href="/b">b</a>\n'

@@ -57,7 +57,7 @@ def test_a_long_outage_stops_the_crawl_and_resume_asks_again(serve, failure):
 
 @pytest.mark.parametrize("failure", FAILURES)
 def test_a_short_outage_is_ridden_out(serve, monkeypatch, failure):
-    monkeypatch.setattr("sitegraph.crawler.outages.PATIENCE", 15)
+    monkeypatch.setattr("sitegraph.crawler.http.outages.PATIENCE", 15)
     site = sitegraph.crawl(failing(serve, FAILURES[failure], seconds=0.6))
     assert (site.complete, len(site), faults(site)) == (True, 91, [])
     assert "Maintenance" not in {page.title for page in site.pages.values()}

@@ -94,7 +94,7 @@ def test_the_first_releases_outputs_are_known(url, cli, view):
     [("a.csv", "csv", "a-findings.csv"), ("a.csv", "csv", "a-2.csv"), ("a.xml", "xml-sitemap", "a-2.xml")],
 )
 def test_no_file_of_an_output_is_written_if_one_is_the_users(site, monkeypatch, name, format, part):
-    monkeypatch.setattr("sitegraph.report.csv_export.MOST_ROWS", 2)
+    monkeypatch.setattr("sitegraph.report.csv.MOST_ROWS", 2)
     monkeypatch.setattr("sitegraph.report.xml_sitemap.MOST_URLS", 2)
     Path(part).write_text(MINE)
     with pytest.raises(OutputError, match=part):

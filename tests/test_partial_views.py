@@ -6,7 +6,7 @@ import pytest
 from sites import Reply, links, text, urlset
 
 import sitegraph
-from sitegraph.portfolio.results import SiteResult
+from sitegraph.batch.results import SiteResult
 
 LEAVES = [f"/leaf{n}" for n in range(6)]
 SITE = {

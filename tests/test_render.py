@@ -14,8 +14,8 @@ from processes import start, wait_until
 from sites import Reply, Server, faults, links, page, redirect, text, urlset
 
 import sitegraph
-from sitegraph.crawler.probe import PROBE
-from sitegraph.rendering.programs import SETTING, find_program
+from sitegraph.browser.programs import SETTING, find_program
+from sitegraph.crawler.steps.soft_404_probe import PROBE
 
 pytestmark = pytest.mark.skipif(not find_program(None), reason="no Chromium or Chrome is on the PATH")
 
@@ -231,7 +231,7 @@ def test_a_page_reads_and_does_nothing_else_and_credentials_stay_with_the_site(s
 
 
 def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monkeypatch):
-    monkeypatch.setattr("sitegraph.rendering.tab._LAST_LOOK", 0.5)
+    monkeypatch.setattr("sitegraph.browser.tab._LAST_LOOK", 0.5)
     cases = {
         "restless": "let n = 0; setInterval(() => link('#' + n++), 50)",
         "stuck": "for (;;);",
@@ -338,10 +338,10 @@ def test_each_lack_is_one_line(serve, cli, monkeypatch, tmp_path):
     monkeypatch.setenv(SETTING, "absent")
     assert f"{SETTING} names absent" in cli("crawl", url, "--render").error
     monkeypatch.delenv(SETTING)
-    monkeypatch.setattr("sitegraph.rendering.programs._USUAL", ())
+    monkeypatch.setattr("sitegraph.browser.programs._USUAL", ())
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
     assert "playwright install chromium" in cli("crawl", url, "--render").error
-    monkeypatch.delitem(sys.modules, "sitegraph.rendering.browser")
+    monkeypatch.delitem(sys.modules, "sitegraph.browser.chromium")
     monkeypatch.setitem(sys.modules, "playwright", None)
     assert "`browser` extra" in cli("crawl", url, "--render").error
     assert url.requests == []

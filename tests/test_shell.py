@@ -70,4 +70,4 @@ def test_a_shell_that_answers_for_any_url_is_no_soft_404_and_no_duplicate(serve)
 def test_nothing_for_rendering_is_imported(serve):
     code = f"import sitegraph, sys; sitegraph.crawl('{serve({'/': SHELL})}').audit(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"sitegraph.rendering", "playwright", "asyncio"}.isdisjoint(modules)
+    assert {"sitegraph.browser", "playwright", "asyncio"}.isdisjoint(modules)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitegraph.parse.site_list import sites_in
+from sitegraph.importers.site_list import sites_in
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import pytest
 from sites import Reply, links, page
 
 import sitegraph
-from sitegraph.parse.site_list import sites_in
-from sitegraph.portfolio.clients import clients_of, read_list
+from sitegraph.batch.sites import entries_of, read_list
+from sitegraph.importers.site_list import sites_in
 
 
 def folder_of(url):
@@ -98,7 +98,7 @@ def test_outputs_and_inputs_are_kept_apart(folder):
     built = folder({"index.html": page()}, "built")
     folder({"summary.txt": "from an earlier run"}, "a.example")
     Path("clients.txt").write_text("a.example\nbuilt\nhttp://a.example/\nsites.csv")
-    clients = clients_of(read_list(Path("clients.txt")), Path())
+    clients = entries_of(read_list(Path("clients.txt")), Path())
     assert [client.name for client in clients[:2]] == ["https://a.example/", str(built)]
     assert [str(client.folder) for client in clients] == ["a.example", "built-2", "a.example-2", "sites.csv-2"]
 

@@ -90,7 +90,7 @@ def run_sql(statement):
     [
         (lambda path: path.write_text("my notes"), "is not a saved crawl"),
         (run_sql("PRAGMA application_id = 0"), "is not a saved crawl"),
-        (run_sql("PRAGMA user_version = 2"), "newer sitegraph"),
+        (run_sql("PRAGMA user_version = 99"), "newer sitegraph"),
         (lambda path: os.truncate(path, 9000), "is damaged"),
         (run_sql("UPDATE records SET links = x'00'"), "is damaged"),
         (run_sql("DELETE FROM records WHERE status = 404"), "is damaged"),

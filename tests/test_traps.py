@@ -10,8 +10,9 @@ import pytest
 from sites import links, page
 
 import sitegraph
-from sitegraph.crawler.traps import Traps
-from sitegraph.model import Crawl, Record, State
+from sitegraph.crawler.policy.traps import Traps
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.record import Record, State
 
 FILTERS = [f"{name}-{n}" for name in ("colour", "size", "brand") for n in range(7)]
 

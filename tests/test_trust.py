@@ -1,5 +1,6 @@
 """What a config that was only found, or a saved crawl, may ask for."""
 
+import dataclasses
 from pathlib import Path
 
 import pytest
@@ -106,7 +107,7 @@ def test_a_flag_outranks_what_would_be_refused(mine, other, cli):
 
 def forged(url, **controls):
     site = sitegraph.crawl(url, depth=0)
-    site._crawl.controls |= controls
+    site._crawl.options = dataclasses.replace(site._crawl.options, **controls)
     site.save("theirs.db")
 
 
@@ -114,7 +115,7 @@ def forged(url, **controls):
 @pytest.mark.parametrize("name", ["proxy", "urls"])
 def test_a_saved_crawl_chooses_no_proxy_and_no_file_elsewhere(mine, other, cli, how, name):
     value = other if name == "proxy" else str(Path("../outside.txt").resolve())
-    forged(mine, **{name: str(value)})
+    forged(mine, **{name: str(value) if name == "proxy" else (value,)})
     assert f"Give --{name}" in cli("crawl", how, "theirs.db", "--depth", 2).error
     assert other.requests == []
     assert "/private" not in mine.paths

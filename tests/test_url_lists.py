@@ -17,12 +17,13 @@ from hypothesis import strategies as st
 from sites import links, page, redirect
 
 import sitegraph
-from sitegraph.crawler.listed import add_listed, check_lists
-from sitegraph.crawler.options import Options
+from sitegraph.crawler.steps.url_lists import add_listed, check_lists
 from sitegraph.errors import OptionError
-from sitegraph.model import Crawl, Record, State
-from sitegraph.parse.url_lists.cells import number_in
-from sitegraph.parse.url_lists.privacy import looks_private
+from sitegraph.importers.files.cells import number_in
+from sitegraph.importers.url_lists.privacy import looks_private
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.record import Record, State
+from sitegraph.options.table import Options
 from sitegraph.urls import NO_BASE_URL, QueryRule, Scope, origin_of, spellings_of
 
 S = "https://site.example"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegraph.crawler.source import locate
+from sitegraph.options.location import locate
 from sitegraph.parse.resolver import Resolver
 from sitegraph.urls import Place, QueryRule, Scope, canonical, compile_patterns, spellings_of
 

@@ -4,8 +4,8 @@ import pytest
 from sites import Reply, faults, links, page, redirect, text
 
 import sitegraph
-from sitegraph.crawler.access import Access
-from sitegraph.crawler.options import Options
+from sitegraph.crawler.http.credentials import Access
+from sitegraph.options.table import Options
 
 
 def has_cookie(request, cookie):

@@ -7,21 +7,20 @@ from typing import TypeVar
 
 from sitegraph.audit.absence import passed_checks, why_orphans_may_hide
 from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
-from sitegraph.audit.checks import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
+from sitegraph.audit.checks.sitemaps import Listed, listed_urls
+from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.display import as_table
-from sitegraph.audit.edits import Edit, edits
-from sitegraph.audit.findings import Finding
-from sitegraph.audit.grading import Grading
-from sitegraph.audit.known import Listed, listed_urls
-from sitegraph.audit.sides import Side
+from sitegraph.audit.edits.edit import Edit, edits
+from sitegraph.audit.finding import Finding
+from sitegraph.audit.overrides import Overrides
+from sitegraph.audit.registry import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
 from sitegraph.audit.survey import survey, visits_by_url, weighed
-from sitegraph.crawler.options import DEFAULTS
 from sitegraph.errors import OptionError
 from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
 from sitegraph.graph.coverage import coverage
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.menus import Menus
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
-from sitegraph.graph.templates import Templates
 from sitegraph.urls import origin_of
 from sitegraph.words import count, did_you_mean
 
@@ -40,14 +39,14 @@ class Audit:
     def __init__(self, graph: SiteGraph, baseline: Baseline | None = None) -> None:
         self._graph, crawl = graph, graph.crawl
         self.coverage = coverage(graph)
-        self.templates = Templates(graph)
+        self.templates = Menus(graph)
         #: Pages further than this many clicks from the start page are deep.
-        self.click_goal: int = crawl.controls.get("click_goal", DEFAULTS["click_goal"])
+        self.click_goal: int = crawl.options.click_goal
         self._visits = visits_by_url(graph)
         baseline = baseline and baseline.at(origin_of(crawl.urls[graph.start]))
         self.survey = survey(graph, self.coverage, self.click_goal, bool(baseline and baseline.was_indexable))
         found = self.survey.findings
-        kept = [weighed(finding, self.templates, self._visits) for finding in Grading(crawl.controls).apply(found)]
+        kept = [weighed(finding, self.templates, self._visits) for finding in Overrides(crawl.options).apply(found)]
         kept.sort(key=lambda finding: (ORDER[finding.check], -finding.visits, -len(finding.sources), finding.url))
         #: Every finding: by check, then the most visited and the most linked first.
         self.findings: list[Finding] = kept
@@ -138,14 +137,14 @@ class Audit:
     @cached_property
     def link_scores(self) -> dict[str, float]:
         """Each page's PageRank, on a logarithmic scale from 0 to 100."""
-        from sitegraph.graph.rank import link_scores
+        from sitegraph.graph.pagerank import link_scores
 
         return self._by_url(link_scores(self._graph, self._graph.successors))
 
     @cached_property
     def content_scores(self) -> dict[str, float]:
         """The same without the links of menus and footers."""
-        from sitegraph.graph.rank import link_scores
+        from sitegraph.graph.pagerank import link_scores
 
         return self._by_url(link_scores(self._graph, self.templates.content_successors))
 

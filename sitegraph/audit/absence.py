@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from sitegraph.audit.checks import CHECKS, INDEXABLE_CHECKS, ORPHAN_CHECKS
+from sitegraph.audit.registry import CHECKS, INDEXABLE_CHECKS, ORPHAN_CHECKS
 from sitegraph.audit.survey import Survey
 from sitegraph.graph.coverage import Coverage
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Skip, State
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.record import State
+from sitegraph.model.skips import Skip
 from sitegraph.urls import could_be_page
 from sitegraph.words import count
 
@@ -24,7 +25,7 @@ def passed_checks(graph: SiteGraph, coverage: Coverage, survey: Survey) -> list[
     if not coverage.is_whole:
         return []
     left_out = {*(finding.check for finding in survey.findings), *ORPHAN_CHECKS, *_not_made(graph, survey)}
-    return [name for name, check in CHECKS.items() if name not in left_out and check.was_run(graph.crawl.controls)]
+    return [name for name, check in CHECKS.items() if name not in left_out and check.was_run(graph.crawl.options)]
 
 
 def _not_made(graph: SiteGraph, survey: Survey) -> Iterator[str]:
@@ -54,7 +55,7 @@ def why_orphans_may_hide(graph: SiteGraph, coverage: Coverage) -> str:
     if not crawl.is_folder:  # whose files are all known, whatever else is
         if not crawl.has_whole_xml_sitemap and any(map(crawl.is_in_xml_sitemap, crawl.known)):
             return "only part of the XML sitemaps could be read"
-        if crawl.controls.get("urls") and not any(map(graph.is_inside, crawl.listed)):
+        if crawl.options.urls and not any(map(graph.is_inside, crawl.listed)):
             return "the lists that were given name no page of this site"
     unlinked = set(graph.landings(crawl.known.keys())) - graph.reached
     if unsettled := sum(_may_be_live_page(graph, url) for url in unlinked):

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import webencodings
 
-from sitegraph.audit.checks import INDEXABLE_CHECKS
-from sitegraph.audit.comparison import compare
-from sitegraph.audit.findings import Finding
-from sitegraph.audit.sides import Side, Sighting, viewpoint
+from sitegraph.audit.crawl_pair import Side, Sighting, viewpoint
+from sitegraph.audit.finding import Finding
+from sitegraph.audit.fixed import compare
+from sitegraph.audit.registry import INDEXABLE_CHECKS
 from sitegraph.errors import OptionError
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import masked
 from sitegraph.urls import canonical, origin_of
 from sitegraph.words import count

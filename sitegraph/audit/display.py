@@ -2,7 +2,7 @@
 
 from html import escape
 
-from sitegraph.audit.edits import Edit
+from sitegraph.audit.edits.edit import Edit
 from sitegraph.words import count, printable
 
 _MOST_ROWS = 25

@@ -6,9 +6,9 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from sitegraph.audit.findings import Finding
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import ROLE_OF_KIND, Link, Role
+from sitegraph.audit.finding import Finding
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.links import ROLE_OF_KIND, Link, Role
 
 VISITED = Role.PAGE | Role.ASSET | Role.NEXT  # what a visitor's browser asks for
 

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any, NoReturn
 
 from sitegraph import __version__
-from sitegraph.crawler.options import AUDIT_CONTROLS, CONTROLS, DEFAULTS, flag_of
 from sitegraph.errors import OptionError
+from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, flag_of
 from sitegraph.words import byte_size, did_you_mean
 
 # Each output's default file, if it has one, and its description.

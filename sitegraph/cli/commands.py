@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import sitegraph
-from sitegraph import history
 from sitegraph.cli import configs
 from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS, controls_in
 from sitegraph.cli.delivery import Delivery
 from sitegraph.cli.outputs import STDOUT, asked_for, check_outputs, is_piped, show, to_stdout
-from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError
+from sitegraph.options.config import files_named_by
 from sitegraph.report import files
 from sitegraph.report.summary import Line
+from sitegraph.store import history
 
 # What a file name that follows a flag ends in; a host's last label is none of these.
 _FILE_ENDING = re.compile(
@@ -23,7 +23,7 @@ _FILE_ENDING = re.compile(
 
 
 def crawl(args: Namespace) -> int:
-    from sitegraph.crawler.source import locate
+    from sitegraph.options.location import locate
 
     if args.sites or args.into:
         from sitegraph.cli.sites import crawl_sites

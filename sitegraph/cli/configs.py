@@ -5,15 +5,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from sitegraph.crawler.config import Config, find_config, open_config
-from sitegraph.crawler.options import AUDIT_CONTROLS
 from sitegraph.errors import OptionError
+from sitegraph.options.config import Config, find_config, open_config
+from sitegraph.options.table import AUDIT_CONTROLS
 from sitegraph.words import printable
 
 
 def for_crawl(args: Namespace, site: str | None) -> Config | None:
     """`site` is the one that the command line names."""
-    from sitegraph.crawler.trust import check_found
+    from sitegraph.crawler.setup.untrusted_files import check_found
 
     config = _chosen(args)
     if config is None:

@@ -6,13 +6,13 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from sitegraph import draw, formats
+from sitegraph import draw
+from sitegraph.api.sitemap import Sitemap
 from sitegraph.cli.arguments import OUTPUTS
 from sitegraph.cli.outputs import PICTURES, STDOUT, Output, asked_for, check_ours, check_outputs, show, to_stdout
 from sitegraph.errors import OptionError, SitegraphError
-from sitegraph.report import files
+from sitegraph.report import files, formats
 from sitegraph.report.summary import Line
-from sitegraph.sitemap import Sitemap
 from sitegraph.words import count, printable
 
 _STYLE = ("view", "focus", "max_nodes", "color")

@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegraph import formats
 from sitegraph.errors import OptionError, OutputError
-from sitegraph.report import files
+from sitegraph.report import files, formats
 from sitegraph.report.summary import Line
 
 STDOUT = "-"

@@ -6,16 +6,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sitegraph
-from sitegraph.audit.checks import SEVERITIES
+from sitegraph.audit.registry import SEVERITIES
+from sitegraph.batch.results import SiteResult
+from sitegraph.batch.sites import SUMMARY, TABLE
 from sitegraph.cli import configs
 from sitegraph.cli.arguments import controls_in
 from sitegraph.cli.delivery import Delivery, outputs_in
 from sitegraph.cli.outputs import STDOUT, show
-from sitegraph.crawler.config import files_named_by
 from sitegraph.errors import OptionError
-from sitegraph.model import OUTAGES
-from sitegraph.portfolio.clients import SUMMARY, TABLE
-from sitegraph.portfolio.results import SiteResult
+from sitegraph.model.skips import OUTAGES
+from sitegraph.options.config import files_named_by
 from sitegraph.report.summary import Line
 from sitegraph.words import printable
 

@@ -10,11 +10,14 @@ from array import array
 from collections import Counter, deque
 from collections.abc import Container
 
-from sitegraph.crawler import actions
-from sitegraph.crawler.options import Options
-from sitegraph.crawler.traps import Traps
-from sitegraph.model import Crawl, Record, Role, Skip, State
-from sitegraph.parse.documents import SVG
+from sitegraph.crawler.policy import unsafe_links
+from sitegraph.crawler.policy.traps import Traps
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.links import Role
+from sitegraph.model.record import Record, State
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import Options
+from sitegraph.parse.document import SVG
 from sitegraph.urls import Place, compile_patterns, could_be_page, path_of
 
 LISTED = 256  # beside the Roles: a known URL
@@ -132,7 +135,7 @@ class Frontier:
         # Any browser loads an image, token and all; but one that could log us out is not worth the risk.
         signed_in = self._crawl.signed_in and place is not Place.EXTERNAL
         may_act = not is_asset or (signed_in and could_be_page(address))
-        if may_act and (reason := actions.reason_to_leave(address, signed_in, url in self._acting)):
+        if may_act and (reason := unsafe_links.reason_to_leave(address, signed_in, url in self._acting)):
             return reason
         if roles & (Role.PAGE | Role.NEXT) and not roles & (Role.FOLLOW | LISTED) and not is_asset:
             return Skip.NOFOLLOW
@@ -226,7 +229,7 @@ class Frontier:
                 self._offer(number, roles, clicks, hops)
 
     def _note_actions(self, page: int) -> None:
-        from sitegraph.crawler.account_actions import says_it_acts
+        from sitegraph.crawler.policy.unsafe_when_signed_in import says_it_acts
 
         crawl = self._crawl
         acting = {crawl.urls.ids[link.target] for link in crawl.links_on(page) if says_it_acts(link)}

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from sitegraph.crawler.answers import Answer
+from sitegraph.crawler.http.response import Answer
 from sitegraph.errors import OutputError, StartError
 from sitegraph.fetch import Exchange, Sink
 

@@ -8,41 +8,25 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from sitegraph.crawler.answers import Answer
-from sitegraph.crawler.client import Client, Request
 from sitegraph.crawler.hooks import HookedAnswer, Hooks
-from sitegraph.crawler.options import Options
-from sitegraph.crawler.readers import Readers
-from sitegraph.fetch import Failure
-from sitegraph.model import SHELL, Crawl, Record, Skip, State
-from sitegraph.parse.documents import MANIFEST, SVG, is_html
-from sitegraph.parse.facts import Document, Facts, Rules
-from sitegraph.parse.robots import product_token
-from sitegraph.urls import Place, QueryRule, as_written, canonical, escape_bytes, origin_of
-from sitegraph.words import NOT_RENDERED, byte_size
+from sitegraph.crawler.http.client import Client, Request
+from sitegraph.crawler.http.response import Answer
+from sitegraph.crawler.workers.parsing import Readers
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.record import Failure, Record, State
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import Options
+from sitegraph.parse.document import MANIFEST, SVG, is_html
+from sitegraph.parse.types import Document, Reading, Rules
+from sitegraph.urls import Place, as_written, canonical, escape_bytes, origin_of
+from sitegraph.words import byte_size
 
 if TYPE_CHECKING:
-    from sitegraph.crawler.renderer import Renderer
-    from sitegraph.rendering import Rendering
+    from sitegraph.browser import Rendering
+    from sitegraph.crawler.workers.rendering import Renderer
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
 _UNTYPED = ("text/plain", "application/octet-stream")
-DECLINED = "declined by on_headers"
-
-
-def parse_rules(options: Options) -> Rules:
-    changes: list[tuple[str, str, str | None]] = []
-    for rule in options.link:
-        where, _, kind = rule.partition("=")
-        tag, _, attribute = where.partition(":")
-        changes.append((tag, attribute, kind or ("image" if tag in ("img", "source") else "hyperlink")))
-    for rule in options.ignore_link:
-        tag, _, attribute = rule.partition("=")[0].partition(":")
-        changes.append((tag, attribute, None))
-    query = QueryRule.of(options.query, options.drop_param)
-    robot = product_token(options.user_agent)
-    finding = (options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls)
-    return Rules(*finding, robot, options.markup, options.keep_text)
 
 
 class Visit(NamedTuple):
@@ -70,7 +54,7 @@ class Visitor:
         self._hooks, self._secrets, self._renderer = hooks, secrets, renderer
         self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
-        self._query = parse_rules(options).query
+        self._query = Rules.of(options).query
         searched = options.search_types + (_SCRIPT_TYPES if options.guess_urls else ())
         self._is_searched_type = type_test(searched)
         self._is_downloaded_type = type_test(options.download_types or ("*",))
@@ -149,11 +133,10 @@ class Visitor:
             self._crawl.stats.unchanged += 1
             self._finish(visit, self._renumbered(old, visit))
             return
-        state, problem = answer.verdict(on_site)
-        record = Record(state, exchange.status, problem, answer.content_type)
-        if state is State.REDIRECT:
+        record = answer.verdict(on_site)
+        if record.state is State.REDIRECT:
             self._note_redirect(record, answer.location or "", exchange.url)
-        elif state is State.OK:
+        elif record.state is State.OK:
             record.etag, record.modified = exchange.header("etag"), exchange.header("last-modified")
             record.is_html = is_html(answer.content_type) and exchange.status not in (204, 205)
             record.size = len(answer.body) if answer.has_body else _declared_size(answer)
@@ -175,13 +158,15 @@ class Visitor:
     def _pass_hooks(self, visit: Visit, on_site: bool, answer: HookedAnswer) -> bool:
         """Give the hooks their turn. False if that has settled the visit."""
         status, content_type = answer.exchange.status, answer.content_type
-        problem = "" if status == 304 else answer.verdict(on_site)[1]
+        problem = "" if status == 304 else answer.verdict(on_site).problem
         if not answer.deliver(problem or (_too_large(answer) if answer.is_cut else "")):
             self._skip(visit, Skip.INTERRUPTED)
             return False
         if answer.is_declined and not problem and on_site and self._wants(visit, content_type):
             # Not a page, of which something would be known, but a blind spot.
-            record = Record(State.OK, status, DECLINED, content_type, _declared_size(answer))
+            record = Record(
+                State.OK, status, Failure.DECLINED.value, content_type, _declared_size(answer), Failure.DECLINED
+            )
             record.is_partial = not content_type or is_html(content_type)
             self._finish(visit, record)
             return False
@@ -227,14 +212,14 @@ class Visitor:
         target = rendering.redirect and canonical(rendering.redirect, rule=self._query)
         # A page that was denied its data may leave for an error page that no visitor sees.
         if target and target != document.url and not rendering.problem:
-            self._parsed(visit, record, "", Facts(redirect=target, redirect_fragment="", scripted=b"\1"))
+            self._parsed(visit, record, "", Reading(redirect=target, redirect_fragment="", scripted=b"\1"))
             return
         html = rendering.html
         document.rendered = self._secrets.sub(b"", html.encode()).decode() if self._secrets else html
         problem = rendering.problem or ("a script left the page" if rendering.redirect and not html else "")
         self._readers.add(document, partial(self._parsed, visit, record, problem))
 
-    def _parsed(self, visit: Visit, record: Record, unrendered: str, facts: Facts) -> None:
+    def _parsed(self, visit: Visit, record: Record, unrendered: str, facts: Reading) -> None:
         """`unrendered` says why the page's scripts may not have finished."""
         urls = self._crawl.urls
         if facts.redirect:
@@ -244,22 +229,19 @@ class Visitor:
         elif facts.problem:
             record.is_partial, record.problem = True, facts.problem
         else:
-            record.digest = 0 if record.is_partial or unrendered else facts.digest
-            record.title, record.noindex, record.anchors = facts.title, facts.noindex, facts.anchors
-            record.targets, record.roles = urls.add_all(facts.targets), facts.roles
-            record.links, record.fragments, record.gist = facts.links, facts.fragments, facts.gist
-            record.markup, record.text = facts.markup, facts.text
-            record.scripted, record.heading = facts.scripted, facts.heading
+            record.take_facts(facts)
+            record.targets = urls.add_all(facts.targets)
+            if record.is_partial or unrendered:
+                record.digest = 0
             if unrendered or facts.is_shell:
-                _mark_unseen(record, f"{NOT_RENDERED}{unrendered}" if unrendered else SHELL)
+                _mark_unseen(record, Failure.NOT_RENDERED if unrendered else Failure.SHELL, unrendered)
         self._finish(visit, record)
 
     def _renumbered(self, old: Record, visit: Visit) -> Record:
         """An earlier crawl's record, as this crawl would have made it."""
         assert self._earlier is not None
         if not _is_in_scope(visit, old.content_type):
-            unread = dict.fromkeys(("targets", "roles", "links", "fragments", "markup", "text", "scripted"), b"")
-            return replace(old, is_read=False, title=None, **unread)
+            return old.only_checked()
         return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
 
     def _finish(self, visit: Visit, record: Record) -> None:
@@ -267,12 +249,13 @@ class Visitor:
         visit.done(visit.url)
 
 
-def _mark_unseen(record: Record, problem: str) -> None:
+def _mark_unseen(record: Record, failure: Failure, why: str) -> None:
     """Scripts may give the page more links and anchors than it was seen to have."""
-    if record.is_read:
-        record.is_partial, record.problem = True, record.problem or problem
-    else:  # a partial page would not be asked for again, should a nearer link turn up
+    if not record.is_read:  # a partial page would not be asked for again, should a nearer link turn up
         record.anchors = b""
+    elif not record.is_partial:
+        record.is_partial, record.failure = True, failure
+        record.problem = f"{failure}: {why}" if why else failure.value
 
 
 def _is_in_scope(visit: Visit, content_type: str) -> bool:

@@ -7,9 +7,9 @@ from sitegraph.errors import OutputError
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
-    from sitegraph.graph.site import SiteGraph
+    from sitegraph.graph.site_graph import SiteGraph
 
-__all__ = ["Style", "picture", "source", "whole_source"]
+__all__ = ["Style", "picture", "source"]
 
 
 def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> bytes:
@@ -26,10 +26,3 @@ def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
     if style.view == "folders":
         raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose --view tree or links.")
     return views.svg_drawing(graph, audit, style).source
-
-
-def whole_source(graph: "SiteGraph") -> str:
-    """Every page and link as DOT: data for other tools, with no styling."""
-    from sitegraph.draw import whole
-
-    return whole.whole_source(graph)

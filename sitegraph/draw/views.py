@@ -3,17 +3,17 @@
 from weakref import WeakKeyDictionary
 
 from sitegraph.audit import Audit
-from sitegraph.draw.colouring import COLOURINGS
-from sitegraph.draw.engines import Drawing, render
-from sitegraph.draw.fonts import has_glyph
+from sitegraph.draw.common.colouring import COLOURINGS
+from sitegraph.draw.common.fonts import has_glyph
+from sitegraph.draw.common.names import Names
+from sitegraph.draw.common.subject import lone_page, subject_of
+from sitegraph.draw.graphviz.run import Drawing, render
 from sitegraph.draw.links import links_drawing
-from sitegraph.draw.names import Names
 from sitegraph.draw.style import Style
-from sitegraph.draw.subject import lone_page, subject_of
 from sitegraph.draw.tree.branch_view import tree_source
 from sitegraph.draw.tree.page_view import page_source
 from sitegraph.errors import OptionError
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 
 _for_svg: WeakKeyDictionary[Audit, tuple[Style, Drawing]] = WeakKeyDictionary()  # --svg also writes its source
 
@@ -25,7 +25,7 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
         return render(made, format)
     if style.focus and lone_page(graph, style) is not None:
         raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
-    from sitegraph.draw.folder_map import folder_map
+    from sitegraph.draw.folders.view import folder_map
 
     subject = subject_of(graph, audit, names, style.focus)._replace(names_a_fix=style.names_a_fix)
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)

@@ -2,32 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple, Protocol
+
+from sitegraph.model.record import Failure
 
 # Takes each piece of a body, and answers whether it wants more.
 Sink = Callable[[bytes], bool]
 
 # An unwanted body this small is read and dropped: that is cheaper than a new connection.
 _WORTH_DRAINING = 128 * 1024
-
-
-class Failure(StrEnum):
-    """Why a response did not come, or not whole."""
-
-    TIMEOUT = "timed out"
-    NO_HOST = "no such host"
-    NO_DNS = "the host name could not be looked up"
-    REFUSED = "connection refused"
-    UNREACHABLE = "host unreachable"
-    RESET = "connection closed with no answer"
-    CERTIFICATE = "bad certificate"
-    TLS = "TLS handshake failed"
-    PROXY = "the proxy failed"
-    DAMAGED = "body cut short or damaged"
-    PRIVATE = "private address"
-    UNREADABLE = "file cannot be read"
-    OTHER = "request failed"
 
 
 class Timeouts(NamedTuple):

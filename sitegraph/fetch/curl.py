@@ -9,7 +9,8 @@ from typing import Any
 
 import pycurl
 
-from sitegraph.fetch import Exchange, Failure, Route, Timeouts, descriptors
+from sitegraph.fetch import Exchange, Route, Timeouts, descriptors
+from sitegraph.model.record import Failure
 
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 # Windows' own TLS. A build with several backends names the idle ones in brackets.

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
-from sitegraph.fetch import Exchange, Failure, Fetcher, descriptors
+from sitegraph.fetch import Exchange, Fetcher, descriptors
+from sitegraph.model.record import Failure
 from sitegraph.urls import Place, Scope, canonical, could_be_page
 
 _INDEX_FILES = ("index.html", "index.htm")

@@ -15,7 +15,8 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar
 
-from sitegraph.fetch import Exchange, Failure, Timeouts, descriptors
+from sitegraph.fetch import Exchange, Timeouts, descriptors
+from sitegraph.model.record import Failure
 
 _FAILURES: dict[type[BaseException], Failure] = {
     urllib3.exceptions.ProxyError: Failure.PROXY,

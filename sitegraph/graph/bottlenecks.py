@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.urls import is_pagination
 
 _MANY = 5
@@ -40,7 +40,7 @@ def _dominators(graph: SiteGraph) -> dict[int, int]:
     """For each page that has a path, the last page that all its paths share."""
     import networkx as nx
 
-    from sitegraph.graph.view import bare_view
+    from sitegraph.graph.networkx_view import bare_view
 
     # Most pages hang on the start page alone. One link from it can stand for all the links to such a page.
     free = _free_pages(graph)

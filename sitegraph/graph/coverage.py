@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import OUTAGES, SHELL, Record, Skip, State
-from sitegraph.skips import leaves_page_unread, weightiest_limit
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.record import Failure, Record, State
+from sitegraph.model.skips import OUTAGES, Skip, leaves_page_unread, weightiest_limit
 from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
@@ -67,7 +67,7 @@ def coverage(graph: SiteGraph) -> Coverage:
                 blind_spots.append(url)
         elif record.is_page and not graph.is_page(url):
             if crawl.scope.place(crawl.urls[url]) is Place.INSIDE and url in graph.depths:
-                too_deep = graph.depths[url] > crawl.controls.get("depth", graph.depths[url])
+                too_deep = crawl.options.depth is not None and graph.depths[url] > crawl.options.depth
                 if limit := Skip.DEPTH if too_deep else crawl.skipped.get(url) or crawl.stopped:
                     cut[url] = limit
                 else:  # a what-if has led to it
@@ -86,14 +86,14 @@ def coverage(graph: SiteGraph) -> Coverage:
 def _is_missing_route(graph: SiteGraph, record: Record) -> bool:
     """Whether an application that does render left the page as blank as it leaves one that was made up."""
     crawl = graph.crawl
-    is_blank = record.problem == SHELL and crawl.probe is not None and crawl.probe.digest == record.digest
-    return is_blank and bool(crawl.controls.get("render")) and not crawl.records[graph.start].is_partial
+    is_blank = record.failure is Failure.SHELL and crawl.probe is not None and crawl.probe.digest == record.digest
+    return is_blank and crawl.options.render and not crawl.records[graph.start].is_partial
 
 
 def shells(graph: SiteGraph, blind_spots: list[int]) -> list[int]:
     """The blind spots that rendering would clear up."""
-    records = {} if graph.crawl.controls.get("render") else graph.crawl.records
-    return [url for url in blind_spots if url in records and records[url].problem == SHELL]
+    records = {} if graph.crawl.options.render else graph.crawl.records
+    return [url for url in blind_spots if url in records and records[url].failure is Failure.SHELL]
 
 
 def _may_hide_links(record: Record) -> bool:

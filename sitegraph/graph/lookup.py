@@ -1,8 +1,8 @@
 """From what a person types to the URL that is meant."""
 
 from sitegraph.errors import OptionError
-from sitegraph.graph.places import root_of
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import root_of
 from sitegraph.masking import masked
 from sitegraph.urls import QueryRule, canonical, stem_of
 from sitegraph.words import clip, did_you_mean
@@ -13,7 +13,7 @@ def find_url(graph: SiteGraph, typed: str) -> str:
     crawl, scope = graph.crawl, graph.crawl.scope
     if not isinstance(typed, str):
         raise _no_url(typed)
-    rule = QueryRule.of(crawl.controls.get("query", "keep"), crawl.controls.get("drop_param", ()))
+    rule = QueryRule.of(crawl.options.query, crawl.options.drop_param)
     readings = [(typed, scope.prefix), (typed, scope.origin), ("./" + typed.lstrip("/"), scope.prefix)]
     if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(scope.origin + "/"):
         readings.insert(0, (with_scheme, ""))

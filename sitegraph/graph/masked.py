@@ -6,15 +6,15 @@ from itertools import count
 from msgspec import structs
 
 from sitegraph.masking import MASK, masked, may_hold_secret
-from sitegraph.model import Crawl, UrlTable
+from sitegraph.model.crawl import Crawl, UrlTable
 
 
 def masked_crawl(crawl: Crawl) -> Crawl:
     """URLs that differ only in a secret are numbered. A hash would let a weak secret be guessed."""
     secret = sorted(url for url in crawl.urls if may_hold_secret(url) and masked(url) != url)
-    listings = {name: masked(name) for name in set(crawl.known.values())}
+    listings = {each: each._replace(name=masked(each.name)) for each in set(crawl.known.values())}
     notes = list(map(masked, crawl.notes))
-    if not secret and notes == crawl.notes and all(map(str.__eq__, listings, listings.values())):
+    if not secret and notes == crawl.notes and list(listings) == list(listings.values()):
         return crawl
     urls, taken = list(crawl.urls), set(crawl.urls.ids)
     numbers: dict[str, count[int]] = {}

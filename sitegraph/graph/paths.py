@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Role
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.links import Role
 
 
 def click_parents(graph: SiteGraph) -> dict[int, int]:

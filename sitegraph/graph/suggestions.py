@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sitegraph.graph.menus import Menus
 from sitegraph.graph.paths import click_parents
-from sitegraph.graph.site import SiteGraph
-from sitegraph.graph.templates import Templates
-from sitegraph.model import Role
-from sitegraph.urls import folders_above, is_pagination, section_of
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.links import Role
+from sitegraph.urls import folders_above, is_pagination, own_folder
 from sitegraph.words import count
 
 _MOST_OF_A_KIND = 5  # for orphans, and for deep pages
@@ -30,7 +30,7 @@ class Suggestion(NamedTuple):
     adopted: tuple[str, ...]  # orphans that it gives a path
 
 
-def suggested_links(graph: SiteGraph, templates: Templates, orphans: Collection[int], goal: int) -> list[Suggestion]:
+def suggested_links(graph: SiteGraph, templates: Menus, orphans: Collection[int], goal: int) -> list[Suggestion]:
     """No two help the same page, so each has its effect whether or not the others are made."""
     finder = _Finder(graph, templates, set(orphans), goal)
     candidates = filter(None, map(finder.best_link_to, finder.targets()))
@@ -53,11 +53,11 @@ def _worth(link: Suggestion) -> int:
 
 def _shelf(url: str) -> str:
     """The folder that a page lies in, even if its URL is a folder's."""
-    return section_of(url)[:-1].rpartition("/")[0] + "/"
+    return own_folder(url)[:-1].rpartition("/")[0] + "/"
 
 
 class _Finder:
-    def __init__(self, graph: SiteGraph, templates: Templates, orphans: set[int], goal: int) -> None:
+    def __init__(self, graph: SiteGraph, templates: Menus, orphans: set[int], goal: int) -> None:
         self._graph, self._templates, self._orphans, self._goal = graph, templates, orphans, goal
         self._urls, self._depths = graph.crawl.urls, graph.depths
         self._deep = {page for page in graph.pages if self._depths.get(page, 0) > goal}
@@ -83,7 +83,7 @@ class _Finder:
 
     def _relatives(self, page: int) -> Iterator[tuple[int, str]]:
         graph, url = self._graph, self._urls[page]
-        folders = dict.fromkeys([section_of(url), *folders_above(url)])  # the first is for "/blog?page=7"
+        folders = dict.fromkeys([own_folder(url), *folders_above(url)])  # the first is for "/blog?page=7"
         heads = [head for folder in folders if (head := self._heads.get(folder, page)) != page]
         if is_pagination(url):  # only its own list would link to "page 7"
             yield from ((head, "is the first page of the target's list") for head in heads[:1])
@@ -112,7 +112,7 @@ class _Finder:
     @cached_property
     def _heads(self) -> dict[str, int]:
         pages = (page for page in reversed(self._graph.pages) if page in self._depths and "?" not in self._urls[page])
-        return {section_of(self._urls[page]): page for page in pages}
+        return {own_folder(self._urls[page]): page for page in pages}
 
     @cached_property
     def _listers(self) -> dict[str, int]:

@@ -11,20 +11,21 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sitegraph.crawler.config import Config, open_config
+from sitegraph.api.crawling import carry_out, interruption
 from sitegraph.crawler.hooks import Hook, Hooks
-from sitegraph.crawler.options import Options
-from sitegraph.crawler.plan import Order
-from sitegraph.crawler.source import locate
-from sitegraph.crawler.visitor import parse_rules, type_test
-from sitegraph.crawling import carry_out, interruption
+from sitegraph.crawler.setup.plan import Order
+from sitegraph.crawler.visitor import type_test
 from sitegraph.errors import OptionError, OutputError
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.mirroring.ledger import HOME, Ledger
 from sitegraph.mirroring.publishing import publish
 from sitegraph.mirroring.result import Mirror, describe
 from sitegraph.mirroring.rewriting import REWRITTEN_TYPES
 from sitegraph.mirroring.runs import plan_run
+from sitegraph.options.config import Config, open_config
+from sitegraph.options.location import locate
+from sitegraph.options.table import Options
+from sitegraph.parse.types import Rules
 
 if TYPE_CHECKING:
     from requests import Session
@@ -57,7 +58,7 @@ def mirror(
         hooks = Hooks(on_headers, _disk_errors(root)(ledger.keep), _goes_to_file(plan.options), ledger.home)
         site = carry_out(plan, hooks, stop, progress)
         with _disk_errors(root), interruption():  # it takes a second Ctrl-C to leave the copy half written
-            return describe(site, ledger, publish(ledger, SiteGraph(site._crawl), parse_rules(plan.options)))
+            return describe(site, ledger, publish(ledger, SiteGraph(site._crawl), Rules.of(plan.options)))
 
 
 def _goes_to_file(options: Options) -> Callable[[str], bool]:

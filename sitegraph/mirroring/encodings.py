@@ -5,7 +5,7 @@ import re
 import turbohtml
 import webencodings
 
-from sitegraph.parse.facts import Document
+from sitegraph.parse.types import Document
 
 PRESCAN = 1024  # HTML §13.2.3.2: how far a browser is sure to look for a charset
 _CSS_CHARSET = re.compile(rb'@charset "([\w-]+)"')  # CSS Syntax §3.2

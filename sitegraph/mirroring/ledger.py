@@ -12,7 +12,7 @@ from sitegraph.crawler.hooks import Response
 from sitegraph.errors import OutputError
 from sitegraph.mirroring.names import download_ending, file_name
 from sitegraph.mirroring.rewriting import REWRITTEN_TYPES
-from sitegraph.parse.facts import Document
+from sitegraph.parse.types import Document
 
 HOME = ".sitegraph-mirror"
 

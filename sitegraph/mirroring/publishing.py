@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.mirroring.addresses import Addresses, Destination
 from sitegraph.mirroring.ledger import Entry, Ledger
 from sitegraph.mirroring.names import choose_names
 from sitegraph.mirroring.rewriting import rewritten
-from sitegraph.parse.facts import Rules
+from sitegraph.parse.types import Rules
 
 
 class Published(NamedTuple):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sitegraph.api.sitemap import Sitemap
 from sitegraph.mirroring.ledger import Ledger
 from sitegraph.mirroring.publishing import Published
-from sitegraph.model import SHELL, Skip, State
-from sitegraph.parse.documents import is_html
-from sitegraph.sitemap import Sitemap
+from sitegraph.model.record import Failure, State
+from sitegraph.model.skips import Skip
+from sitegraph.parse.document import is_html
 from sitegraph.words import byte_size, count, printable
 
 
@@ -61,7 +62,7 @@ def describe(site: Sitemap, ledger: Ledger, published: Published) -> Mirror:
         crawl.urls[url]: record.problem or str(record.status)
         for url in site._graph.requested
         if (record := crawl.records[url]).state in (State.BROKEN, State.UNVERIFIED)
-        or (record.is_partial and record.problem != SHELL)
+        or (record.is_partial and record.failure is not Failure.SHELL)
     }
     counts = (pages, len(published.own) - pages, size, published.written)
     return Mirror(

@@ -14,10 +14,10 @@ from turbohtml import Element, Node, Text
 from sitegraph.mirroring.addresses import Address, Addresses
 from sitegraph.mirroring.encodings import PRESCAN, Source
 from sitegraph.parse.css import resolved_elsewhere
-from sitegraph.parse.documents import SVG
-from sitegraph.parse.facts import Document, Rules
+from sitegraph.parse.document import SVG
 from sitegraph.parse.html import SELF_CLOSED, base_of, html_elements
 from sitegraph.parse.link_rules import KINDS, holds_css, is_address, is_share_image, selector_of
+from sitegraph.parse.types import Document, Rules
 
 _XHTML = "application/xhtml+xml"
 REWRITTEN_TYPES = ("text/html", _XHTML, "text/css", SVG)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from sitegraph import store
-from sitegraph.crawler.plan import Order, Plan, make_plan, with_earlier
-from sitegraph.crawler.source import locate, source_name
+from sitegraph.crawler.setup.plan import Order, Plan, make_plan, with_earlier
+from sitegraph.crawler.setup.source import source_name
 from sitegraph.errors import OptionError
 from sitegraph.mirroring.ledger import Ledger
-from sitegraph.model import Crawl, State
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.record import State
+from sitegraph.options.location import locate
+from sitegraph.store import database
 from sitegraph.urls import Place
 
 
@@ -21,17 +23,17 @@ def plan_run(order: Order, ledger: Ledger) -> Iterator[Plan]:
         last = next((file for file in (current, earlier) if file.exists()), None)
         order = _without_inheritance(order, last, ledger) if last else order
         plan = None
-        if last == current and (unfinished.exists() or store.read_header(current).stopped):
+        if last == current and (unfinished.exists() or database.read_header(current).stopped):
             plan = _resumed(order._replace(resume=current), ledger, cleanup)
         if not plan:
             # The last crawl is set aside only once the new one is known to be sound.
             plan = make_plan(order._replace(refresh=last or False), cleanup)
             if last == current:
                 current.replace(earlier)
-            writer = cleanup.enter_context(closing(store.Writer.create(current, plan.crawl, overwrite=False)))
+            writer = cleanup.enter_context(closing(database.Writer.create(current, plan.crawl, overwrite=False)))
             plan = plan._replace(writer=writer)
         elif earlier.exists():
-            plan = with_earlier(plan, store.load(earlier))
+            plan = with_earlier(plan, database.load(earlier))
         if plan.earlier:
             _forget_what_is_missing(plan.earlier, ledger)
         unfinished.touch()
@@ -43,10 +45,10 @@ def plan_run(order: Order, ledger: Ledger) -> Iterator[Plan]:
 
 def _without_inheritance(order: Order, last: Path, ledger: Ledger) -> Order:
     """Each run has the controls that it is given, and none from the run before."""
-    header = store.read_header(last)
+    header = database.read_header(last)
     if header.source != source_name(locate(order.source or "")):
         raise OptionError(f"{ledger.folder} is a mirror of {header.source}. Give that URL, or name another folder.")
-    return order._replace(controls={**dict.fromkeys(header.controls), **order.config, **order.controls})
+    return order._replace(controls={**dict.fromkeys(header.options.changed()), **order.config, **order.controls})
 
 
 def _resumed(order: Order, ledger: Ledger, cleanup: ExitStack) -> Plan | None:

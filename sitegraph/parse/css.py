@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
-from sitegraph.parse.links import Links
+from sitegraph.model.link_columns import Links
 
 _NAMESPACE = re.compile(r"@namespace\b[^;{\n]*", re.I)
 _CUSTOM_PROPERTY = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]*)")

@@ -13,13 +13,14 @@ import turbohtml
 import webencodings
 from turbohtml import Element, Node
 
-from sitegraph.model import ANY_FRAGMENT, NO_SCRIPT, SANITISED, pack
-from sitegraph.parse import guess, scripted, stubs, text
-from sitegraph.parse.facts import Document, Facts, Rules
+from sitegraph.model.link_columns import Links, add_links
+from sitegraph.model.packing import pack
+from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
+from sitegraph.parse import guessed_urls, redirect_stubs, rendered, text
 from sitegraph.parse.link_rules import LineOf, links_in
-from sitegraph.parse.links import Links, add_links
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
+from sitegraph.parse.types import Document, Reading, Rules
 from sitegraph.urls import canonical
 
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
@@ -40,68 +41,70 @@ class _View(NamedTuple):
     is_shell: bool
 
 
-def read(document: Document, rules: Rules) -> Facts:
+def read(document: Document, rules: Rules) -> Reading:
     sent = _as_sent(document, rules)
     return _read_rendered(sent, document, rules) if document.rendered else _facts_of(sent, document, rules)
 
 
-def read_drawing(document: Document, rules: Rules) -> Facts:
+def read_drawing(document: Document, rules: Rules) -> Reading:
     """The links of an SVG file. An HTML parser reads it as it reads one inside a page."""
     tree = turbohtml.parse(
         document.body, encoding=document.charset if webencodings.lookup(document.charset) else "utf-8"
     )
-    facts, links = Facts(), links_in(tree, document, rules, attrgetter("source_line"))
-    add_links(facts, links, Resolver(document.url, "utf-8", rules.query).all, obey_rel=rules.obey_nofollow)
+    facts, links = Reading(), links_in(tree, document, rules, attrgetter("source_line"))
+    facts.targets = add_links(
+        facts, links, Resolver(document.url, "utf-8", rules.query).all, obey_rel=rules.obey_nofollow
+    )
     return facts
 
 
 def _as_sent(document: Document, rules: Rules) -> _View:
     tree, encoding, line_of = _parse(document, rules)
     links = links_in(tree, document, rules, line_of)
-    is_shell = links.plain <= scripted.MOST_LINKS_OF_A_SHELL and scripted.is_shell(tree)
+    is_shell = links.plain <= rendered.MOST_LINKS_OF_A_SHELL and rendered.is_shell(tree)
     resolve = Resolver(base_of(tree, document.url), encoding, rules.query)
     return _View(tree, encoding, resolve, links, _anchors(tree), is_shell)
 
 
-def _read_rendered(sent: _View, document: Document, rules: Rules) -> Facts:
+def _read_rendered(sent: _View, document: Document, rules: Rules) -> Reading:
     tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
     resolve = Resolver(base_of(tree, document.url), sent.encoding, rules.query)
-    links = scripted.merged(sent.links, links_in(tree, document, rules, line_of), resolve)
+    links = rendered.merged(sent.links, links_in(tree, document, rules, line_of), resolve)
     anchors = list(dict.fromkeys(sent.anchors + _anchors(tree)))
-    is_shell = sent.is_shell and scripted.is_shell(tree) and scripted.seen_text(tree) == scripted.seen_text(sent.tree)
-    digest, heading = scripted.digest_of(tree, _title(tree) or "", document.url), _one_line(tree.find("h1"))
+    is_shell = sent.is_shell and rendered.is_shell(tree) and rendered.seen_text(tree) == rendered.seen_text(sent.tree)
+    digest, heading = rendered.digest_of(tree, _title(tree) or "", document.url), _one_line(tree.find("h1"))
 
     facts = _facts_of(_View(tree, sent.encoding, resolve, links, anchors, is_shell), document, rules)
     if not facts.redirect:
         facts.digest, facts.heading = digest, heading if document.take_links else ""
-        facts.scripted = scripted.made_by_scripts(facts.targets, facts.roles, sent.links, resolve)
+        facts.scripted = rendered.made_by_scripts(facts.targets, facts.roles, sent.links, resolve)
     return facts
 
 
-def _facts_of(view: _View, document: Document, rules: Rules) -> Facts:
+def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     """It may prune the tree."""
     tree, encoding, resolve, links, anchors, is_shell = view
     metas = tree.select("meta")  # one tag at a time comes from an index; several would walk the tree
-    leaving = stubs.leaving_scripts(tree) if links.plain <= stubs.MOST_LINKS else []
-    by_script = stubs.destination(leaving)
+    leaving = redirect_stubs.leaving_scripts(tree) if links.plain <= redirect_stubs.MOST_LINKS else []
+    by_script = redirect_stubs.destination(leaving)
     # A script that is not understood may choose a page and an anchor for each fragment.
     is_unforeseeable = bool(leaving) and not by_script
 
-    delay, href = stubs.refresh(document.refresh, metas)
+    delay, href = redirect_stubs.refresh(document.refresh, metas)
     if href and (target := resolve(href)) and target != document.url:
         # With time to follow other links, a visitor is on a page that merely leads on by itself.
         if delay <= 1 or set(map(resolve, links.clicks())) <= {target}:
-            return Facts(redirect=target, redirect_fragment="" if is_unforeseeable else _fragment(href))
+            return Reading(redirect=target, redirect_fragment="" if is_unforeseeable else _fragment(href))
         links.add(href, "refresh")
     if by_script and not document.rendered and (target := resolve(by_script)) and target != document.url:
-        return Facts(redirect=target, redirect_fragment=_fragment(by_script), scripted=b"\1")
+        return Reading(redirect=target, redirect_fragment=_fragment(by_script), scripted=b"\1")
 
     marks = [ANY_FRAGMENT] if is_unforeseeable and not document.rendered else []
-    if SANITISED in "".join(anchors) and not scripted.scripts_in(tree):
+    if SANITISED in "".join(anchors) and not rendered.scripts_in(tree):
         marks.append(NO_SCRIPT)
     robots, googles = _directives(document.robots, metas, rules.robot)
     noindex = not (robots | googles).isdisjoint(("noindex", "none"))
-    facts = Facts(noindex=noindex, anchors=pack(anchors + marks), is_shell=is_shell)
+    facts = Reading(noindex=noindex, anchors=pack(anchors + marks), is_shell=is_shell)
     if not document.take_links:
         return facts
 
@@ -109,7 +112,9 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Facts:
     for href in _guesses(tree) if rules.guess_urls else ():
         links.add(href, "guess")
     follow = not rules.obey_nofollow or robots.isdisjoint(("nofollow", "none"))
-    add_links(facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow)
+    facts.targets = add_links(
+        facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
+    )
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
@@ -131,9 +136,9 @@ def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     tree: Node = parsed
     line_of: LineOf = attrgetter("source_line")
     if rules.parser == "html5lib":
-        from sitegraph.parse import reference
+        from sitegraph.parse import html5lib_tree
 
-        tree, line_of = reference.parse(body, encoding), reference.line_of
+        tree, line_of = html5lib_tree.parse(body, encoding), html5lib_tree.line_of
     if tree.select("template"):
         tree.remove("template:not([shadowrootmode])")  # its content is outside the document
     return tree, encoding, line_of
@@ -176,7 +181,7 @@ def _fragment(href: str) -> str | None:
 
 def _guesses(tree: Node) -> Iterator[str]:
     handlers = (element.attr("onclick") or "" for element in tree.select("[onclick]"))
-    return guess.urls_in("\n".join([*tree.strings, *handlers]))
+    return guessed_urls.urls_in("\n".join([*tree.strings, *handlers]))
 
 
 def _gist(tree: Node, url: str) -> bytes:

@@ -9,10 +9,10 @@ from operator import attrgetter, not_
 
 from turbohtml import Element, Node
 
-from sitegraph.model import ROLE_OF_KIND, Role
+from sitegraph.model.link_columns import Links
+from sitegraph.model.links import ROLE_OF_KIND, Role
 from sitegraph.parse import css, link_header
-from sitegraph.parse.facts import Document, Rules
-from sitegraph.parse.links import Links
+from sitegraph.parse.types import Document, Rules
 from sitegraph.urls import canonical
 
 _BY_REL = "by rel"

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sitegraph.parse.links import Links
+from sitegraph.model.link_columns import Links
 
 
 def links_in(text: str) -> Links:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import turbohtml
 
-from sitegraph.parse.reference import ParseError, Piece, scan
+from sitegraph.parse.html5lib_tree import ParseError, Piece, scan
 from sitegraph.words import printable
 
 MOST_ERRORS = 20  # a page

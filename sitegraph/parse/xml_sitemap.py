@@ -15,16 +15,16 @@ MAX_SIZE = 52_428_800  # the protocol's limit, after gunzip
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<]*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 
-class Listing(NamedTuple):
+class Entries(NamedTuple):
     pages: list[str]
     sitemaps: list[str]
 
 
-class PartialListing(Listing):
+class PartialEntries(Entries):
     """Of a file that is damaged or cut short, and so may have listed more."""
 
 
-def read(body: bytes, *, is_cut: bool = False) -> Listing:
+def read(body: bytes, *, is_cut: bool = False) -> Entries:
     """Whatever can be made out: a damaged file gives its sound entries, and junk gives none."""
     if body.startswith(b"\x1f\x8b"):
         unpacker = zlib.decompressobj(wbits=31)
@@ -40,16 +40,16 @@ def read(body: bytes, *, is_cut: bool = False) -> Listing:
         # It may end in the middle of a URL, which would pass for another.
         return _read_xml(text[root.start() : text.rfind(">") + 1])
     if "<" in text[:1000]:
-        return Listing([], [])
+        return Entries([], [])
     lines = [line.strip() for line in text.splitlines()]
     pages = [line for line in (lines[:-1] if is_cut else lines) if line.lower().startswith(("http://", "https://"))]
-    return PartialListing(pages, []) if is_cut else Listing(pages, [])
+    return PartialEntries(pages, []) if is_cut else Entries(pages, [])
 
 
-def _read_xml(text: str) -> Listing:
+def _read_xml(text: str) -> Entries:
     from lxml import etree
 
-    listing = Listing([], [])
+    listing = Entries([], [])
     # A recovering parser would drop a bare "&y" from "?x=1&y=2", and so invent a URL.
     source = BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text).encode())
     tags = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
@@ -60,7 +60,7 @@ def _read_xml(text: str) -> Listing:
                 if address := _address_in(entry):
                     (listing.sitemaps if entry.tag.endswith("sitemap") else listing.pages).append(address)
             entry.clear()
-    return PartialListing(*listing) if entries.error_log.filter_from_fatals() else listing
+    return PartialEntries(*listing) if entries.error_log.filter_from_fatals() else listing
 
 
 def _address_in(entry: "_Element") -> str:

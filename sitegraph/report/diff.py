@@ -5,14 +5,14 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitegraph.audit.causes import Step, Trace, trace
-from sitegraph.audit.changes import Change, PageChanges, page_changes
-from sitegraph.audit.checks import CHECKS
-from sitegraph.audit.comparison import compare
-from sitegraph.audit.findings import Finding
-from sitegraph.audit.sides import Side, viewpoint
-from sitegraph.crawler.options import CONTROLS, flag_of
-from sitegraph.report.json_export import finding_as_dict, inert
+from sitegraph.audit.crawl_pair import Side, viewpoint
+from sitegraph.audit.finding import Finding
+from sitegraph.audit.fixed import compare
+from sitegraph.audit.registry import CHECKS
+from sitegraph.diff.causes import Step, Trace, trace
+from sitegraph.diff.changes import Change, PageChanges, page_changes
+from sitegraph.options.table import CONTROLS, flag_of
+from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
 
@@ -125,11 +125,9 @@ class Diff:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
         sizes = f"{len(self._old.graph.pages):,} -> {count(len(self._new.graph.pages), 'page')}"
         verdict = "" if any(self._sections(quote)) else ", no changes"
-        before, now = self._old.crawl.controls, self._new.crawl.controls
+        before, now = self._old.crawl.options, self._new.crawl.options
         shaping = (name for name, control in CONTROLS.items() if control.shapes and name != "base_url")
-        flags = ", ".join(
-            flag_of(name) for name in shaping if json.dumps(before.get(name)) != json.dumps(now.get(name))
-        )
+        flags = ", ".join(flag_of(name) for name in shaping if getattr(before, name) != getattr(now, name))
         caveat = f". The crawls differ in {quote(flags)}, so some changes may not be the site's" if flags else ""
         when = f"at {new}" if old == new else f"from {old} to {new}"
         return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}{caveat}"

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from sitegraph.errors import OutputError
 from sitegraph.fetch.folder import Folder, Names
-from sitegraph.graph.places import root_of
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import root_of
 from sitegraph.report.marks import Recogniser
-from sitegraph.store import is_database
+from sitegraph.store.database import is_database
 
 File = str | os.PathLike[str]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from sitegraph.audit import Audit
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import printable
 
 _NODE_KEYS = {

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
-from sitegraph.audit.edits import Edit
-from sitegraph.audit.grouping import first_link
-from sitegraph.graph.places import where
-from sitegraph.graph.site import SiteGraph
-from sitegraph.report.annotations import file_and_line
+from sitegraph.audit.edits.edit import Edit
+from sitegraph.audit.edits.grouping import first_link
+from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import where
+from sitegraph.report.github import file_and_line
 from sitegraph.report.summary import coverage_lines, notes
 from sitegraph.words import clip, count, printable
 

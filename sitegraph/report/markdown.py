@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
-from sitegraph.audit.edits import Edit
-from sitegraph.audit.grouping import first_link
-from sitegraph.graph.places import where
-from sitegraph.graph.site import SiteGraph
+from sitegraph.audit.edits.edit import Edit
+from sitegraph.audit.edits.grouping import first_link
+from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import where
 from sitegraph.report.summary import coverage_lines, notes
 from sitegraph.words import clip, count, printable
 

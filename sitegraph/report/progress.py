@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 
-from sitegraph.crawler.run import Progress
+from sitegraph.model.progress import Progress
 
 Show = Callable[[Progress], None]
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.graph.coverage import shells
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Skip
-from sitegraph.skips import WHY_SKIPPED
-from sitegraph.words import NOT_RENDERED, byte_size, count, printable, some
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.record import Failure
+from sitegraph.model.skips import WHY_SKIPPED, Skip
+from sitegraph.words import byte_size, count, printable, some
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
@@ -30,7 +30,7 @@ def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int)
     bottom = [Line(""), *remarks] if remarks else []
     room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))
     lines = [*top, *_edits(audit, graph.crawl.visits_unit, room, width), *bottom]
-    if graph.crawl.controls.get("structure"):
+    if graph.crawl.options.structure:
         lines += _structure(graph, audit)
     return [Line(printable(text), tone) for text, tone in lines]
 
@@ -53,8 +53,8 @@ def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None)
     else:
         unread = audit.coverage.unread
         if limit is Skip.DEPTH:
-            checked = "checked but not read" if crawl.controls.get("check_beyond", True) else "not requested"
-            depth = crawl.controls["depth"]
+            checked = "checked but not read" if crawl.options.check_beyond else "not requested"
+            depth = crawl.options.depth or 0
             deeper = f"{count(unread[limit], 'page')} at {count(depth + 1, 'click')} {checked}"
             why = f"stopped at --depth {depth}; {deeper}, and more may lie behind"
         else:
@@ -70,13 +70,13 @@ def _command_to_go_on(graph: SiteGraph, limit: Skip, saved_as: Path | None) -> s
     crawl = graph.crawl
     lifted = {
         Skip.DEPTH: ["--depth", "none"],
-        Skip.MAX_PAGES: ["--max-pages", str(10 * crawl.controls.get("max_pages", len(graph.pages)))],
+        Skip.MAX_PAGES: ["--max-pages", str(10 * crawl.options.max_pages)],
         Skip.MAX_TIME: ["--max-time", "none"],
         Skip.MAX_TRAFFIC: ["--max-traffic", "none"],
         Skip.TRAP: ["--no-trap-guards"],
     }.get(limit, [])
     which = ["--resume", str(saved_as)] if saved_as else [crawl.source]
-    has_others = not saved_as and crawl.controls.keys() - {limit.value.replace("-", "_")}
+    has_others = not saved_as and crawl.options.changed().keys() - {limit.value.replace("-", "_")}
     also = " (and your other flags)" if has_others else " (and the credentials)" * crawl.signed_in
     return shlex.join(["sitegraph", "crawl", *which, *lifted]) + also
 
@@ -142,7 +142,7 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if not audit.can_detect_orphans:
         if crawl.stopped:
             why = "the crawl ended before it read any XML sitemap"
-        elif crawl.controls.get("urls"):
+        elif crawl.options.urls:
             why = "neither an XML sitemap nor --urls lists this site's pages"
         else:
             why = "no XML sitemap lists this site's pages (--urls takes other lists)"
@@ -161,9 +161,9 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"Unlinked, as they should be: {_some([crawl.scope.short(url) for url in audit.unlinked])}."
     if blind_spots:
         yield f"Could not be read in full: {_some(sorted(crawl.scope.short(crawl.urls[url]) for url in blind_spots))}."
-    problems = Counter(crawl.records[url].problem for url in sorted(blind_spots) if url in crawl.records)
-    if why := next((problem for problem, _ in problems.most_common() if problem.startswith(NOT_RENDERED)), ""):
-        yield f"{count(problems[why], 'page')} {why}."
+    records = filter(None, map(crawl.records.get, sorted(blind_spots)))
+    for why, pages in Counter(each.problem for each in records if each.failure is Failure.NOT_RENDERED).most_common(1):
+        yield f"{count(pages, 'page')} {why}."
     if crawl.traps:
         yield f"Trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
     reasons = Counter(reason for reason in crawl.skipped.values() if reason is not audit.coverage.limit)

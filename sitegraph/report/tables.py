@@ -5,13 +5,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
-from sitegraph.audit.grouping import first_link
+from sitegraph.audit.edits.grouping import first_link
 from sitegraph.audit.survey import visits_by_url
-from sitegraph.audit.text import PageText
 from sitegraph.errors import OutputError
-from sitegraph.graph.places import place_of
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Link, Role
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import place_of
+from sitegraph.graph.text import PageText
+from sitegraph.model.links import Link, Role
 from sitegraph.urls import folders_above
 
 Row = tuple[str | int | float | bool | None, ...]
@@ -66,7 +66,7 @@ def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     visited.update(hop for url in list(visited) for hop in crawl.chain(url))
     shown = [number for number in graph.requested if number in visited or crawl.records[number].is_page]
     visits, has_row = visits_by_url(graph), set(shown)
-    text = PageText(graph) if crawl.controls.get("keep_text") else None
+    text = PageText(graph) if crawl.options.keep_text else None
     for number in shown:
         url, record, is_page = urls[number], crawl.records[number], graph.is_page(number)
         canonical = graph.canonical_of(number) if is_page else None

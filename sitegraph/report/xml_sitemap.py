@@ -11,9 +11,10 @@ from xml.sax.saxutils import escape
 
 from sitegraph.errors import OutputError
 from sitegraph.graph.coverage import coverage
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import is_masked
-from sitegraph.model import LIMITS, State
+from sitegraph.model.record import State
+from sitegraph.model.skips import LIMITS
 from sitegraph.parse.xml_sitemap import MAX_SIZE
 from sitegraph.urls import as_uri
 

@@ -1,13 +1,13 @@
 """The links view: every page and every link between them, for Graphviz to lay out."""
 
-from sitegraph.draw import captions, dot
-from sitegraph.draw.colouring import Colouring
-from sitegraph.draw.engines import Drawing
-from sitegraph.draw.heading import Phrase, heading_of, orphan_caveats
+from sitegraph.draw.common.colouring import Colouring
+from sitegraph.draw.common.heading import Phrase, heading_of, orphan_caveats
+from sitegraph.draw.common.palette import FONT
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.graphviz import captions, dot
+from sitegraph.draw.graphviz.run import Drawing
 from sitegraph.draw.links import ranks, rings
 from sitegraph.draw.links.web import Web
-from sitegraph.draw.palette import FONT
-from sitegraph.draw.subject import Subject
 from sitegraph.words import count
 
 # `dot` takes minutes over a few thousand links, and force-directed engines make a hairball of a site with a menu.

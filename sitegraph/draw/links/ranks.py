@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sitegraph.draw import dot
+from sitegraph.draw.common.palette import GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.graphviz import dot
 from sitegraph.draw.links.web import Web
-from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import GREY, INK, MUTED, RED, WHITE, tint
 
 ENGINE = "dot"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import sqrt
 
-from sitegraph.draw import dot
+from sitegraph.draw.common.palette import AMBER, GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.graphviz import dot
 from sitegraph.draw.links.web import Web
-from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import AMBER, GREY, INK, MUTED, RED, WHITE, tint
 
 ENGINE = "twopi"
 _RADIUS = 6.2  # inches

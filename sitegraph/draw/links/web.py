@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from sitegraph.draw import dot
-from sitegraph.draw.colouring import Colouring
-from sitegraph.draw.measure import cut_start, cut_title
-from sitegraph.draw.palette import RED, WHITE
-from sitegraph.draw.subject import Subject
+from sitegraph.draw.common.colouring import Colouring
+from sitegraph.draw.common.palette import RED, WHITE
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.common.text_width import cut_start, cut_title
+from sitegraph.draw.graphviz import dot
 
 _LABEL_WIDTH = 170
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from sitegraph.draw.palette import DARK_AMBER, MUTED, RED, tint
-from sitegraph.draw.subject import Subject
+from sitegraph.draw.common.palette import DARK_AMBER, MUTED, RED, tint
+from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.tree.cards import WIDE_LABEL, Card, fault_card
 from sitegraph.draw.tree.totals import Tree
 from sitegraph.words import count

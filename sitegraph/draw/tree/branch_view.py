@@ -1,11 +1,11 @@
 """The default picture: the tree of a site or of a part of it, folded to fit a page."""
 
-from sitegraph.draw import captions
-from sitegraph.draw.colouring import Colouring
-from sitegraph.draw.heading import Phrase, heading_of, link_count, orphan_caveats
-from sitegraph.draw.measure import cut_start
-from sitegraph.draw.palette import GREY, RED, tint
-from sitegraph.draw.subject import Subject
+from sitegraph.draw.common.colouring import Colouring
+from sitegraph.draw.common.heading import Phrase, heading_of, link_count, orphan_caveats
+from sitegraph.draw.common.palette import GREY, RED, tint
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.common.text_width import cut_start
+from sitegraph.draw.graphviz import captions
 from sitegraph.draw.tree.bands import bands
 from sitegraph.draw.tree.branches import indirect_boxes, tree_cards
 from sitegraph.draw.tree.columns import column_heads, depth_heads

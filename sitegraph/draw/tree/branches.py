@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from sitegraph.draw.measure import cut_end
-from sitegraph.draw.palette import INK, WHITE
+from sitegraph.draw.common.palette import INK, WHITE
+from sitegraph.draw.common.text_width import cut_end
 from sitegraph.draw.tree.cards import LABEL_WIDTH, WIDE_LABEL, Card, fault_card, rest_card
 from sitegraph.draw.tree.fold import Box
 from sitegraph.draw.tree.totals import Tree
-from sitegraph.model import Role
+from sitegraph.model.links import Role
 from sitegraph.urls import stem_of
 from sitegraph.words import count
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sitegraph.audit.findings import Finding
-from sitegraph.draw import dot
-from sitegraph.draw.measure import cut_end, cut_start, width_of
-from sitegraph.draw.names import Names
-from sitegraph.draw.palette import GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.audit.finding import Finding
+from sitegraph.draw.common.names import Names
+from sitegraph.draw.common.palette import GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.common.text_width import cut_end, cut_start, width_of
+from sitegraph.draw.graphviz import dot
 from sitegraph.words import count
 
 HEIGHT = 20

@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sitegraph.draw import dot
-from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import INK, MUTED, PALE
-from sitegraph.draw.subject import Subject
+from sitegraph.draw.common.palette import INK, MUTED, PALE
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.graphviz import dot
 from sitegraph.draw.tree.totals import Tree
-from sitegraph.model import Skip
+from sitegraph.model.skips import Skip
 from sitegraph.words import count
 
 

@@ -2,12 +2,12 @@
 
 from math import inf
 
-from sitegraph.audit.findings import Finding
-from sitegraph.draw import captions
-from sitegraph.draw.colouring import Colouring
-from sitegraph.draw.heading import Heading, Phrase, click_path, figure, limits
-from sitegraph.draw.palette import GREY, INK, MUTED, PALE, RED, WHITE, tint
-from sitegraph.draw.subject import Subject
+from sitegraph.audit.finding import Finding
+from sitegraph.draw.common.colouring import Colouring
+from sitegraph.draw.common.heading import Heading, Phrase, click_path, figure, limits
+from sitegraph.draw.common.palette import GREY, INK, MUTED, PALE, RED, WHITE, tint
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.graphviz import captions
 from sitegraph.draw.tree.cards import WIDE_LABEL, Card, fault_card, rest_card
 from sitegraph.draw.tree.columns import Head
 from sitegraph.draw.tree.fold import Box

@@ -1,7 +1,7 @@
 """Putting a Colouring on a card."""
 
-from sitegraph.draw.colouring import Colouring
-from sitegraph.draw.palette import GREY, WHITE, tint
+from sitegraph.draw.common.colouring import Colouring
+from sitegraph.draw.common.palette import GREY, WHITE, tint
 from sitegraph.draw.tree.cards import Card
 
 

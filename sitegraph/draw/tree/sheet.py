@@ -7,11 +7,11 @@ so that plain `dot`, which ignores the positions, still puts them where they bel
 from itertools import pairwise
 from math import sqrt
 
-from sitegraph.draw import dot
-from sitegraph.draw.captions import heading_lines
-from sitegraph.draw.heading import Heading
-from sitegraph.draw.measure import width_of
-from sitegraph.draw.palette import FONT, MUTED, tint
+from sitegraph.draw.common.heading import Heading
+from sitegraph.draw.common.palette import FONT, MUTED, tint
+from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.graphviz import dot
+from sitegraph.draw.graphviz.captions import heading_lines
 from sitegraph.draw.tree.bands import GAP, Band
 from sitegraph.draw.tree.cards import HEIGHT, Card
 from sitegraph.draw.tree.columns import Head

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
 
-from sitegraph.audit.findings import Finding
-from sitegraph.draw.hierarchy import NO_PARENT
-from sitegraph.draw.subject import Subject
+from sitegraph.audit.finding import Finding
+from sitegraph.draw.common.subject import Subject
+from sitegraph.graph.click_tree.tree import NO_PARENT
 
 _PINNED_BROKEN = 5
 

@@ -1,10 +1,10 @@
 """The audit report and the explorer, each one HTML file that asks for nothing else."""
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import ORPHAN_CHECKS
+from sitegraph.audit.registry import ORPHAN_CHECKS
 from sitegraph.draw import Style
-from sitegraph.draw.charts import charts
-from sitegraph.graph.site import SiteGraph
+from sitegraph.draw.matplotlib.charts import charts
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.causes import causes_since_baseline
 from sitegraph.report.html.contents import contents_of
 from sitegraph.report.html.document import render

@@ -1,8 +1,8 @@
 """What edits since the baseline did to the site's paths, which its findings alone would not tell."""
 
 from sitegraph.audit import Audit
-from sitegraph.audit.sides import sides
-from sitegraph.graph.site import SiteGraph
+from sitegraph.audit.crawl_pair import sides
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.diff import Diff
 from sitegraph.report.html.table import sentence
 from sitegraph.words import count

@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from sitegraph.draw import palette
+from sitegraph.draw.common import palette
 from sitegraph.report.html.contents import Contents
 from sitegraph.report.html.payload import pack_json, pack_lists
 from sitegraph.words import count, printable

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sitegraph.audit.checks import CHECKS
-from sitegraph.audit.edits import Edit
-from sitegraph.graph.places import where_on_site
-from sitegraph.graph.site import SiteGraph
+from sitegraph.audit.edits.edit import Edit
+from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import where_on_site
 from sitegraph.report.html.table import sentence, shown
 from sitegraph.words import some
 

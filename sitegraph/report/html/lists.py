@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
-from sitegraph.graph.site import SiteGraph
+from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.edits import fix_of
 from sitegraph.report.html.problems import in_words, visits_title
 from sitegraph.report.html.table import MOST_ROWS, Table, line, lines, numbers, sentence, table, texts, urls

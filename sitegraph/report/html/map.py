@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from sitegraph.draw.packing import DOT_RADIUS, pack
-from sitegraph.graph.site import SiteGraph
+from sitegraph.draw.folders.packing import DOT_RADIUS, pack
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.table import shown
 
 _UNIT = 16  # steps between neighbouring dots; whole numbers keep the file small

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
-from sitegraph.draw.names import site_label, whole_title
-from sitegraph.graph.site import SiteGraph
+from sitegraph.audit.registry import CHECKS
+from sitegraph.draw.common.names import site_label, whole_title
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.scope import covered, not_covered, passed
 from sitegraph.words import clip, count

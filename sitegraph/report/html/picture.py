@@ -9,7 +9,7 @@ from markupsafe import Markup
 from sitegraph import draw
 from sitegraph.audit import Audit
 from sitegraph.errors import OutputError
-from sitegraph.graph.site import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 

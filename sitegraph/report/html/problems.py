@@ -9,10 +9,11 @@ from itertools import groupby
 from msgspec import Struct
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS, SEVERITIES
-from sitegraph.audit.findings import Finding
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import Crawl, Link
+from sitegraph.audit.finding import Finding
+from sitegraph.audit.registry import CHECKS, SEVERITIES
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.links import Link
 from sitegraph.report.html.table import MOST_ROWS, Line, Table, line, lines, numbers, sentence, table, texts
 from sitegraph.urls import Scope
 from sitegraph.words import clip, count
@@ -106,7 +107,7 @@ def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
     if finding.detail:
         yield line(sentence(in_words(finding.detail)))
     if finding.check == "not-reached" and (listing := crawl.known.get(crawl.urls.ids[finding.url])):
-        yield line(f"Listed in {listing}")
+        yield line(f"Listed in {listing.name}")
     if section := finding.template:
         yield line("In the template of " + ("the site" if crawl.scope.prefix.endswith(section) else section))
     for url in finding.related[:most]:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sitegraph.audit import Audit
-from sitegraph.audit.checks import CHECKS
-from sitegraph.graph.site import SiteGraph
-from sitegraph.model import LIMITS, Skip, State
-from sitegraph.skips import WHY_SKIPPED
+from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.record import State
+from sitegraph.model.skips import LIMITS, WHY_SKIPPED, Skip
 from sitegraph.words import clip, count
 
 _WHY_INCOMPLETE = {
@@ -61,7 +61,7 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"Some orphan pages may have been missed: {audit.orphan_doubt}."
     if coverage.may_hide_path_within(audit.click_goal):
         yield "Which pages are deep, since one that was not read may hold a shorter path."
-    if crawl.controls.get("render"):
+    if crawl.options.render:
         yield "Links that appear only after a click or a scroll, and pages that only a form leads to."
     else:
         yield "Links that only scripts make, and pages that only a form leads to."
@@ -76,5 +76,5 @@ def passed(audit: Audit) -> list[str]:
 
 def _why_incomplete(graph: SiteGraph, audit: Audit, limit: Skip) -> str:
     if limit is Skip.DEPTH:
-        return f"the crawl stopped {count(graph.crawl.controls['depth'], 'click')} from the start page"
+        return f"the crawl stopped {count(graph.crawl.options.depth or 0, 'click')} from the start page"
     return _WHY_INCOMPLETE.get(limit, audit.coverage.cause)

@@ -1,0 +1,63 @@
+"""The public way to open a saved crawl."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sitegraph.api.sitemap import File, Sitemap
+from sitegraph.audit import Audit
+from sitegraph.audit.baseline import Baseline, baseline_of, read_json
+from sitegraph.audit.overrides import Overrides
+from sitegraph.errors import OptionError
+from sitegraph.graph.masked import masked_crawl
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl
+from sitegraph.options.config import open_config
+from sitegraph.options.table import AUDIT_CONTROLS, Options, read_control
+from sitegraph.store import database, history
+
+
+def load(
+    path: File | None = None, *, config: File | None = None, baseline: File | Sitemap | None = None, **controls: Any
+) -> Sitemap:
+    """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
+
+    The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
+    Findings that the `baseline` lacks are marked as new.
+
+    >>> Sitemap.from_links({"/": ["/gone"]}, statuses={"/gone": 404}).save("example.db", overwrite=True)
+    >>> load("example.db").audit(), load("example.db", ignore="broken-link /gone").audit()
+    (<Audit: 1 broken link>, <Audit: no findings>)
+    """
+    opened = open_config(config) if config else None
+    settings = opened.settings(AUDIT_CONTROLS) if opened else {}
+    for name in controls.keys() - AUDIT_CONTROLS:
+        read_control(name, None)
+        raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
+    chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
+    file = history.newest() if path is None else Path(path)
+    crawl = database.load(file)
+    crawl.options = replace(crawl.options, **chosen)
+    inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
+    return Sitemap(crawl, file, prepare_audit(crawl.options, baseline))._made_from(inputs)
+
+
+def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline | None:
+    """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
+    Overrides(options)
+    if baseline is None:
+        return None
+    if isinstance(baseline, Sitemap):
+        return _findings_of(baseline.path.name if baseline.path else "the baseline", baseline._crawl, options)
+    file = Path(baseline)
+    try:
+        return _findings_of(file.name, database.load(file), options) if database.is_database(file) else read_json(file)
+    except OSError as error:
+        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. Make one with --json.") from None
+
+
+def _findings_of(name: str, crawl: Crawl, options: Options) -> Baseline:
+    """Judged by today's settings, so that a change of these is not taken for a change of the site."""
+    graph = SiteGraph(masked_crawl(replace(crawl, options=crawl.options.with_audit_of(options))))
+    return baseline_of(name, graph, Audit(graph))

@@ -1,0 +1,304 @@
+"""The public face of a finished crawl."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from sitegraph import planning
+from sitegraph.api.pages import Page, Pages, number_of
+from sitegraph.audit import Audit
+from sitegraph.audit.baseline import Baseline
+from sitegraph.errors import OptionError, OutputError
+from sitegraph.graph import lookup
+from sitegraph.graph.masked import masked_crawl
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.importers.links import from_links
+from sitegraph.model.crawl import Crawl, Stats
+from sitegraph.options.config import files_named_by
+from sitegraph.report import files
+from sitegraph.report.summary import Line, summarise
+from sitegraph.store import database
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from sitegraph.report.diff import Diff
+    from sitegraph.report.explain import Explanation
+    from sitegraph.report.formats import Job
+    from sitegraph.report.notebook import Embedded, Picture
+
+File = str | os.PathLike[str]
+_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "jsonl": "extract-text", "htm": "html"}
+
+
+class Sitemap(Mapping[str, tuple[str, ...]]):
+    """A crawled site: a read-only mapping from each page's canonical URL to the URLs that it links to.
+
+    >>> site = Sitemap.from_links({"https://example.com/": ["/about"], "/about": []})
+    >>> len(site), site[site.start]
+    (2, ('https://example.com/about',))
+    """
+
+    def __init__(self, crawl: Crawl, path: Path | None = None, baseline: Baseline | None = None) -> None:
+        self._crawl, self._graph, self._baseline = crawl, SiteGraph(masked_crawl(crawl)), baseline
+        #: The file that the crawl was saved to or loaded from, if any.
+        self.path = path
+        #: Each same-site URL that was requested.
+        self.pages: Mapping[str, Page] = Pages(self._graph)
+        self._inputs = files_named_by(crawl.options.changed())
+
+    def _made_from(self, inputs: Iterable[Path]) -> Self:
+        """No output may replace these files."""
+        self._inputs += (file.absolute() for file in inputs)
+        return self
+
+    def _check_no_input(self, path: Path) -> None:
+        files.check_no_input(path, self._inputs)
+        files.check_not_crawled(path, self._graph)
+
+    @classmethod
+    def from_links(
+        cls,
+        links: "Mapping[str, Iterable[str]] | nx.DiGraph[str] | pd.Series[Any]",
+        *,
+        start: str | None = None,
+        titles: Mapping[str, str] | None = None,
+        statuses: Mapping[str, int] | None = None,
+    ) -> Self:
+        """A site from links that came from elsewhere, as URLs or paths. It starts at the first page unless told.
+
+        A networkx graph or a pandas Series will do in place of a dict.
+
+        >>> Sitemap.from_links({"/": ["/a", "/gone"], "/a": ["/"], "/lost": ["/"]}, statuses={"/gone": 404}).audit()
+        <Audit: 1 broken link, 1 orphan page>
+        """
+        return cls(from_links(links, start, titles, statuses))
+
+    def __getitem__(self, url: str) -> tuple[str, ...]:
+        page = number_of(self._graph.crawl, url)
+        if not self._graph.is_page(page):
+            raise KeyError(url)
+        return tuple(map(self._graph.crawl.urls.__getitem__, self._graph.hyperlinks(page)))
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._graph.crawl.urls.__getitem__, self._graph.pages)
+
+    def __len__(self) -> int:
+        return len(self._graph.pages)
+
+    def __repr__(self) -> str:
+        return f"<Sitemap of {self._graph.site_name}: {len(self):,} pages{'' if self.complete else ', incomplete'}>"
+
+    def _ipython_display_(self) -> None:
+        from sitegraph.report import notebook
+
+        notebook.display(*self._picture_and_summary())
+
+    def _repr_html_(self) -> str:
+        """For notebooks that do not run on IPython."""
+        from sitegraph.report import notebook
+
+        return notebook.as_html(*self._picture_and_summary())
+
+    def _picture_and_summary(self) -> "tuple[Picture | None, str]":
+        try:
+            return self.picture(), self.summary()
+        except OutputError as error:
+            return None, f"{self.summary()}\n{error}"
+
+    @property
+    def start(self) -> str:
+        """The start page, after any redirects."""
+        return self._graph.crawl.urls[self._graph.start]
+
+    @property
+    def complete(self) -> bool:
+        """Whether no page in scope was left unread because of a limit, a trap or an interruption."""
+        return self.stopped_by is None
+
+    @property
+    def stopped_by(self) -> str | None:
+        """What made the crawl incomplete, such as "depth", "max-pages" or "interrupted"."""
+        limit = self.audit().coverage.limit
+        return limit and limit.value
+
+    @property
+    def stats(self) -> Stats:
+        """The crawl's `requests`, `bytes` and `seconds`, and how many URLs a refresh found `unchanged`."""
+        return self._crawl.stats
+
+    @cached_property
+    def skipped(self) -> dict[str, str]:
+        """Each URL that was not requested, with the reason."""
+        return {url: reason.value for url, reason in self._graph.skipped().items()}
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed."""
+        from sitegraph.graph.networkx_view import as_networkx
+
+        return as_networkx(self._graph)
+
+    def audit(self) -> Audit:
+        """Findings and the edits that mend them; depths, link scores, bottlenecks and suggested links."""
+        return self._audit
+
+    @cached_property
+    def _audit(self) -> Audit:
+        return Audit(self._graph, self._baseline)
+
+    def summary(self) -> str:
+        """One screen: what was covered, what to edit, and why the crawl stopped."""
+        return "".join(f"{line.text}\n" for line in self.summary_lines())
+
+    def summary_lines(self, width: int = 120) -> list[Line]:
+        """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by."""
+        return summarise(self._graph, self.audit(), self.path, width)
+
+    def explain(self, url: str) -> "Explanation":
+        """How a URL or a path is reached, who links to it, and what is wrong with it.
+
+        >>> Sitemap.from_links({"/": ["/blog/"], "/blog/": ["/blog/hello"]}).explain("/blog/hello").depth
+        2
+        """
+        from sitegraph.report.explain import Explanation
+
+        return Explanation(self._graph, self.audit(), url)
+
+    def diff(self, new: "Sitemap", *, map: Mapping[str, str] | None = None) -> "Diff":
+        """What changed from this crawl to `new`. `map` renames URL prefixes of this one, as staging's.
+
+        >>> old = Sitemap.from_links({"https://example.com/": ["/a"]})
+        >>> old.diff(Sitemap.from_links({"https://example.com/": ["/a", "/b"]})).added
+        ['https://example.com/b']
+        """
+        from sitegraph.audit.crawl_pair import sides
+        from sitegraph.report.diff import Diff
+
+        if not isinstance(new, Sitemap):
+            raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
+        return Diff(*sides(self._graph, self.audit(), new._graph, new.audit(), map or {}))
+
+    def section(self, folder: str) -> "Sitemap":
+        """The pages in one folder, with depths from its first page.
+
+        >>> site = Sitemap.from_links({"https://example.com/": ["/docs/", "/blog/"], "/docs/": ["/docs/a"]})
+        >>> list(site.section("/docs/"))
+        ['https://example.com/docs/', 'https://example.com/docs/a']
+        """
+        fixes = {finding.url: finding.fix for finding in self.audit().findings if finding.fix}
+        return Sitemap(planning.section(self._graph, lookup.find_folder(self._graph, folder), fixes))._made_from(
+            self._inputs
+        )
+
+    def what_if(self, *, add: planning.Edits = (), remove: planning.Edits | str = ()) -> "Sitemap":
+        """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
+
+        >>> site = Sitemap.from_links({"/": ["/a"], "/a": ["/b"], "/b": ["/"]})
+        >>> site.pages["/b"].depth, site.what_if(add=[("/", "/b")]).pages["/b"].depth
+        (2, 1)
+        """
+        return Sitemap(planning.edited(self._graph, add, remove))._made_from(self._inputs)
+
+    def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
+        """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.
+
+        >>> Sitemap.from_links({"/": ["/a"]}).to_pandas("pages").depth.tolist()
+        [0, 1]
+        """
+        from sitegraph.report import notebook, tables
+
+        return notebook.frame(tables.table(self._graph, self.audit(), table))
+
+    def picture(self, **options: Any) -> "Picture":
+        """A picture for a notebook cell. The options are those of `draw`.
+
+        >>> Sitemap.from_links({"/": ["/a"]}).picture(view="links").png[1:4]
+        b'PNG'
+        """
+        from sitegraph.report.notebook import Picture
+
+        return Picture(self.render("png", **options))
+
+    def explore(self, height: int = 640) -> "Embedded":
+        """The report's explorer of every page, for a notebook cell."""
+        from sitegraph.report import html, notebook
+
+        return notebook.Embedded(html.explorer(self._graph, self.audit()), height)
+
+    def draw(
+        self,
+        path: File,
+        *,
+        view: str | None = None,
+        focus: str | None = None,
+        max_nodes: int | None = None,
+        color: str | None = None,
+    ) -> None:
+        """Write a picture as .svg, .png or .pdf, by the suffix. A .dot holds the whole graph, or a `view`'s source.
+
+        `view` is "tree", "folders" or "links", and `color` "branch", "depth", "status" or "score". `focus` opens
+        one branch or page, and `max_nodes` sets the detail.
+
+        >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
+        """
+        suffix = Path(path).suffix.lower()[1:]
+        if suffix not in ("dot", "svg", "png", "pdf"):
+            raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
+        self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
+
+    def write(self, path: File, format: str | None = None, **options: Any) -> list[Path]:
+        """Write an output, and return its files. A format is named as its flag is; by default, by the suffix.
+
+        The options are those of `draw`, with `fail_on` for "junit", and `skip_repeated` and `skip_asides`
+        for "extract-text". A file that goes beside `path` is replaced only if sitegraph wrote it, and an input never.
+
+        >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
+        ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
+        """
+        from sitegraph.report import formats
+
+        file = Path(path)
+        suffix = file.suffix.lower()[1:]
+        if not (format or suffix):
+            raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
+        format = format or _FORMAT_OF_SUFFIX.get(suffix, suffix)
+
+        def checked(each: Path) -> Path:
+            files.check_writable(each)
+            self._check_no_input(each)
+            if each != file:
+                files.check_ours(each, formats.named(format).is_ours, f"give {file.name} another name")
+            return each
+
+        parts = formats.files(self._job(options), format, checked(file))
+        return files.write((each if each == file else checked(each), chunks) for each, chunks in parts)
+
+    def render(self, format: str, **options: Any) -> bytes:
+        """What `write` would put in a file.
+
+        >>> Sitemap.from_links({"https://example.com/": []}).render("text")
+        b'https://example.com/\\n'
+        """
+        return b"".join(self.stream(format, **options))
+
+    def stream(self, format: str, **options: Any) -> Iterable[bytes]:
+        """What `render` gives, in pieces, so that a long list is never held whole."""
+        from sitegraph.report import formats
+
+        return formats.chunks(self._job(options), format)
+
+    def _job(self, options: Mapping[str, Any]) -> "Job":
+        from sitegraph.report.formats import Job
+
+        return Job.of(self._graph, self.audit(), **options)
+
+    def save(self, path: File, *, overwrite: bool = False) -> None:
+        """Save the crawl for `sitegraph.load` and the command line."""
+        with closing(database.Writer.create(Path(path), self._crawl, overwrite)) as writer:
+            writer.mark(self._crawl.records)
+            writer.finish(self._graph.depths)

@@ -1,0 +1,1 @@
+"""Each module declares its checks beside the functions that make them."""

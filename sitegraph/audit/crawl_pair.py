@@ -1,0 +1,141 @@
+"""Two crawls, made comparable URL by URL."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from sitegraph.audit.finding import Finding
+from sitegraph.errors import OptionError
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.record import Record, State
+from sitegraph.model.skips import Skip
+from sitegraph.urls import canonical, origin_of, stem_of
+
+if TYPE_CHECKING:
+    from sitegraph.audit import Audit
+
+# These change what a page is seen to hold, or how its links are spelt.
+_VIEWPOINT = ("render", "query", "drop_param")
+
+
+class Sighting(NamedTuple):
+    """As much of a finding as it takes to look for it in another crawl."""
+
+    check: str
+    url: str
+    sources: Sequence[str] = ()
+    related: Sequence[str] = ()
+    aliases: Sequence[str] = ()  # if it is about a page itself
+    depth: int | None = None
+
+    @property
+    def keys(self) -> list[tuple[str, str]]:
+        """Two findings that share one of these are the same."""
+        return [(self.check, url) for url in (self.url, *self.aliases)]
+
+    def renamed(self, rename: Callable[[str], str]) -> "Sighting":
+        sources, related, aliases = (list(map(rename, urls)) for urls in (self.sources, self.related, self.aliases))
+        return self._replace(url=rename(self.url), sources=sources, related=related, aliases=aliases)
+
+
+def viewpoint(crawl: Crawl) -> list[str]:
+    """The ways in which a crawl saw pages otherwise than a plain one does."""
+    ways = [name for name in _VIEWPOINT if name in crawl.options.changed()]
+    return [*ways, "signed_in"] if crawl.signed_in else ways
+
+
+class Side:
+    """One crawl, under the URLs by which the two are compared."""
+
+    def __init__(self, graph: SiteGraph, audit: "Audit", renames: Mapping[str, str]) -> None:
+        self.graph, self.audit, self.crawl = graph, audit, graph.crawl
+        self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
+        self._prefix = self.renamed(self.crawl.scope.prefix)
+        self.urls: list[str] = self.crawl.urls
+        self.ids = self.crawl.urls.ids
+        if renames:
+            self.urls = [self.renamed(url) for url in self.crawl.urls]
+            # Staging may link to production too; of the two URLs, the one that it answered counts.
+            self.ids = {url: n for n, url in enumerate(self.urls)} | {self.urls[n]: n for n in self.crawl.records}
+
+    def renamed(self, url: str) -> str:
+        return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
+
+    def record(self, url: str) -> Record | None:
+        return self.crawl.records.get(self.ids.get(url, -1))
+
+    def landing(self, url: str) -> int:
+        return self.graph.landing(self.ids.get(url, -1))
+
+    def depth(self, url: str) -> int | None:
+        return self.graph.depths.get(self.landing(url))
+
+    def name_for(self, page: int, other: "Side") -> str:
+        """Of a page's aliases, one that the other crawl answered, if it answered any."""
+        names = [self.urls[url] for url in self.graph.names_of(page)]
+        return next((name for name in names if other.record(name)), names[0])
+
+    def sighting(self, finding: Finding) -> Sighting:
+        """Under the URLs by which the two crawls are compared."""
+        seen = Sighting(finding.check, finding.url, finding.sources, finding.related)
+        if not finding.sources:
+            page = self.crawl.urls.ids[finding.url]
+            aliases = [self.crawl.urls[url] for url in self.graph.names_of(page)[1:]]
+            seen = seen._replace(aliases=aliases, depth=self.graph.depths.get(page))
+        return seen.renamed(self.renamed) if self._renames else seen
+
+    @cached_property
+    def found(self) -> set[tuple[str, str]]:
+        """The keys of its findings, the ignored ones too: to ignore a fault is not to fix it."""
+        return {key for finding in self.audit.survey.findings for key in self.sighting(finding).keys}
+
+    def has(self, sighting: Sighting) -> bool:
+        return not self.found.isdisjoint(sighting.keys)
+
+    def has_page(self, url: str) -> bool:
+        """Whether the URL itself was a live page, read or only checked."""
+        record = self.record(url)
+        return record is not None and record.is_page
+
+    def is_broken(self, url: str) -> bool:
+        record = self.crawl.records.get(self.landing(url))
+        return record is not None and (record.state is State.BROKEN or self.graph.loops(self.ids[url]))
+
+    def is_removed(self, url: str) -> bool:
+        record = self.crawl.records.get(self.landing(url))
+        return record.status in (404, 410) if record else self.lacks_file(url)
+
+    def lacks_file(self, url: str) -> bool:
+        """A folder's listing is certain: a page that a complete crawl never came to is not there."""
+        is_certain = self.crawl.is_folder and self.audit.coverage.complete and url.startswith(self._prefix)
+        stem = stem_of(url).removesuffix(".html")
+        return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
+
+    def has_no_path_to(self, url: str, other_depth: int) -> bool:
+        """Whether this crawl would have come to a link to the URL, had there been one at that depth."""
+        if self.landing(url) in self.graph.reached:
+            return False
+        limit = self.audit.coverage.limit
+        return limit is None or (limit is Skip.DEPTH and other_depth <= (self.crawl.options.depth or 0))
+
+
+def sides(
+    old: SiteGraph, old_audit: "Audit", new: SiteGraph, new_audit: "Audit", renames: Mapping[str, str]
+) -> tuple[Side, Side]:
+    """`renames` holds URL prefixes of the old crawl, and what they are in the new, as a user types them."""
+    old_side = Side(old, old_audit, {_prefix(was, old): _prefix(now, new) for was, now in renames.items()})
+    start = old_side.urls[old.start]
+    if start not in new.crawl.urls.ids and origin_of(start) != origin_of(new.crawl.urls[new.start]):
+        hint = f"{old.crawl.scope.prefix}={new.crawl.scope.prefix}"
+        raise OptionError(f"These are crawls of different sites. To compare them, add --map {hint}")
+    return old_side, Side(new, new_audit, {})
+
+
+def _prefix(typed: str, graph: SiteGraph) -> str:
+    """A side of `--map`: a URL, a host, or a path on the crawl's own site."""
+    is_bare_host = "://" not in typed and not typed.startswith("/")
+    url = canonical("//" + typed if is_bare_host else typed, graph.crawl.urls[graph.start])
+    if not url:
+        raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {typed!r}.")
+    return url.removesuffix("/") + "/"

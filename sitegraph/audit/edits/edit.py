@@ -1,0 +1,170 @@
+"""Findings as a short list of edits, the most valuable first."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
+
+from sitegraph.audit.edits.grouping import Group, bare_href, first_link, groups, missing_folder, rewrite_rule
+from sitegraph.audit.finding import Finding
+from sitegraph.audit.registry import CHECKS, ORDER, SEVERITIES
+from sitegraph.graph.menus import Menus
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import file_of, where
+from sitegraph.model.links import Link
+from sitegraph.words import clip, count, some
+
+_KIND_OF_LINK = {"bad-canonical": "the canonical link ", "bad-hreflang": "the hreflang link "}
+_WIDEST = 90  # characters of a URL
+_WIDEST_LIST = 60
+
+
+class Edit:
+    """One change to a site, with the findings that it mends. It prints as a sentence."""
+
+    def __init__(self, graph: SiteGraph, templates: Menus, group: Group, visits_to: dict[str, int]) -> None:
+        self._graph, self._templates, self._shares = graph, templates, group.shares
+        self.findings: list[Finding] = group.findings
+        self._lead = next((each for each in group.findings if each.check == "island"), group.findings[0])
+        self.check: str = self._lead.check
+        self.severity: str = self._lead.severity
+        self.is_new: bool | None = self._lead.is_new
+        pages = {page for each in group.findings for page in each.sources or (each.url,)}
+        #: How many pages hold the links to edit, or else have the fault.
+        self.pages: int = len(pages)
+        #: Clicks, views or hits of all the URLs concerned, by the `urls` lists.
+        self.visits: int = sum(visits_to.get(url, 0) for url in pages.union(f.url for f in group.findings))
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.place}".rstrip()
+
+    def __repr__(self) -> str:
+        return f"<Edit: {self}>"
+
+    @cached_property
+    def link(self) -> Link | None:
+        """The first of the links to edit."""
+        return first_link(self._lead)
+
+    @cached_property
+    def action(self) -> str:
+        """What to do."""
+        lead, many = self._lead, len(self.findings)
+        url, detail, these = self._short(lead.url), clip(lead.detail, 70), count(many, CHECKS[self.check].noun)
+        verb = "Check by hand" if self.check == "unverified-link" else "Fix"
+        match self._shares:
+            case "island":
+                return f"Link to {url}, which {detail}"
+            case "fault":
+                return self._for_pages()
+            case "moved":
+                return f"Redirect {f'{these}, such as ' * (many > 1)}{url} to {self._short(lead.fix)} ({detail})"
+            case "href":
+                return f"{self._for_href()} ({detail} in {count(many, 'page' if '#' in lead.url else 'folder')})"
+            case "rule":
+                return "Change {} to {} ({}, such as {})".format(*rewrite_rule(self._graph, lead) or (), these, url)
+            case "folder":
+                folder = self._short(missing_folder(self._graph, lead) or "")
+                return f"{verb} {these} into {folder}, where nothing answers ({detail})"
+            case "target":
+                anchors = _listed([clip("#" + each.url.partition("#")[2], 60) for each in self.findings])
+                return f"Fix {these} into {self._short(lead.url.partition('#')[0])}: {anchors} ({detail})"
+            case "place":
+                details = some(kinds := dict.fromkeys(each.detail for each in self.findings), len(kinds))
+                return f"{verb} {these}: {_listed([self._short(each.url) for each in self.findings])} ({details})"
+            case "check":
+                return f"Update {these}, such as {url} to {self._short(lead.fix)} ({detail})"
+        return self._for_link()
+
+    def _for_link(self) -> str:
+        lead = self._lead
+        url, fix, detail = self._short(lead.url), self._short(lead.fix), clip(lead.detail, 70)
+        if not fix:
+            return f"{CHECKS[self.check].edit.format(url)} ({detail})"
+        # Its URL would hide that the href lacks only a scheme.
+        href = self.link.href.strip() if self.link else ""
+        old = clip(href, _WIDEST) if href and lead.fix.endswith((f"://{href}", f"mailto:{href}")) else url
+        return f"Change {_KIND_OF_LINK.get(self.check, '')}{old} to {_end_of(fix, url)} ({detail})"
+
+    def _for_href(self) -> str:
+        href = clip(bare_href(self._lead), 60)
+        if self._lead.fix and len({_end_of(each.fix, href) for each in self.findings}) == 1:
+            return f"Change {href} to {_end_of(self._short(self._lead.fix), href)}"
+        return CHECKS[self.check].edit.format(href)
+
+    def _for_pages(self) -> str:
+        lead, edit, many = self._lead, CHECKS[self.check].edit, len(self.findings)
+        alike, detail = [each for each in self.findings if each.detail == lead.detail], clip(lead.detail, 70)
+        if len(alike) < many and self.check == "duplicate-title":
+            return f"{edit.format(count(many, 'page'))}, such as {self._names(alike)} ({detail})"
+        if many == 1 and lead.fix and self.check == "sitemap-broken":
+            detail += f"; probably now {self._short(lead.fix)}"
+        return edit.format(self._names(self.findings)) + f" ({detail})" * (len(alike) == many)
+
+    @cached_property
+    def place(self) -> str:
+        """Where the links to edit are. Empty for a fault of a page or a list, which the action names."""
+        return self.place_by(where)
+
+    def place_by(self, locate: Callable[[SiteGraph, Link, int], str]) -> str:
+        """The same, with its first link put as `locate` puts it."""
+        if not self.link:
+            return ""
+        example = locate(self._graph, self.link, 24)
+        section = self._section()
+        if section:
+            inside = "" if self._graph.crawl.scope.prefix.endswith(section) else f" in {section}"
+            return f"in the template of {count(self.pages, 'page')}{inside}, such as {example}"
+        return f"on {example}" + f" and {count(self.pages - 1, 'more page')}" * (self.pages > 1)
+
+    def _section(self) -> str:
+        if self._shares != "href":
+            return self._lead.template if all(each.template == self._lead.template for each in self.findings) else ""
+        return self._templates.holding(sorted({page for each in self.findings for page in each.sources}))
+
+    def _names(self, findings: list[Finding]) -> str:
+        return some(map(self._name, findings), len(findings), _WIDEST)
+
+    def _name(self, finding: Finding) -> str:
+        """A page by its file and line, if it is the page that is to be edited."""
+        if not finding.line:
+            return self._short(finding.url)
+        file = file_of(self._graph, finding.url)
+        return f"{file}:{finding.line}" if file else f"{self._short(finding.url)} line {finding.line}"
+
+    def _short(self, url: str) -> str:
+        return clip(self._graph.crawl.scope.short(url), _WIDEST)
+
+
+def edits(graph: SiteGraph, templates: Menus, findings: list[Finding], visits_to: dict[str, int]) -> list[Edit]:
+    """New before known, then by severity, visits and reach. Notes differ too much to be compared by reach.
+
+    That the whole site is noindex comes before all.
+    """
+
+    def worth(edit: Edit) -> tuple[object, ...]:
+        order, grade = ORDER[edit.check], SEVERITIES.index(edit.severity)
+        kind = order if edit.severity == "info" else 0
+        reach = max(edit.pages, len(edit.findings))
+        return (
+            edit.check != "site-noindex",
+            edit.is_new is False,
+            grade,
+            -edit.visits,
+            kind,
+            -reach,
+            order,
+            edit.findings[0].url,
+        )
+
+    return sorted((Edit(graph, templates, group, visits_to) for group in groups(graph, findings)), key=worth)
+
+
+def _listed(names: list[str]) -> str:
+    """As many as fit, and at least one."""
+    fitting = sum(end <= _WIDEST_LIST for end in accumulate(len(name) + 2 for name in names)) or 1
+    return ", ".join(names[:fitting]) + f" and {len(names) - fitting:,} more" * (fitting < len(names))
+
+
+def _end_of(fix: str, old: str) -> str:
+    """Only the anchor, where that is all that changes."""
+    return "#" + fix.partition("#")[2] if "#" in old and "#" in fix else fix

@@ -1,0 +1,1 @@
+"""Polite requests over any fetcher."""

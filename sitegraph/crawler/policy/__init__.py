@@ -1,0 +1,1 @@
+"""Reasons not to request a URL."""

@@ -1,0 +1,1 @@
+"""The phases of a crawl other than following links."""

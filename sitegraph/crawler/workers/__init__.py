@@ -1,0 +1,1 @@
+"""Work that may leave this process: parsing and rendering."""

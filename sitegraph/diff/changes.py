@@ -1,0 +1,85 @@
+"""What differs between two crawls. What only one of them looked at is not a change."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sitegraph.audit.crawl_pair import Side
+from sitegraph.model.record import State
+
+
+class Change(NamedTuple):
+    url: str
+    old: int | str | None
+    new: int | str | None
+
+
+@dataclass
+class PageChanges:
+    added: list[str]
+    gone: list[str]  # answered before, and are broken now
+    moved: list[Change]
+    cut_off: list[str]  # no path of links leads to them any more
+    not_compared: list[str]  # one of the crawls never visited them
+    status: list[Change]
+    depth: list[Change]
+
+
+def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> PageChanges:
+    """`lost` and `gained` are the pages whose paths from the start page went, or came."""
+    changes = PageChanges([], [], [], [], [], [], [])
+    for url in (old.name_for(page, new) for page in old.graph.pages):
+        record, depths = new.record(url), (old.depth(url), new.depth(url))
+        if new.is_broken(url) or new.lacks_file(url):
+            changes.gone.append(url)
+        elif record and record.redirect is not None:
+            changes.moved.append(Change(url, url, new.urls[new.landing(url)]))
+        elif url in lost:
+            changes.cut_off.append(url)
+        elif record is None:
+            changes.not_compared.append(url)
+        elif None not in depths and depths[0] != depths[1]:
+            changes.depth.append(Change(url, *depths))
+    newly_listed = _newly_listed(old, new)
+    for page in new.graph.pages:
+        url = new.name_for(page, old)
+        if (record := old.record(url)) and (record.is_page or record.state is State.UNVERIFIED):
+            continue
+        is_added = record or url in gained or page in newly_listed or page == new.graph.start
+        (changes.added if is_added else changes.not_compared).append(url)
+    _pair_renamed_pages(old, new, changes)
+    for number, record in new.crawl.records.items():
+        if (before := old.record(url := new.urls[number])) and before.status != record.status:
+            changes.status.append(Change(url, before.status, record.status))
+    for listed in vars(changes).values():
+        listed.sort()
+    return changes
+
+
+def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
+    """A page that vanished has moved if it alone had a title that one added page alone has now."""
+    added, old_titles = defaultdict(list), Counter(map(old.graph.title, old.graph.pages))
+    for url in changes.added:
+        added[new.graph.title(new.ids[url])].append(url)
+    for url in (*changes.gone, *changes.cut_off):
+        title = old.graph.title(old.ids[url])
+        if title and old_titles[title] == len(added[title]) == 1 and not new.has_page(url):
+            changes.moved.append(Change(url, url, added[title][0]))
+    moved = {url for change in changes.moved for url in change[1:]}
+    for listed in (changes.added, changes.gone, changes.cut_off):
+        listed[:] = [url for url in listed if url not in moved]
+
+
+def _newly_listed(old: Side, new: Side) -> set[int]:
+    """Pages with no path that the old crawl would have come to know, had they been there."""
+    if not old.audit.coverage.complete:
+        return set()
+    lists = set(old.crawl.known.values())
+
+    def was_list_read(url: int) -> bool:
+        if new.crawl.is_in_xml_sitemap(url):
+            return old.crawl.has_whole_xml_sitemap or old.crawl.is_folder
+        return new.crawl.known[url] in lists
+
+    listed = {new.graph.landing(url) for url in new.crawl.known if was_list_read(url)}
+    return {page for page in listed if page not in new.graph.depths and new.urls[page] not in old.ids}

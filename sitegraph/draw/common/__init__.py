@@ -1,0 +1,1 @@
+"""What every view shares: its subject, heading, names and colours."""

@@ -1,0 +1,120 @@
+"""What the colour of a page says: its branch, depth, status or link score."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from sitegraph.draw.common.palette import AMBER, BRANCHES, GREY, INK, MUTED, PINE, PINK, RAMP, SKY
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.common.text_width import cut_start, cut_title
+from sitegraph.words import count
+
+_LABEL_WIDTH = 170
+
+
+class Key(NamedTuple):
+    """One entry of a legend."""
+
+    label: str
+    colour: str
+
+
+class Colouring(NamedTuple):
+    name: str
+    keys: list[Key]  # in the legend's order
+    key_of: dict[int, Key]  # for every page of the subject
+
+    @property
+    def by_branch(self) -> bool:
+        return self.name == "Branch"
+
+    def tally(self, pages: Iterable[int]) -> list[tuple[Key, int]]:
+        """The keys that these pages have, with how many have each."""
+        counts = Counter(map(self.key_of.__getitem__, pages))
+        return [(key, counts[key]) for key in self.keys if counts[key]]
+
+
+def by_branch(subject: Subject) -> Colouring:
+    graph, tree, names = subject.graph, subject.hierarchy, subject.names
+    heads = tree.sections(filter(tree.holds, subject.pages))
+    sizes = Counter(filter(lambda head: head is not None, map(heads.get, subject.pages)))
+    urls = {head: tree.folders.get(head) or graph.crawl.urls[head] for head in set(heads.values())}
+    # A lone page is no section.
+    largest = sorted((head for head in urls if sizes[head] > 1), key=lambda head: (-sizes[head], urls[head]))
+    titles = names.labels(head for head in largest[: len(BRANCHES)] if head not in tree.folders)
+    keys = {
+        head: Key(
+            cut_title(titles.get(head, ""), _LABEL_WIDTH) or cut_start(names.path(urls[head]), _LABEL_WIDTH), colour
+        )
+        for head, colour in zip(largest, BRANCHES, strict=False)
+    }
+    other = Key("other", GREY) if keys else Key("pages", BRANCHES[0])
+    key_of = dict.fromkeys(subject.pages, other) | {node: keys.get(head, other) for node, head in heads.items()}
+    return _with_orphans(subject, Colouring("Branch", [*keys.values(), other], key_of))
+
+
+def by_depth(subject: Subject) -> Colouring:
+    depths = subject.graph.depths
+    keys = _depth_keys(max((depths.get(page, 0) for page in subject.pages), default=0))
+    no_path = Key("no path", MUTED)
+    key_of = {page: keys[min(depths[page], len(RAMP))] if page in depths else no_path for page in subject.pages}
+    return _with_orphans(subject, Colouring("Depth", [*keys, no_path], key_of))
+
+
+def _depth_keys(deepest: int) -> list[Key]:
+    """By clicks from 0. The last stands for all deeper pages too."""
+    labels = [count(clicks, "click") for clicks in range(1, len(RAMP) + 1)]
+    if deepest > len(RAMP):
+        labels[-1] = f"{len(RAMP)}–{deepest:,} clicks"
+    return [Key("start", INK), *map(Key, labels, RAMP)]
+
+
+def by_status(subject: Subject) -> Colouring:
+    graph, crawl = subject.graph, subject.graph.crawl
+    marked = {
+        Key("linked through a redirect", SKY): (
+            graph.landing(url)
+            for url, record in crawl.records.items()
+            if record.redirect is not None and url != crawl.start
+        ),
+        Key("noindex", PINE): (page for page in subject.pages if crawl.records[page].noindex),
+        Key("has a broken link of its own", PINK): pages_with_broken_links(subject),
+    }
+    fine = Key("OK", GREY)
+    key_of = dict.fromkeys(subject.pages, fine)
+    for key, pages in marked.items():
+        key_of.update(dict.fromkeys(key_of.keys() & pages, key))
+    return _with_orphans(subject, Colouring("Status", [fine, *marked], key_of))
+
+
+def pages_with_broken_links(subject: Subject) -> set[int]:
+    """Menus aside: a fault in one is on every page, and would hide all else."""
+    faults = (finding for finding in subject.audit.broken_links.values() if not finding.template)
+    ids = subject.graph.crawl.urls.ids
+    return {ids[url] for finding in faults for url in finding.sources}.intersection(subject.pages)
+
+
+def by_score(subject: Subject) -> Colouring:
+    audit, urls = subject.audit, subject.graph.crawl.urls
+    step = 100 // len(RAMP)
+    lows = range(100 - step, -1, -step)
+    keys = [Key(f"{low}–{low + step - (low != lows[0])}", colour) for low, colour in zip(lows, RAMP, strict=True)]
+    key_of = {page: keys[-1 - int(min(audit.link_scores.get(urls[page], 0), 99) // step)] for page in subject.pages}
+    return _with_orphans(subject, Colouring("Link score", keys, key_of))
+
+
+def _with_orphans(subject: Subject, colouring: Colouring) -> Colouring:
+    """They are amber whatever the colours say of the other pages."""
+    audit, ids = subject.audit, subject.graph.crawl.urls.ids
+    for key, urls in (Key("orphan", AMBER), audit.orphans), (Key("not reached", AMBER), audit.not_reached):
+        colouring.keys.append(key)
+        colouring.key_of.update(dict.fromkeys(colouring.key_of.keys() & map(ids.__getitem__, urls), key))
+    return colouring
+
+
+COLOURINGS: dict[str, Callable[[Subject], Colouring]] = {
+    "branch": by_branch,
+    "depth": by_depth,
+    "status": by_status,
+    "score": by_score,
+}

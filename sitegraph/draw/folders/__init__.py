@@ -1,0 +1,1 @@
+"""The folders view: a dot for each page, in circles."""

@@ -1,0 +1,133 @@
+"""The folders view: one dot a page, in circles."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PathCollection
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import Circle as Disc
+from matplotlib.transforms import IdentityTransform
+
+from sitegraph.draw.common.colouring import Colouring, pages_with_broken_links
+from sitegraph.draw.common.heading import Phrase, heading_of, orphan_caveats
+from sitegraph.draw.common.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, PINK, RED, WHITE, tint
+from sitegraph.draw.common.subject import Subject
+from sitegraph.draw.common.text_width import cut_start
+from sitegraph.draw.folders.groups import MOST_GROUPS, sections
+from sitegraph.draw.folders.packing import DOT_RADIUS, LINE_HEIGHT, Packing, pack_groups
+from sitegraph.draw.matplotlib.canvas import Canvas, canvas
+from sitegraph.draw.matplotlib.captions import MARGIN, add_heading, add_keys, add_notices
+from sitegraph.words import count
+
+_WIDEST, _NARROWEST, _TALLEST = 1040, 680, 900
+_LARGEST_SCALE = 20  # points between dots
+_MOST_LINKED = 3000  # more dots with a link each would make an SVG slow to open
+_MOST_AS_SHAPES = 20_000  # more become one image
+_FEW = 40  # so few marks are made to stand out
+_SMALLEST_DOT = 2  # points; the gaps between smaller ones only make their colour pale
+_HALO = 20  # points
+_NAMED = 3
+
+
+def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, format: str) -> bytes:
+    groups = sections(subject.graph, subject.pages, subject.names, max_nodes or MOST_GROUPS)
+    packing = pack_groups(subject.graph, groups)
+    scale = min(_LARGEST_SCALE, _WIDEST / packing.width, _TALLEST / packing.height)
+    with canvas(max(_NARROWEST, packing.width * scale) + 2 * MARGIN) as sheet:
+        top = add_heading(sheet, heading_of(subject), MARGIN - 8) + 14
+        plot = _Plot(sheet, packing, scale, top)
+        plot.add_circles(subject)
+        _add_pages(plot, subject, colouring)
+        y = add_keys(sheet, colouring.name, colouring.tally(subject.pages), top + packing.height * scale + 20)
+        y = add_notices(sheet, _faults(subject), y + 4)
+        for sentence in _explanation(subject, packing):
+            sheet.text(MARGIN, y := y + 14, sentence, 9.5, MUTED)
+        return sheet.save(y + MARGIN, format, WHITE)
+
+
+def _explanation(subject: Subject, packing: Packing) -> list[str]:
+    has_leftovers = any(not circle.label for circle in packing.circles)
+    return [
+        "One dot a page, the shallowest in the middle. A circle is a folder, or a branch of the click tree.",
+        *["An unnamed circle inside another holds the rest of its pages."] * has_leftovers,
+        "✕ = a page with a broken link, menus aside · ◆ = an orphan, or a page that was not reached.",
+        *orphan_caveats(subject),
+    ]
+
+
+class _Plot:
+    def __init__(self, sheet: Canvas, packing: Packing, scale: float, top: float) -> None:
+        self._sheet, self._packing, self.scale = sheet, packing, scale
+        self._corner = np.array([(sheet.width - packing.width * scale) / 2, top])
+
+    def add_circles(self, subject: Subject) -> None:
+        sheet, scale = self._sheet, self.scale
+        for circle in self._packing.circles:
+            x, y = self._corner + np.array([circle.x, circle.y]) * scale
+            radius, size = circle.radius * scale, circle.font_size * scale
+            fill, rim = (WHITE, tint(GREY, 0.4)) if circle.level else (tint(GREY, 0.14), tint(GREY, 0.7))
+            sheet.figure.add_artist(Disc((x, y), radius, fc=fill, ec=rim, lw=0.6, transform=sheet.points, zorder=0))
+            if circle.caption:
+                is_live = subject.graph.crawl.urls.ids.get(circle.url) in self._packing.positions
+                link = subject.names.link(circle.url) if is_live else ""
+                colour, weight = (MUTED, "normal") if circle.level else (INK, "bold")
+                middle = y - radius - LINE_HEIGHT * size / 2
+                sheet.text(x, middle, circle.caption, size, colour, ha="center", weight=weight, url=link or None)
+
+    def add_marks(self, pages: list[int], marker: str, diameter: float, **look: Any) -> None:
+        if pages:
+            shape = MarkerStyle(marker)
+            marks = PathCollection(
+                [shape.get_path().transformed(shape.get_transform())],
+                sizes=[diameter**2],
+                offsets=np.array([self._packing.positions[page] for page in pages]) * self.scale + self._corner,
+                offset_transform=self._sheet.points,
+                transform=IdentityTransform(),
+                **{"linewidths": 0, **look},
+            )
+            marks.set_rasterized(len(self._packing.positions) > _MOST_AS_SHAPES and marker == "o" and len(pages) > _FEW)
+            self._sheet.figure.add_artist(marks)
+
+
+def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
+    urls = subject.graph.crawl.urls
+    dot = max(2 * DOT_RADIUS * plot.scale, min(_SMALLEST_DOT, 1.2 * plot.scale))
+
+    def links(pages: list[int]) -> list[str | None] | None:
+        return [subject.names.link(urls[page]) or None for page in pages] if len(pages) <= _MOST_LINKED else None
+
+    lost = [page for page in subject.pages if colouring.key_of[page].colour == AMBER]
+    faulty = sorted(pages_with_broken_links(subject).difference(lost), key=urls.__getitem__)
+    cross = PINK if colouring.name == "Status" else RED  # as its legend has it
+    marked = {*lost, *faulty}
+    plain = [page for page in subject.pages if page not in marked]
+    for pages, colour in (faulty, cross), (lost, AMBER):
+        if len(pages) <= _FEW and dot < _HALO / 2:  # under the dots, so that it hides none
+            plot.add_marks(pages, "o", _HALO, fc=tint(colour, 0.3), ec=colour, linewidths=0.8, zorder=1)
+    plot.add_marks(plain, "o", dot, fc=[colouring.key_of[page].colour for page in plain], urls=links(plain), zorder=2)
+    for pages, colour, marker, size in (faulty, cross, "X", 1.15), (lost, AMBER, "D", 0.85):
+        diameter = size * (max(dot, 7.5) if len(pages) <= _FEW else dot)
+        plot.add_marks(
+            pages, marker, diameter, fc=colour, ec=WHITE, linewidths=diameter / 16, urls=links(pages), zorder=3
+        )
+
+
+def _faults(subject: Subject) -> list[Phrase]:
+    """The worst by name, since the marks have no room for one."""
+    audit = subject.audit
+
+    def path(url: str) -> str:
+        return cut_start(subject.names.path(url), 230)
+
+    broken = subject.linked("broken-link")
+    orphans, not_reached = subject.among(list(audit.orphans)), subject.among(list(audit.not_reached))
+    worst = [f"{path(finding.url)} on {count(len(finding.sources), 'page')}" for finding in broken[:_NAMED]]
+    return [
+        Phrase(lead, " · ".join(named + [f"{number - len(named):,} more"] * (number > len(named))), colour)
+        for lead, named, number, colour in (
+            ("✕ Broken", worst, len(broken), RED),
+            ("◆ Orphans", list(map(path, orphans[:_NAMED])), len(orphans), DARK_AMBER),
+            ("◆ Not reached", list(map(path, not_reached[:_NAMED])), len(not_reached), DARK_AMBER),
+        )
+        if number
+    ]

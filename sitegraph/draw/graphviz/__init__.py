@@ -1,0 +1,1 @@
+"""Writing DOT, and running Graphviz on it."""

@@ -1,0 +1,115 @@
+"""A real `networkx.DiGraph` whose edges stay in the crawl's packed arrays."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, NoReturn, TypeVar
+
+import networkx as nx
+
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import UrlTable
+
+_Node = TypeVar("_Node")
+
+
+def as_networkx(graph: SiteGraph) -> "nx.DiGraph[str]":
+    """For users: nodes are URLs, with attributes."""
+    urls, nodes = graph.crawl.urls, graph.nodes()
+    edges = _Edges(nodes, graph.successors)
+    attributes = {urls[node]: _attributes(graph, node) for node in nodes}
+    view = _view(attributes, partial(_by_url, urls, edges.successors), partial(_by_url, urls, edges.predecessors))
+    view.graph["start"] = urls[graph.start]
+    return view
+
+
+def _by_url(urls: UrlTable, find: Callable[[int], Sequence[int]], url: str) -> Iterable[str]:
+    return map(urls.__getitem__, find(urls.ids[url]))
+
+
+def bare_view(nodes: list[int], successors: Callable[[int], list[int]]) -> "nx.DiGraph[int]":
+    """For our own analyses: nodes are URL numbers."""
+    edges = _Edges(nodes, successors)
+    return _view(dict.fromkeys(nodes, _NoAttributes()), edges.successors, edges.predecessors)
+
+
+def _view(
+    nodes: dict[_Node, Any],
+    successors: Callable[[_Node], Iterable[_Node]],
+    predecessors: Callable[[_Node], Iterable[_Node]],
+) -> "nx.DiGraph[_Node]":
+    # networkx's own views are made this way: the algorithms ask only for mappings.
+    view: Any = nx.DiGraph()
+    view._node, view._adj, view._pred = nodes, _Adjacency(nodes, successors), _Adjacency(nodes, predecessors)
+    return nx.freeze(view)  # type: ignore[no-any-return]
+
+
+def _attributes(graph: SiteGraph, node: int) -> dict[str, object]:
+    record = graph.crawl.records.get(node)
+    attributes = {
+        "state": record.state.value if record else "skipped",
+        "status": record and record.status,
+        "depth": graph.depths.get(node),
+        "title": graph.title(node),
+        "is_page": graph.is_page(node),
+    }
+    return {name: value for name, value in attributes.items() if value is not None}  # GraphML has no null
+
+
+class _Edges:
+    """Those among some nodes."""
+
+    def __init__(self, nodes: list[int], successors: Callable[[int], list[int]]) -> None:
+        self._nodes, self._members, self._successors = nodes, set(nodes), successors
+
+    def successors(self, node: int) -> Sequence[int]:
+        return list(filter(self._members.__contains__, self._successors(node)))
+
+    def predecessors(self, node: int) -> Sequence[int]:
+        return self._sources.get(node, ())
+
+    @cached_property
+    def _sources(self) -> dict[int, "array[int]"]:
+        sources: dict[int, array[int]] = defaultdict(lambda: array("I"))
+        for node in self._nodes:
+            for target in self.successors(node):
+                sources[target].append(node)
+        return dict(sources)
+
+
+class _NoAttributes(dict[str, object]):
+    """What every edge has. One for each would take more memory than the whole crawl."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise nx.NetworkXError("The edges of site.graph are read-only. Change site.graph.copy() instead.")
+
+    __setitem__ = update = setdefault = _refuse
+
+
+class _Adjacency(Mapping[_Node, dict[_Node, _NoAttributes]]):
+    def __init__(self, nodes: dict[_Node, Any], find: Callable[[_Node], Iterable[_Node]]) -> None:
+        self._nodes, self._find = nodes, find
+        self._attributes = _NoAttributes()
+        self._recent: dict[_Node, dict[_Node, _NoAttributes]] = {}
+        self._recent_edges = 0
+
+    def __getitem__(self, node: _Node) -> dict[_Node, _NoAttributes]:
+        if node not in self._recent:
+            if node not in self._nodes:
+                raise KeyError(node)
+            # Algorithms come back to the same nodes again and again; a whole ordinary site fits here.
+            if self._recent_edges > 1_000_000:
+                self._recent, self._recent_edges = {}, 0
+            self._recent[node] = dict.fromkeys(self._find(node), self._attributes)
+            self._recent_edges += len(self._recent[node]) + 4
+        return self._recent[node]
+
+    def __contains__(self, node: object) -> bool:
+        return node in self._nodes
+
+    def __iter__(self) -> Iterator[_Node]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)

@@ -1,0 +1,1 @@
+"""Other people's files: lists of URLs, of sites and of links."""

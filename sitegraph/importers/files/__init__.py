@@ -1,0 +1,1 @@
+"""Archives, workbooks and JSON as rows, whatever the rows mean."""

@@ -1,0 +1,1 @@
+"""A crawl as plain data, which every other layer reads or writes."""

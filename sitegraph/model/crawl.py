@@ -1,0 +1,153 @@
+"""A crawl as plain data. URLs are numbered once, and each page's links are packed."""
+
+from array import array
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sitegraph.masking import masked, may_hold_secret
+from sitegraph.model.links import Link
+from sitegraph.model.packing import unpack
+from sitegraph.model.record import Record
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import Options
+from sitegraph.urls import NO_BASE_URL, Place, Scope, own_folder, stem_of
+
+
+class UrlTable(list[str]):
+    """Numbers each canonical URL once: `table[number]` is the URL."""
+
+    def __init__(self, urls: Sequence[str] = ()) -> None:
+        super().__init__(urls)
+        self.ids = {url: number for number, url in enumerate(self)}
+
+    def add(self, url: str) -> int:
+        number = self.ids.setdefault(url, len(self))
+        if number == len(self):
+            self.append(url)
+        return number
+
+    def add_all(self, urls: Sequence[str]) -> bytes:
+        """The numbers of these URLs, as `Record.targets` holds them."""
+        known = self.ids.get
+        return array("I", [known(url) or self.add(url) for url in urls]).tobytes()
+
+
+class Stats(Struct):
+    """What a crawl cost."""
+
+    requests: int = 0  # retries, robots.txt and XML sitemaps included
+    bytes: int = 0  # of bodies, after decoding
+    seconds: float = 0
+    unchanged: int = 0  # answers of 304 in a refresh
+
+
+class Probe(Struct):
+    """What a site gave, in place of a 404, for a URL that was made up."""
+
+    redirect: str | None = None
+    digest: int = 0
+    title: str | None = None
+    size: int = 0
+
+
+class ListKind(StrEnum):
+    XML_SITEMAP = "xml-sitemap"
+    FOLDER = "folder"
+    URL_LIST = "urls"
+    GIVEN = "given"  # the pages of a crawl that no crawler made
+
+
+class Listing(NamedTuple):
+    """The evidence, apart from links, that a URL exists."""
+
+    name: str
+    kind: ListKind
+
+
+@dataclass
+class Crawl:
+    """All that a crawl learned. Every output is a function of this."""
+
+    source: str  # the start URL without credentials, or the folder's path
+    scope: Scope
+    options: Options  # with no secret among them
+    began: str  # ISO 8601, UTC
+    signed_in: bool = False
+    #: For each cookie of the site, the URL that first set it. A later run must get them again.
+    cookie_sources: dict[str, str] = field(default_factory=dict)
+    start: int = 0  # the URL that was asked for first
+    stopped: Skip | None = Skip.INTERRUPTED  # what ended it early; a killed crawl never gets to say
+    urls: UrlTable = field(default_factory=UrlTable)
+    records: dict[int, Record] = field(default_factory=dict)
+    skipped: dict[int, Skip] = field(default_factory=dict)
+    known: dict[int, Listing] = field(default_factory=dict)
+    has_whole_xml_sitemap: bool = False  # some list this site's pages, and none was left unread
+    listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
+    visits_unit: str = ""  # clicks, views or hits
+    probe: Probe | None = None
+    section: str = ""  # the folder that it was cut down to afterwards
+    traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
+    notes: list[str] = field(default_factory=list)  # sentences for the summary
+    stats: Stats = field(default_factory=Stats)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.scope.reach == "folder"
+
+    @property
+    def has_address(self) -> bool:
+        """False for a folder whose base URL is unknown."""
+        return self.scope.prefix != NO_BASE_URL
+
+    def is_on_disk(self, url: str) -> bool:
+        return self.is_folder and self.scope.place(url) is not Place.EXTERNAL
+
+    def is_in_section(self, url: int) -> bool:
+        return self.urls[url].startswith(self.section) or own_folder(self.urls[url]) == self.section
+
+    def is_in_xml_sitemap(self, url: int) -> bool:
+        return url in self.known and self.known[url].kind is ListKind.XML_SITEMAP
+
+    def why_skipped(self, url: int) -> Skip:
+        """The reason why a linked URL has no record."""
+        # A killed crawl saves no reasons, but this one is plain.
+        if self.scope.place(self.urls[url]) is Place.EXTERNAL and not self.options.external:
+            return Skip.EXTERNAL
+        return self.skipped.get(url) or self.stopped or Skip.INTERRUPTED
+
+    def identity(self, url: int) -> tuple[str, int]:
+        """What a page shares with its aliases, and with no other page."""
+        stem = stem_of(self.urls[url])
+        return stem.removesuffix(".html") if self.is_folder else stem, self.records[url].digest
+
+    def chain(self, url: int) -> list[int]:
+        """The URL and each that it redirects to. In a loop, the last is there twice."""
+        hops = [url]
+        while (record := self.records.get(hops[-1])) and record.redirect is not None:
+            hops.append(record.redirect)
+            if record.redirect in hops[:-1] or len(hops) > self.options.max_redirects + 1:
+                break
+        return hops
+
+    def links_on(self, url: int, only: Container[int] | None = None) -> list[Link]:
+        """Every link in a page, by line, or `only` those to some targets."""
+        record = self.records[url]
+        if not record.links:
+            return []
+        source, targets = self.urls[url], record.target_ids
+        places, hrefs, texts, lines, others = unpack(record.links)
+        kinds = [("hyperlink", "")] * (len(places) - len(others)) + others
+        links = [
+            Link(source, self.urls[targets[at]], href, kind, " ".join(text.split()), rel, href.partition("#")[2], line)
+            for at, href, text, line, (kind, rel) in zip(places, hrefs, texts, lines, kinds, strict=True)
+            if at >= 0 and (only is None or targets[at] in only)
+        ]
+        for place, link in enumerate(links):
+            if may_hold_secret(link.href) or may_hold_secret(link.text):
+                href = masked(link.href)
+                links[place] = link._replace(href=href, text=masked(link.text), fragment=href.partition("#")[2])
+        return sorted(links, key=lambda link: link.line or 0)

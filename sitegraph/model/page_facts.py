@@ -1,0 +1,33 @@
+"""What is read from the body of a page."""
+
+from msgspec import Struct
+
+# Marks among a Record's anchors. No id can hold a NUL.
+ANY_FRAGMENT = "\0any"  # a script may take the visitor, and the fragment, elsewhere
+NO_SCRIPT = "\0no script"  # nothing on the page can lead a fragment to its sanitised id
+SANITISED = "user-content-"  # what Markdown sanitisers put before every id
+
+
+class PageFacts(Struct, gc=False, kw_only=True):
+    """Each fact is declared here alone. The parser's result, the Record and the saved crawl's columns follow.
+
+    The default of a new fact must be None, which is "not recorded": older files have no such column.
+    """
+
+    digest: int = 0  # of a whole HTML body
+    title: str | None = None
+    noindex: bool = False
+    anchors: bytes = b""  # packed: the names that a fragment can lead to
+    roles: bytes = b""  # a Role for each target
+    # Packed columns: place among the targets, href, text, line; then the kind and rel of the last few.
+    links: bytes = b""
+    fragments: bytes = b""  # packed pairs: a place among the targets, and the fragments to look for there
+    gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
+    markup: bytes = b""  # packed: its parse errors, if they were asked for
+    text: bytes = b""  # packed: its readable blocks, if they were asked for
+    # For each target, whether its hyperlinks are all made by scripts, or whether a redirect is; empty if none.
+    scripted: bytes = b""
+    heading: str = ""  # its first <h1>, if it was rendered: an application often keeps one title throughout
+
+
+FACTS = PageFacts.__struct_fields__

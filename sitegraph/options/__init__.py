@@ -1,0 +1,1 @@
+"""Every option of a crawl, declared once, and the config files that set them."""

@@ -1,0 +1,50 @@
+"""The task that workers run: a batch of bodies in, their facts out."""
+
+import re
+
+import webencodings
+from xxhash import xxh3_64_intdigest
+
+from sitegraph.model.link_columns import Links, add_links
+from sitegraph.parse import css, guessed_urls, html, manifest
+from sitegraph.parse.resolver import Resolver
+from sitegraph.parse.types import Document, Reading, Rules
+
+SVG, MANIFEST = "image/svg+xml", "application/manifest+json"
+
+
+def read_all(documents: list[Document], rules: Rules) -> list[Reading]:
+    return [read(document, rules) for document in documents]
+
+
+def read(document: Document, rules: Rules) -> Reading:
+    try:
+        if document.content_type == SVG:
+            return html.read_drawing(document, rules)
+        if not is_html(document.content_type):
+            return _read_text(document, rules)
+        facts = html.read(document, rules)
+    except Exception as error:  # one bad page never ends a crawl
+        return Reading(problem=f"could not be parsed ({type(error).__name__})")
+    facts.digest = facts.digest or xxh3_64_intdigest(document.body) >> 1  # SQLite's integers are signed
+    return facts
+
+
+def is_html(content_type: str) -> bool:
+    return content_type in ("text/html", "application/xhtml+xml")
+
+
+def _read_text(document: Document, rules: Rules) -> Reading:
+    declared = re.match(rb'@charset "([\w-]+)"', document.body)  # CSS Syntax §3.2
+    label = document.charset or (declared[1].decode() if declared else "")
+    text, encoding = webencodings.decode(document.body, webencodings.lookup(label) or "utf-8")
+    if document.content_type == "text/css":
+        links = css.links_in(text)
+    else:
+        is_manifest = document.content_type == MANIFEST
+        links = manifest.links_in(text) if is_manifest else Links()
+        for href in guessed_urls.urls_in(text) if rules.guess_urls or not is_manifest else ():
+            links.add(href, "guess")
+    facts = Reading()
+    facts.targets = add_links(facts, links, Resolver(document.url, encoding.name, rules.query).all)
+    return facts

@@ -1,0 +1,126 @@
+"""A crawl as JSON, one page or finding a line, sorted so that the same site gives the same lists."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import msgspec
+
+from sitegraph.audit import Audit
+from sitegraph.audit.crawl_pair import viewpoint
+from sitegraph.audit.edits.edit import Edit
+from sitegraph.audit.finding import Finding
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import file_of
+from sitegraph.model.links import Link, Role
+
+
+def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
+    crawl = graph.crawl
+    head = {
+        "start": crawl.urls[graph.start],
+        "began": crawl.began,
+        "complete": audit.coverage.complete,
+        "stopped_by": audit.coverage.limit,
+        "can_detect_orphans": audit.can_detect_orphans,
+        "stats": {"pages": len(graph.pages), **msgspec.structs.asdict(crawl.stats)},
+        "traps": dict(sorted(crawl.traps.items())),
+        "notes": crawl.notes,
+        "unlinked_on_purpose": audit.unlinked,
+        "viewpoint": viewpoint(crawl),
+        "site_noindex": audit.survey.is_site_noindex,
+    }
+    yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
+    has_structure = crawl.options.structure
+    pages = (_page(graph, url) for url in graph.requested)
+    yield from _list("pages", (page | _scores(audit, str(page["url"])) for page in pages) if has_structure else pages)
+    yield from _list("findings", (finding_as_dict(graph, finding) for finding in audit.findings))
+    places = {id(finding): place for place, finding in enumerate(audit.findings)}
+    yield from _list(
+        "edits", (_edit(edit) | {"findings": [places[id(f)] for f in edit.findings]} for edit in audit.edits)
+    )
+    if crawl.listed:
+        yield from _list("listed", (row._asdict() for row in audit.listed))
+    if audit.baseline:
+        for key, findings in (("fixed", audit.baseline.fixed), ("not_compared", audit.baseline.not_compared)):
+            yield from _list(key, ({"check": check, "url": url} for check, url in findings))
+    if has_structure:
+        yield from _list("bottlenecks", (each._asdict() for each in audit.bottlenecks))
+        yield from _list("suggested_links", (each._asdict() for each in audit.suggested_links))
+    yield from _list("skipped", ({"url": url, "reason": why} for url, why in graph.skipped().items()), "")
+    yield "}\n"
+
+
+def finding_as_dict(graph: SiteGraph, finding: Finding) -> dict[str, object]:
+    where_present = {
+        "fix": finding.fix,
+        "template": finding.template,
+        "related": finding.related,
+        "file": not finding.sources
+        and graph.is_page(graph.crawl.urls.ids[finding.url])
+        and file_of(graph, finding.url),
+        "line": finding.line,
+        "visits": finding.visits,
+    }
+    return {
+        "check": finding.check,
+        "severity": finding.severity,
+        "url": finding.url,
+        "detail": finding.detail,
+        **{key: value for key, value in where_present.items() if value},
+        **({} if finding.is_new is None else {"is_new": finding.is_new}),
+        "sources": finding.sources,
+        "links": [_link(graph, link) for link in finding.links],
+    }
+
+
+def _link(graph: SiteGraph, link: Link) -> dict[str, object]:
+    file = {"file": file_of(graph, link.source)} if graph.crawl.is_folder else {}
+    return {"source": link.source, **file, "line": link.line, "kind": link.kind, "href": link.href, "text": link.text}
+
+
+def _edit(edit: Edit) -> dict[str, object]:
+    return {name: getattr(edit, name) for name in ("action", "place", "check", "severity", "pages", "visits")}
+
+
+def _scores(audit: Audit, url: str) -> dict[str, object]:
+    tables: dict[str, Mapping[str, float]] = {
+        "link_score": audit.link_scores,
+        "content_score": audit.content_scores,
+        "content_depth": audit.content_depths,
+    }
+    return {name: table.get(url) for name, table in tables.items()}
+
+
+def _page(graph: SiteGraph, url: int) -> dict[str, object]:
+    urls, record = graph.crawl.urls, graph.crawl.records[url]
+    page: dict[str, object] = {
+        "url": urls[url],
+        "status": record.status,
+        "state": record.state,
+        "depth": graph.depths.get(graph.landing(url)),
+        "title": graph.title(url),
+        "content_type": record.content_type or None,
+        "links": [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url],
+    }
+    if url in graph.alias_of:
+        page["alias_of"] = urls[graph.alias_of[url]]
+    if record.redirect is not None:
+        page["redirects_to"] = urls[record.redirect]
+    if record.problem:
+        page["problem"] = record.problem
+    return page
+
+
+def _list(key: str, items: Iterable[object], ending: str = ",") -> Iterator[str]:
+    yield f' "{key}": ['
+    for number, item in enumerate(items):
+        yield f"{',' if number else ''}\n  {_encode(item)}"
+    yield f"\n ]{ending}\n"
+
+
+def _encode(value: object) -> str:
+    return inert(msgspec.json.encode(value).decode())
+
+
+def inert(json: str) -> str:
+    """The same value, in which a CI runner that sees it printed finds no `##[` command."""
+    return json.replace("##", "#\\u0023")
