@@ -2,9 +2,10 @@
 
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
 from itertools import chain
 from pathlib import Path
+from typing import Any, TypeVar
 
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Role
@@ -12,12 +13,15 @@ from sitegraph.model.record import State
 from sitegraph.model.skips import Skip
 from sitegraph.urls import Place, folder_of, folders_above, loose_spelling, stem_of
 
+_T = TypeVar("_T")
+
 
 class SiteGraph:
     """A graph over URL numbers. Its nodes are landings: where a visitor who follows a link ends up."""
 
     def __init__(self, crawl: Crawl) -> None:
         self.crawl = crawl
+        self.derived: dict[object, Any] = {}  # by `per_graph`
         self.alias_of = _aliases(crawl)
         self._moved = self.alias_of.copy()
         for url, record in crawl.records.items():
@@ -228,6 +232,19 @@ class SiteGraph:
     def link_count(self) -> int:
         """Distinct links from one page to another."""
         return sum(map(self.inlinks.__getitem__, self.pages))
+
+
+def per_graph(derive: Callable[[SiteGraph], _T]) -> Callable[[SiteGraph], _T]:
+    """Work a thing out once, for all the checks, pictures and tables that want it."""
+
+    @wraps(derive)
+    def once(graph: SiteGraph) -> _T:
+        if derive not in graph.derived:
+            graph.derived[derive] = derive(graph)
+        result: _T = graph.derived[derive]
+        return result
+
+    return once
 
 
 def _twins(crawl: Crawl) -> set[int]:

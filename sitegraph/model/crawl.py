@@ -91,6 +91,7 @@ class Crawl:
     probe: Probe | None = None
     section: str = ""  # the folder that it was cut down to afterwards
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
+    sampled: dict[str, int] = field(default_factory=dict)  # family of variants or utility pages -> URLs left unread
     notes: list[str] = field(default_factory=list)  # sentences for the summary
     stats: Stats = field(default_factory=Stats)
 

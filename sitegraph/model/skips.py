@@ -19,6 +19,8 @@ class Skip(StrEnum):
     CDN = "cdn"
     PRIVATE = "private-address"
     REDIRECTS = "max-redirects"
+    VARIANT = "variant"
+    UTILITY = "utility"
     TRAP = "trap"
     DEPTH = "depth"
     MAX_PAGES = "max-pages"
@@ -29,6 +31,8 @@ class Skip(StrEnum):
     INTERRUPTED = "interrupted"
 
 
+# A sample of their family led to no new content, so they leave a crawl complete.
+SAMPLED = (Skip.VARIANT, Skip.UTILITY)
 # The site, or our access to it, failed part-way.
 OUTAGES = (Skip.SIGNED_OUT, Skip.REFUSED)
 # A page skipped for one of these reasons makes a crawl incomplete. The weightiest comes first.
@@ -46,6 +50,8 @@ WHY_SKIPPED = {
     Skip.CDN: "served by Cloudflare's scripts",
     Skip.PRIVATE: "at a private address",
     Skip.REDIRECTS: "past --max-redirects",
+    Skip.VARIANT: "more copies of pages that were read",
+    Skip.UTILITY: "more forms and tools like those that were read",
     Skip.TRAP: "in a crawler trap",
     Skip.DEPTH: "past --depth",
     Skip.MAX_PAGES: "past --max-pages",
