@@ -8,6 +8,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.crawl_pair import viewpoint
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of
 from sitegraph.model.links import Link, Role
@@ -99,6 +100,7 @@ def _page(graph: SiteGraph, url: int) -> dict[str, object]:
         "depth": graph.depths.get(graph.landing(url)),
         "title": graph.title(url),
         "content_type": record.content_type or None,
+        "kind": kinds_of(graph).of(url),
         "links": [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url],
     }
     if url in graph.alias_of:
