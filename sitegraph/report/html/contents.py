@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
-from sitegraph.draw.common.names import Names, whole_title
+from sitegraph.draw.common.names import Names
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.titles import whole_title
 from sitegraph.report.html.map import Map, map_of
 from sitegraph.report.html.problems import PageSets, Problem, problems_of
 from sitegraph.report.html.table import Table, numbers, shown, table, texts, urls

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import CHECKS
-from sitegraph.draw.common.names import site_label, whole_title
+from sitegraph.draw.common.names import site_label
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.titles import whole_title
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.scope import covered, not_covered, passed
 from sitegraph.words import clip, count
