@@ -120,6 +120,13 @@ class Options:
     click_goal: int = _audit(3, v.whole(1), "N", "call a page deep if it takes more clicks than this")
     structure: bool = _audit(
         False, v.switch, "", "add link scores, bottlenecks and suggested links to the summary and the JSON")
+    kinds: tuple[tuple[str, tuple[str, ...]], ...] = _audit(
+        (), v.named_patterns(v.kind, "archive=/topics/*"), "KIND=PATTERN",
+        "count the pages that match as content, archive, pagination, variant or utility")
+    segments: tuple[tuple[str, tuple[str, ...]], ...] = _audit(
+        (), v.named_patterns(v.text, "recipes=/cook/*"), "NAME=PATTERN", "put the pages that match in this segment")
+    parents: tuple[tuple[str, str], ...] = _audit(
+        (), v.parents, "'PATTERN URL'", "place the pages that match under this page")
 
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")

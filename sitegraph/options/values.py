@@ -211,6 +211,45 @@ def gradings(value: object) -> tuple[str, ...]:
     return lines
 
 
+def _pairs(value: object, split: Callable[[str], list[str]], example: str) -> list[Any]:
+    """In the order written: from a table, from pairs, or from lines as a flag takes them."""
+    items = value.items() if isinstance(value, Mapping) else listed(value)
+    pairs = [split(item) if isinstance(item, str) else item for item in items]
+    for item, pair in zip(items, pairs, strict=True):
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise ValueError(f"must look like {example}, not {item!r}")
+    return pairs
+
+
+def kind(value: object) -> str:
+    name: str = one_of("content", "archive", "pagination", "variant", "utility")(text(value).lower())
+    return name
+
+
+def named_patterns(read_name: Reader, example: str) -> Reader:
+    """Pairs of a name and its URL patterns."""
+
+    def read(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        pairs = _pairs(value, lambda line: line.split("=", 1), example)
+        for name, patterns in pairs:
+            if re.match(r"[/*]|re:|https?://", str(name)):
+                raise ValueError(f"takes a name and then its patterns, as in {example}, but {name!r} comes first")
+            if not all(isinstance(each, str | re.Pattern) for each in listed(patterns)):
+                raise ValueError(f"must give {name} a pattern or a list of them, not {patterns!r}")
+        return tuple((read_name(name), many(pattern)(patterns)) for name, patterns in pairs)
+
+    return read
+
+
+def parents(value: object) -> tuple[tuple[str, str], ...]:
+    """Pairs of a URL pattern and the page that its pages lie under. Either may hold "=", so a space parts them."""
+    pairs = _pairs(value, lambda line: line.rsplit(maxsplit=1), "'/posts/* /blog/'")
+    for where, parent in pairs:
+        if not isinstance(parent, str) or "*" in parent:
+            raise ValueError(f"takes a pattern and then one page's URL, as in '/posts/* /blog/', not {where} {parent}")
+    return tuple((pattern(where), text(parent)) for where, parent in pairs)
+
+
 def posts(value: object) -> tuple[tuple[str, str], ...]:
     """Pairs of a URL and its encoded form data."""
     pairs = list(value.items()) if isinstance(value, Mapping) else value
