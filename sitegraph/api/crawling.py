@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sitegraph.api.loading import prepare_audit
+from sitegraph.api.loading import prepare_audit, sitemap_of
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.audit.baseline import Baseline
 from sitegraph.crawler.crawler import Crawler
@@ -91,7 +91,7 @@ def carry_out(
     """Run a crawl, saving it as it goes, until it ends or is stopped."""
     writer = plan.writer
     if plan.is_finished:
-        return Sitemap(plan.crawl, writer.path if writer else None, baseline)
+        return sitemap_of(plan.crawl, writer.path if writer else None, baseline)
     if stop is not None and not hasattr(stop, "is_set"):
         raise OptionError(f"stop must be a threading.Event, not {type(stop).__name__}.")
     with hooks.in_force(), interruption() as interrupted, progress_bar(progress) as show:
@@ -108,7 +108,7 @@ def carry_out(
             if interrupted.is_set():
                 raise KeyboardInterrupt from None  # there is nothing yet to return
             raise
-        site = Sitemap(plan.crawl, writer.path if writer else None, baseline)
+        site = sitemap_of(plan.crawl, writer.path if writer else None, baseline)
         if writer:
             writer.finish(site._graph.depths)
         return site
@@ -131,7 +131,7 @@ def _path_or_switch(value: File | bool | None) -> Path | bool:
 
 @contextmanager
 def interruption() -> Iterator[threading.Event]:
-    """Scheduler the first Ctrl-C into a flag, so that the crawl stops between steps and not inside one."""
+    """Turn the first Ctrl-C into a flag, so that the crawl stops between steps and not inside one."""
     interrupted = threading.Event()
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:

@@ -1,15 +1,18 @@
 """The public way to open a saved crawl."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from sitegraph.api.sitemap import File, Sitemap
+from sitegraph.api.tidying import TidiedSitemap
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline, baseline_of, read_json
 from sitegraph.audit.overrides import Overrides
 from sitegraph.errors import OptionError
+from sitegraph.graph.lookup import find_page
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
@@ -19,12 +22,18 @@ from sitegraph.store import database, history
 
 
 def load(
-    path: File | None = None, *, config: File | None = None, baseline: File | Sitemap | None = None, **controls: Any
+    path: File | None = None,
+    *,
+    config: File | None = None,
+    baseline: File | Sitemap | None = None,
+    exclude: str | Iterable[str] = (),
+    **controls: Any,
 ) -> Sitemap:
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
 
     The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
-    Findings that the `baseline` lacks are marked as new.
+    Findings that the `baseline` lacks are marked as new. Pages that match `exclude` are left out of every output,
+    though their links still count for the depths, scores and orphans of the rest.
 
     >>> Sitemap.from_links({"/": ["/gone"]}, statuses={"/gone": 404}).save("example.db", overwrite=True)
     >>> load("example.db").audit(), load("example.db", ignore="broken-link /gone").audit()
@@ -36,11 +45,25 @@ def load(
         read_control(name, None)
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
+    patterns = read_control("exclude", exclude)
     file = history.newest() if path is None else Path(path)
     crawl = database.load(file)
     crawl.options = replace(crawl.options, **chosen)
     inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
-    return Sitemap(crawl, file, prepare_audit(crawl.options, baseline))._made_from(inputs)
+    site = sitemap_of(crawl, file, prepare_audit(crawl.options, baseline))._made_from(inputs)
+    return TidiedSitemap(site, patterns) if patterns else site
+
+
+def sitemap_of(crawl: Crawl, file: Path | None, baseline: Baseline | None) -> Sitemap:
+    """With a note on each parent that the user named in vain. That is no error: a short crawl may not reach it."""
+    site = Sitemap(crawl, file, baseline)
+    graph = site._graph
+    for parent in dict.fromkeys(parent for _, parent in crawl.options.parents):
+        try:
+            find_page(graph, parent)
+        except OptionError as error:
+            graph.crawl = replace(graph.crawl, notes=[*graph.crawl.notes, f"A line of [parents] is unused. {error}"])
+    return site
 
 
 def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline | None:

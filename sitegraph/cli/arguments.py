@@ -145,6 +145,8 @@ def _report(parser: argparse.ArgumentParser) -> None:
     """write the outputs of a saved crawl, with no requests"""
     parser.add_argument("crawl", nargs="?", metavar="CRAWL", help=_CRAWL_HELP)
     _add_reporting(parser)
+    hides = "leave out the pages that match; their links still count for depths and orphans"
+    parser.add_argument("--exclude", action="append", default=argparse.SUPPRESS, metavar="PATTERN", help=hides)
     _add_controls(parser, AUDIT_CONTROLS)
 
 
