@@ -22,7 +22,7 @@ def blocks(body):
 
 def exported(source, *, repeated=True, asides=True, **controls):
     graph = sitegraph.crawl(source, keep_text=True, **controls)._graph
-    lines = b"".join(page_text.chunks(graph, PageText(graph), repeated=repeated, asides=asides)).splitlines()
+    lines = b"".join(page_text.chunks(graph, repeated=repeated, asides=asides)).splitlines()
     return {graph.crawl.scope.short(line["url"]): line for line in map(json.loads, lines)}
 
 
@@ -100,7 +100,7 @@ def test_asides_go_and_code_stays(serve):
 def test_a_crawl_without_text_says_how_to_get_it(serve):
     graph = sitegraph.crawl(serve({"/": page("x")}))._graph
     with pytest.raises(OutputError, match="--keep-text"):
-        page_text.chunks(graph, PageText(graph))
+        page_text.chunks(graph)
 
 
 def test_only_a_page_with_nothing_to_offer_is_thin(serve):

@@ -1,20 +1,19 @@
 """What became of each requested URL, as users read it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 
 from sitegraph.errors import OptionError
-from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.text import PageText
 from sitegraph.masking import masked
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
+from sitegraph.report.columns import In, Row, Site, columns_in
 from sitegraph.urls import canonical
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Row):
     """What became of one requested URL: a page, a redirect, an image, a broken link's target.
+
+    It has each column of the table of pages as an attribute.
 
     >>> from sitegraph import Sitemap
     >>> page = Sitemap.from_links({"/": ["/gone"]}, statuses={"/gone": 404}).pages["/gone"]
@@ -22,23 +21,29 @@ class Page:
     ('broken', 404, 1)
     """
 
-    url: str
-    state: str  # ok, redirect, broken or unverified
-    status: int | None
-    depth: int | None  # fewest clicks from the start page; None if there is no path
-    title: str | None
-    content_type: str | None
-    size: int  # bytes
-    problem: str  # what went wrong, where the status does not tell
-    redirects_to: str | None
-    alias_of: str | None
-    _crawl: Crawl = field(repr=False, compare=False)
-    _text: PageText = field(repr=False, compare=False)
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"Page({', '.join(f'{name}={value!r}' for name, value in self._brief())})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Page) and self._brief() == other._brief()
+
+    def __hash__(self) -> int:
+        return hash(self.url)
+
+    def _brief(self) -> list[tuple[str, object]]:
+        return [(name, getattr(self, name)) for name in (*columns_in(In.JSON | In.JSON_IF_SET), "size")]
+
+    @property
+    def problem(self) -> str:  # type: ignore[override]
+        """What went wrong, where the status does not tell. Otherwise empty."""
+        return super().problem or ""
 
     @property
     def links(self) -> list[Link]:
         """Every link on it, of every kind, in source order."""
-        return self._crawl.links_on(self._crawl.urls.ids[self.url])
+        return self._graph.crawl.links_on(self._id)
 
     @property
     def text(self) -> list[str]:
@@ -47,43 +52,28 @@ class Page:
 
     def blocks(self, *, skip_repeated: bool = False, skip_asides: bool = False) -> list[str]:
         """Its text, less the blocks that repeat across the site, or less what is in brackets."""
-        return self._text.blocks(self._with_text(), repeated=not skip_repeated, asides=not skip_asides)
+        return self._site.text.blocks(self._with_text(), repeated=not skip_repeated, asides=not skip_asides)
 
     @property
-    def words(self) -> int:
+    def words(self) -> int:  # type: ignore[override]
         """How many words it has outside repeated blocks."""
-        return self._text.words(self._with_text())
+        return self._site.text.words(self._with_text())
 
     def _with_text(self) -> int:
-        if not self._crawl.options.keep_text:
+        if not self._graph.crawl.options.keep_text:
             raise OptionError("This crawl did not keep its pages' text. Crawl again with keep_text=True.")
-        return self._crawl.urls.ids[self.alias_of or self.url]
+        return self._graph.alias_of.get(self._id, self._id)
 
 
 class Pages(Mapping[str, Page]):
-    def __init__(self, graph: SiteGraph) -> None:
-        self._graph, self._text = graph, PageText(graph)
+    def __init__(self, site: Site) -> None:
+        self._site, self._graph = site, site.graph
 
     def __getitem__(self, url: str) -> Page:
-        graph, crawl = self._graph, self._graph.crawl
-        number = number_of(crawl, url)
-        if number not in crawl.records or not graph.is_internal(number):
+        number = number_of(self._graph.crawl, url)
+        if number not in self._graph.crawl.records or not self._graph.is_internal(number):
             raise KeyError(url)
-        record, alias_of = crawl.records[number], graph.alias_of.get(number)
-        return Page(
-            crawl.urls[number],
-            record.state.value,
-            record.status,
-            graph.depths.get(graph.landing(number)),
-            graph.title(number),
-            record.content_type or None,
-            record.size,
-            record.problem,
-            None if record.redirect is None else crawl.urls[record.redirect],
-            None if alias_of is None else crawl.urls[alias_of],
-            crawl,
-            self._text,
-        )
+        return Page(self._site, number)
 
     def __iter__(self) -> Iterator[str]:
         return map(self._graph.crawl.urls.__getitem__, self._graph.requested)

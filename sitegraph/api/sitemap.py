@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,7 +18,9 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.importers.links import from_links
 from sitegraph.model.crawl import Crawl, Stats
 from sitegraph.options.config import files_named_by
-from sitegraph.report import files
+from sitegraph.report import files, formats
+from sitegraph.report.columns import In, Site, columns_in
+from sitegraph.report.job import Job
 from sitegraph.report.summary import Line, summarise
 from sitegraph.store import database
 
@@ -28,11 +30,9 @@ if TYPE_CHECKING:
 
     from sitegraph.report.diff import Diff
     from sitegraph.report.explain import Explanation
-    from sitegraph.report.formats import Job
     from sitegraph.report.notebook import Embedded, Picture
 
 File = str | os.PathLike[str]
-_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "jsonl": "extract-text", "htm": "html"}
 
 
 class Sitemap(Mapping[str, tuple[str, ...]]):
@@ -48,7 +48,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         #: The file that the crawl was saved to or loaded from, if any.
         self.path = path
         #: Each same-site URL that was requested.
-        self.pages: Mapping[str, Page] = Pages(self._graph)
+        self.pages: Mapping[str, Page] = Pages(Site(self._graph, self.audit))
         self._inputs = files_named_by(crawl.options.changed())
 
     def _made_from(self, inputs: Iterable[Path]) -> Self:
@@ -141,7 +141,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed."""
         from sitegraph.graph.networkx_view import as_networkx
 
-        return as_networkx(self._graph)
+        return as_networkx(self._graph, partial(Site(self._graph, self.audit).rows, columns_in(In.NETWORKX)))
 
     def audit(self) -> Audit:
         """Findings and the edits that mend them; depths, link scores, bottlenecks and suggested links."""
@@ -247,7 +247,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
         """
         suffix = Path(path).suffix.lower()[1:]
-        if suffix not in ("dot", "svg", "png", "pdf"):
+        if suffix not in ("dot", *formats.PICTURES):
             raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
         self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
 
@@ -260,22 +260,23 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
         ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
         """
-        from sitegraph.report import formats
-
         file = Path(path)
         suffix = file.suffix.lower()[1:]
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
-        format = format or _FORMAT_OF_SUFFIX.get(suffix, suffix)
+        format = format or next((name for name, each in formats.FORMATS.items() if suffix in each.suffixes), suffix)
+        job, writer = Job.of(self._graph, self.audit(), **options), formats.named(format)
 
         def checked(each: Path) -> Path:
             files.check_writable(each)
             self._check_no_input(each)
             if each != file:
-                files.check_ours(each, formats.named(format).is_ours, f"give {file.name} another name")
+                files.check_ours(each, writer.is_ours, f"give {file.name} another name")
             return each
 
-        parts = formats.files(self._job(options), format, checked(file))
+        checked(file)
+        # Nothing goes beside a pipe.
+        parts = writer.spread(job, file) if writer.spread and not files.is_stream(file) else [(file, writer.make(job))]
         return files.write((each if each == file else checked(each), chunks) for each, chunks in parts)
 
     def render(self, format: str, **options: Any) -> bytes:
@@ -288,14 +289,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def stream(self, format: str, **options: Any) -> Iterable[bytes]:
         """What `render` gives, in pieces, so that a long list is never held whole."""
-        from sitegraph.report import formats
-
-        return formats.chunks(self._job(options), format)
-
-    def _job(self, options: Mapping[str, Any]) -> "Job":
-        from sitegraph.report.formats import Job
-
-        return Job.of(self._graph, self.audit(), **options)
+        return formats.named(format).make(Job.of(self._graph, self.audit(), **options))
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""

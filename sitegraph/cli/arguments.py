@@ -9,24 +9,11 @@ from typing import Any, NoReturn
 from sitegraph import __version__
 from sitegraph.errors import OptionError
 from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, flag_of
+from sitegraph.report.formats import FORMATS
 from sitegraph.words import byte_size, did_you_mean
 
 # Each output's default file, if it has one, and its description.
-OUTPUTS = {
-    "svg": ("sitemap.svg", "the picture, with links and tooltips; its .dot source is left beside it"),
-    "png": ("sitemap.png", "the picture"),
-    "pdf": ("sitemap.pdf", "the picture"),
-    "html": ("sitemap.html", "the audit report, as one file that opens offline"),
-    "text": ("-", "each page, then its links"),
-    "json": ("sitemap.json", "pages, findings, edits and skipped URLs"),
-    "csv": ("sitemap.csv", "pages for a spreadsheet; links, images and findings go beside it"),
-    "dot": ("sitemap.dot", "every page and link for Graphviz; with a picture or --view, its source"),
-    "graphml": ("sitemap.graphml", "every page and link for Gephi or yEd"),
-    "markdown": ("sitemap.md", "the edits, for a pull request or a job summary"),
-    "junit": ("sitemap-junit.xml", "the findings as test results"),
-    "xml-sitemap": ("", "an XML sitemap of the indexable pages"),
-    "extract-text": ("", "each page's readable text, as JSON Lines"),
-}
+OUTPUTS = {name: (format.default, format.help) for name, format in FORMATS.items() if format.help}
 DIFF_OUTPUTS = {"json": ("-", "every change"), "markdown": ("-", "the changes, for a pull request")}
 _CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
 _CRAWL_EPILOG = """\
@@ -195,6 +182,6 @@ def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, 
     for name, (default, text) in outputs.items():
         where = "standard output" if default == "-" else default
         settings: dict[str, Any] = {"nargs": "?", "const": True} if default else {}
-        text += f" (default: {where})" * bool(default)
-        group.add_argument(f"--{name}", dest=name, metavar="FILE", help=text, **settings)
+        said = f"{text} (default: {where})" if default else text
+        group.add_argument(f"--{name}", dest=name, metavar="FILE", help=said, **settings)
     return group

@@ -9,9 +9,10 @@ from pathlib import Path
 from sitegraph import draw
 from sitegraph.api.sitemap import Sitemap
 from sitegraph.cli.arguments import OUTPUTS
-from sitegraph.cli.outputs import PICTURES, STDOUT, Output, asked_for, check_ours, check_outputs, show, to_stdout
+from sitegraph.cli.outputs import STDOUT, Output, asked_for, check_ours, check_outputs, show, to_stdout
 from sitegraph.errors import OptionError, SitegraphError
 from sitegraph.report import files, formats
+from sitegraph.report.formats import PICTURES
 from sitegraph.report.summary import Line
 from sitegraph.words import count, printable
 
@@ -94,7 +95,7 @@ def outputs_in(args: Namespace) -> dict[str, Output]:
     style = draw.Style(*(getattr(args, name) for name in _STYLE))
     if args.open and asked.setdefault("html", Output(OUTPUTS["html"][0], is_named=False)).where == STDOUT:
         raise OptionError("--open needs the report in a file. Give --html a file name.")
-    if style != draw.Style() and asked.keys().isdisjoint((*PICTURES, "dot", "html")):
+    if style != draw.Style() and not any(name in PICTURES or formats.named(name).is_styled for name in asked):
         asked["svg"] = Output(OUTPUTS["svg"][0], is_named=False)
     if style.view == "folders" and "dot" in asked:
         raise OptionError("The folders view has no DOT. Drop --dot, or choose --view tree or links.")

@@ -14,7 +14,6 @@ from sitegraph.report.summary import Line
 
 STDOUT = "-"
 _NAMES_OF_STDOUT = ("/dev/stdout", "/dev/fd/1")
-PICTURES = ("svg", "png", "pdf")
 _COLOURS = {"title": "1", "good": "32", "error": "1;31", "warning": "33", "info": "1", "quiet": "2"}
 
 
@@ -48,7 +47,7 @@ def check_outputs(outputs: Mapping[str, Output], inputs: Iterable[object]) -> No
             if each != STDOUT:
                 files.check_writable(Path(each))
         check_ours(name, output)
-        if (suffix := Path(output.where).suffix.lower()[1:]) != name and suffix in (*PICTURES, "html", "xlsx"):
+        if (suffix := Path(output.where).suffix.lower()[1:]) != name and suffix in (*formats.PICTURES, "html", "xlsx"):
             raise OptionError(f"--{name} does not write {suffix.upper()}. Give its file another ending.")
         if output.where == STDOUT and name in ("png", "pdf") and sys.stdout.isatty():
             raise OptionError(f"A {name.upper()} would garble the terminal. Give --{name} a file name, or pipe it.")

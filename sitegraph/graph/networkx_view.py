@@ -14,11 +14,12 @@ from sitegraph.model.crawl import UrlTable
 _Node = TypeVar("_Node")
 
 
-def as_networkx(graph: SiteGraph) -> "nx.DiGraph[str]":
-    """For users: nodes are URLs, with attributes."""
+def as_networkx(graph: SiteGraph, rows_of: Callable[[list[int]], Iterable[dict[str, object]]]) -> "nx.DiGraph[str]":
+    """For users: nodes are URLs, with the columns that have a value, since GraphML has no null."""
     urls, nodes = graph.crawl.urls, graph.nodes()
     edges = _Edges(nodes, graph.successors)
-    attributes = {urls[node]: _attributes(graph, node) for node in nodes}
+    filled = ({name: value for name, value in row.items() if value is not None} for row in rows_of(nodes))
+    attributes = dict(zip(map(urls.__getitem__, nodes), filled, strict=True))
     view = _view(attributes, partial(_by_url, urls, edges.successors), partial(_by_url, urls, edges.predecessors))
     view.graph["start"] = urls[graph.start]
     return view
@@ -43,18 +44,6 @@ def _view(
     view: Any = nx.DiGraph()
     view._node, view._adj, view._pred = nodes, _Adjacency(nodes, successors), _Adjacency(nodes, predecessors)
     return nx.freeze(view)  # type: ignore[no-any-return]
-
-
-def _attributes(graph: SiteGraph, node: int) -> dict[str, object]:
-    record = graph.crawl.records.get(node)
-    attributes = {
-        "state": record.state.value if record else "skipped",
-        "status": record and record.status,
-        "depth": graph.depths.get(node),
-        "title": graph.title(node),
-        "is_page": graph.is_page(node),
-    }
-    return {name: value for name, value in attributes.items() if value is not None}  # GraphML has no null
 
 
 class _Edges:

@@ -1,18 +1,22 @@
 """Every page and link as DOT: data for other tools, with no layout."""
 
+from functools import partial
+
+from sitegraph.audit import Audit
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.palette import RED
 from sitegraph.draw.graphviz.dot import quoted, tooltip
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import State
+from sitegraph.report.columns import In, Site, columns_in
 
 
 def whole_source(graph: SiteGraph) -> str:
     """The pages, the same-site URLs that their links land on, and those links. All in URL order."""
     ids, names = {node: f"n{number}" for number, node in enumerate(graph.nodes())}, Names(graph)
-
+    rows = Site(graph, partial(Audit, graph)).rows(columns_in(In.DOT), ids)
     lines = ["digraph sitegraph {", "rankdir=LR", "node [shape=box]"]
-    lines += (f"{name} [{_attributes(graph, names, node)}]" for node, name in ids.items())
+    lines += (f"{ids[node]} [{_attributes(graph, names, node, row)}]" for node, row in zip(ids, rows, strict=True))
     for page in graph.pages:
         if heads := list(filter(None, map(ids.get, graph.successors(page)))):
             tail = f"{ids[page]} -> "
@@ -20,23 +24,20 @@ def whole_source(graph: SiteGraph) -> str:
     return "\n".join([*lines, "}\n"])
 
 
-def _attributes(graph: SiteGraph, names: Names, node: int) -> str:
-    crawl = graph.crawl
-    url, record = crawl.urls[node], crawl.records.get(node)
-    attributes = [f"label={quoted(crawl.scope.short(url))}"]
+def _attributes(graph: SiteGraph, names: Names, node: int, row: dict[str, object]) -> str:
+    url = graph.crawl.urls[node]
+    attributes = [f"label={quoted(graph.crawl.scope.short(url))}"]
     if link := names.link(url):
         attributes.append(f"URL={quoted(link)}")
     if title := names.title(node):
         attributes.append(f"tooltip={tooltip(title)}")
-    if node in graph.depths:
-        attributes.append(f"depth={graph.depths[node]}")
-    if record is None:
-        return " ".join([*attributes, "state=skipped style=dashed"])
-    if record.status:
-        attributes.append(f"status={record.status}")
-    # Only a redirect that never ends is a landing.
-    state = "loop" if record.state is State.REDIRECT else record.state.value
-    attributes.append(f"state={state}")
-    if record.state in (State.BROKEN, State.REDIRECT):
+    if row["state"] == State.REDIRECT:  # only a redirect that never ends is a landing
+        row["state"] = "loop"
+    for name, value in row.items():
+        if value is not None:
+            attributes.append(f"{name}={quoted(value) if isinstance(value, str) else value}")
+    if node not in graph.crawl.records:
+        attributes.append("style=dashed")
+    elif row["state"] in (State.BROKEN, "loop"):
         attributes.append(f'color="{RED}" fontcolor="{RED}"')
     return " ".join(attributes)

@@ -73,15 +73,12 @@ class Explanation:
             yield from (f"  {where(self._graph, link)} -> {scope.short(link.target)}" for link in self.path)
         elif (record := crawl.records.get(self._id)) and record.is_page:
             yield from ("", "No path of links from the start page was found.")
+        # As the column `links_in` counts them: pages that a visitor can come from.
+        linking = dict.fromkeys(filter(self._is_way_in, self._sources))
         if self._id >= 0:
-            yield from ("", f"Linked from {count(len(self._sources), 'page')}")
-        for source in self._sources[:most]:
-            first, *others = self._links_from(source)
-            through = f" through {scope.short(first.target)}" if first.target != self.url else ""
-            yield f"  {where(self._graph, first)}{through}" + (
-                f" and {count(len(others), 'more link')}" if others else ""
-            )
-        yield from _rest(len(self._sources), most)
+            yield from ("", f"Linked from {count(len(linking), 'page')}", *self._places(list(linking), most))
+        if others := [source for source in self._sources if source not in linking]:
+            yield from ("", f"Embedded or named by {count(len(others), 'URL')}", *self._places(others, most))
         if self.findings:
             yield from ("", count(len(self.findings), "finding"))
         for finding in self.findings[:most]:
@@ -90,6 +87,18 @@ class Explanation:
             fix = f"  -> {scope.short(finding.fix)}" if finding.fix else ""
             yield f"  {finding.check}  {scope.short(finding.url)}  {finding.detail}{place}{fix}"
         yield from _rest(len(self.findings), most)
+
+    def _is_way_in(self, source: int) -> bool:
+        page = self._graph.landing(source)
+        return self._graph.is_page(page) and not self._names.isdisjoint(self._graph.linked(page))
+
+    def _places(self, sources: list[int], most: int | None) -> Iterator[str]:
+        for source in sources[:most]:
+            first, *others = self._links_from(source)
+            through = f" through {self._graph.crawl.scope.short(first.target)}" if first.target != self.url else ""
+            more = f" and {count(len(others), 'more link')}" if others else ""
+            yield f"  {where(self._graph, first)}{through}{more}"
+        yield from _rest(len(sources), most)
 
     def _facts(self) -> Iterator[str]:
         graph, crawl = self._graph, self._graph.crawl

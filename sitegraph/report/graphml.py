@@ -5,19 +5,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 from sitegraph.audit import Audit
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.report.columns import In, Site, columns_in
 from sitegraph.words import printable
 
-_NODE_KEYS = {
-    "label": "string",  # Gephi shows the attribute of this name
-    "title": "string",
-    "state": "string",
-    "status": "int",
-    "is_page": "boolean",
-    "depth": "int",
-    "content_depth": "int",
-    "link_score": "double",
-    "content_score": "double",
-}
+_TYPES = {str: "string", int: "int", float: "double", bool: "boolean"}
 
 
 def chunks(graph: SiteGraph, audit: Audit) -> Iterator[bytes]:
@@ -27,32 +18,20 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[bytes]:
 def _lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     yield _key("complete", "graph", "boolean") + _key("in_template", "edge", "boolean")
-    yield from (_key(name, "node", kind) for name, kind in _NODE_KEYS.items())
+    yield _key("label", "node", "string")  # Gephi shows the attribute of this name
+    columns, urls = columns_in(In.GRAPHML), graph.crawl.urls
+    yield from (_key(name, "node", _TYPES[column.type]) for name, column in columns.items())
     yield f'<graph edgedefault="directed">\n{_data("complete", audit.coverage.complete)}\n'
-    ids = {node: quoteattr(graph.crawl.urls[node]) for node in graph.nodes()}
-    for node, name in ids.items():
-        yield f"<node id={name}>{''.join(map(_data, _NODE_KEYS, _values(graph, audit, node)))}</node>\n"
+    ids = {node: quoteattr(urls[node]) for node in graph.nodes()}
+    for (node, name), row in zip(ids.items(), Site(graph, audit).rows(columns, ids), strict=True):
+        label = _data("label", graph.crawl.scope.short(urls[node]))
+        yield f"<node id={name}>{label}{''.join(map(_data, row, row.values()))}</node>\n"
     marks = [_data("in_template", False), _data("in_template", True)]
     for node, name in ids.items():
         content = set(audit.templates.content_successors(node)) if graph.is_page(node) else set()
         targets = filter(ids.__contains__, graph.successors(node))
         yield "".join(f"<edge source={name} target={ids[to]}>{marks[to not in content]}</edge>\n" for to in targets)
     yield "</graph>\n</graphml>\n"
-
-
-def _values(graph: SiteGraph, audit: Audit, node: int) -> tuple[object, ...]:
-    url, record = graph.crawl.urls[node], graph.crawl.records.get(node)
-    return (
-        graph.crawl.scope.short(url),
-        graph.title(node),
-        record.state.value if record else "skipped",
-        record and record.status,
-        bool(graph.is_page(node)),
-        graph.depths.get(node),
-        audit.content_depths.get(url),
-        audit.link_scores.get(url),
-        audit.content_scores.get(url),
-    )
 
 
 def _key(name: str, owner: str, kind: str) -> str:

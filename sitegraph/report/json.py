@@ -1,6 +1,6 @@
 """A crawl as JSON, one page or finding a line, sorted so that the same site gives the same lists."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -8,10 +8,10 @@ from sitegraph.audit import Audit
 from sitegraph.audit.crawl_pair import viewpoint
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
-from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of
 from sitegraph.model.links import Link, Role
+from sitegraph.report.columns import In, Site, columns_in
 
 
 def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
@@ -30,9 +30,7 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "site_noindex": audit.survey.is_site_noindex,
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
-    has_structure = crawl.options.structure
-    pages = (_page(graph, url) for url in graph.requested)
-    yield from _list("pages", (page | _scores(audit, str(page["url"])) for page in pages) if has_structure else pages)
+    yield from _list("pages", _pages(graph, audit))
     yield from _list("findings", (finding_as_dict(graph, finding) for finding in audit.findings))
     places = {id(finding): place for place, finding in enumerate(audit.findings)}
     yield from _list(
@@ -43,7 +41,7 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if audit.baseline:
         for key, findings in (("fixed", audit.baseline.fixed), ("not_compared", audit.baseline.not_compared)):
             yield from _list(key, ({"check": check, "url": url} for check, url in findings))
-    if has_structure:
+    if crawl.options.structure:
         yield from _list("bottlenecks", (each._asdict() for each in audit.bottlenecks))
         yield from _list("suggested_links", (each._asdict() for each in audit.suggested_links))
     yield from _list("skipped", ({"url": url, "reason": why} for url, why in graph.skipped().items()), "")
@@ -82,34 +80,12 @@ def _edit(edit: Edit) -> dict[str, object]:
     return {name: getattr(edit, name) for name in ("action", "place", "check", "severity", "pages", "visits")}
 
 
-def _scores(audit: Audit, url: str) -> dict[str, object]:
-    tables: dict[str, Mapping[str, float]] = {
-        "link_score": audit.link_scores,
-        "content_score": audit.content_scores,
-        "content_depth": audit.content_depths,
-    }
-    return {name: table.get(url) for name, table in tables.items()}
-
-
-def _page(graph: SiteGraph, url: int) -> dict[str, object]:
-    urls, record = graph.crawl.urls, graph.crawl.records[url]
-    page: dict[str, object] = {
-        "url": urls[url],
-        "status": record.status,
-        "state": record.state,
-        "depth": graph.depths.get(graph.landing(url)),
-        "title": graph.title(url),
-        "content_type": record.content_type or None,
-        "kind": kinds_of(graph).of(url),
-        "links": [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url],
-    }
-    if url in graph.alias_of:
-        page["alias_of"] = urls[graph.alias_of[url]]
-    if record.redirect is not None:
-        page["redirects_to"] = urls[record.redirect]
-    if record.problem:
-        page["problem"] = record.problem
-    return page
+def _pages(graph: SiteGraph, audit: Audit) -> Iterator[dict[str, object]]:
+    urls, rare = graph.crawl.urls, columns_in(In.JSON_IF_SET)
+    columns = columns_in(In.JSON | In.JSON_STRUCTURE if graph.crawl.options.structure else In.JSON) | rare
+    for url, row in zip(graph.requested, Site(graph, audit).rows(columns, graph.requested), strict=True):
+        row["links"] = [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url]
+        yield {name: value for name, value in row.items() if value is not None or name not in rare}
 
 
 def _list(key: str, items: Iterable[object], ending: str = ",") -> Iterator[str]:

@@ -10,9 +10,10 @@ from sitegraph.graph.text import PageText
 from sitegraph.report.json import inert
 
 
-def chunks(graph: SiteGraph, text: PageText, *, repeated: bool = True, asides: bool = True) -> Iterator[bytes]:
+def chunks(graph: SiteGraph, *, repeated: bool = True, asides: bool = True) -> Iterator[bytes]:
     if not graph.crawl.options.keep_text:
         raise OutputError("This crawl did not keep its pages' text. Crawl again with --keep-text.")
+    text = PageText(graph)
     pages = (
         {
             "url": graph.crawl.urls[page],

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.edits.grouping import first_link
-from sitegraph.audit.survey import visits_by_url
 from sitegraph.errors import OutputError
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import place_of
-from sitegraph.graph.text import PageText
 from sitegraph.model.links import Link, Role
+from sitegraph.report.columns import In, Site, columns_in
 from sitegraph.urls import folders_above
 
 Row = tuple[str | int | float | bool | None, ...]
@@ -34,65 +33,12 @@ def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
     return Table(columns, partial(rows, graph, audit))
 
 
-_PAGES = {
-    "url": str,
-    "status": int,
-    "state": str,
-    "title": str,
-    "depth": int,
-    "content_depth": int,
-    "link_score": float,
-    "content_score": float,
-    "links_in": int,
-    "links_out": int,
-    "indexable": bool,
-    "canonical": str,
-    "visits": int,
-    "words": int,
-    "size": int,
-    "content_type": str,
-    "redirects_to": str,
-    "alias_of": str,
-    "problem": str,
-}
+_PAGES = columns_in(In.CSV)
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
-    """Each same-site URL that was requested, apart from the files that pages only embed."""
-    crawl, urls = graph.crawl, graph.crawl.urls
-    visited = {crawl.start, *crawl.known, *crawl.listed}
-    for page in graph.pages:
-        visited.update(graph.linked(page, Role.PAGE | Role.CANONICAL | Role.ALTERNATE))
-    visited.update(hop for url in list(visited) for hop in crawl.chain(url))
-    shown = [number for number in graph.requested if number in visited or crawl.records[number].is_page]
-    visits, has_row = visits_by_url(graph), set(shown)
-    text = PageText(graph) if crawl.options.keep_text else None
-    for number in shown:
-        url, record, is_page = urls[number], crawl.records[number], graph.is_page(number)
-        canonical = graph.canonical_of(number) if is_page else None
-        # So that the column adds up, visits are shown only where they land.
-        passes_visits_on = graph.landing(number) != number and graph.landing(number) in has_row
-        yield (
-            url,
-            record.status,
-            record.state.value,
-            graph.title(number),
-            graph.depths.get(graph.landing(number)),
-            audit.content_depths.get(url),
-            audit.link_scores.get(url),
-            audit.content_scores.get(url),
-            graph.inlinks[number] if graph.landing(number) == number else None,
-            len(graph.successors(number)) if is_page else None,
-            graph.is_indexable(number) if is_page else None,
-            None if canonical is None else urls[canonical],
-            visits.get(url, 0) if crawl.visits_unit and not passes_visits_on else None,
-            text.words(number) if text and is_page else None,
-            record.size,
-            record.content_type or None,
-            None if record.redirect is None else urls[record.redirect],
-            urls[graph.alias_of[number]] if number in graph.alias_of else None,
-            record.problem or None,
-        )
+    site = Site(graph, audit)
+    return (tuple(row.values()) for row in site.rows(_PAGES, site.tabled))
 
 
 _LINKS = {
@@ -213,7 +159,7 @@ def _listed(_: SiteGraph, audit: Audit) -> Iterator[Row]:
 
 
 _TABLES: dict[str, tuple[dict[str, type], Callable[[SiteGraph, Audit], Iterator[Row]]]] = {
-    "pages": (_PAGES, _pages),
+    "pages": ({name: column.type for name, column in _PAGES.items()}, _pages),
     "links": (_LINKS, _links),
     "images": (_IMAGES, _images),
     "findings": (_FINDINGS, _findings),

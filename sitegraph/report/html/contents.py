@@ -1,17 +1,18 @@
 """What the explorer knows: every page, its place on the map, its links and its findings."""
 
 from array import array
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.draw.common.names import Names
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.titles import whole_title
+from sitegraph.report.columns import COLUMNS, Row, Site
+from sitegraph.report.columns import Column as PageColumn
 from sitegraph.report.html.map import Map, map_of
 from sitegraph.report.html.problems import PageSets, Problem, problems_of
-from sitegraph.report.html.table import Table, numbers, shown, table, texts, urls
+from sitegraph.report.html.table import Column, Table, numbers, shown, table, texts, urls
 
 
 class Contents(NamedTuple):
@@ -36,20 +37,19 @@ def contents_of(graph: SiteGraph, audit: Audit) -> Contents:
     names = [shown(titles.get(page, "")) for page in graph.pages]
     page_sets = PageSets(graph)
     problems, tables = problems_of(graph, audit, page_sets)
-    tables["pages"] = _pages(graph, audit, links)
+    tables["pages"] = _pages(graph, audit)
     origin = graph.crawl.scope.origin if graph.crawl.has_address else ""
     return Contents(origin, map_of(graph), names, parents, links, problems, page_sets.lists, tables)
 
 
-def _pages(graph: SiteGraph, audit: Audit, links: Sequence[Sequence[int]]) -> Table:
-    crawl, pages = graph.crawl, graph.pages
-    addresses = [crawl.urls[page] for page in pages]
-    return table(
-        len(pages),
-        url=urls("Page", map(crawl.scope.short, addresses)),
-        title=texts("Title", (whole_title(graph, page) for page in pages)),
-        depth=numbers("Clicks", map(graph.depths.get, pages)),
-        links_in=numbers("Links in", map(graph.inlinks.__getitem__, pages)),
-        links_out=numbers("Links out", map(len, links)),
-        score=numbers("Link score", (round(audit.link_scores.get(url, 0)) for url in addresses)),
-    )
+def _pages(graph: SiteGraph, audit: Audit) -> Table:
+    site, crawl = Site(graph, audit), graph.crawl
+    rows = [Row(site, page) for page in graph.pages]
+    columns = {name: _column(column, map(column.value, rows)) for name, column in COLUMNS.items() if column.label}
+    return table(len(rows), url=urls("Page", (crawl.scope.short(row.url) for row in rows)), **columns)
+
+
+def _column(column: PageColumn[Any], cells: Iterable[Any]) -> Column:
+    if column.type is str:
+        return texts(column.label, (cell or "" for cell in cells))
+    return numbers(column.label, (None if cell is None else round(cell) for cell in cells))

@@ -42,6 +42,8 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const part = (name, heading, ...content) => element("div", { class: name }, element("h4", {}, heading), ...content);
   const pageList = (tag, pages, first) => growingList(tag, pages, (other) => pageItem(other, select), first);
   const findings = findingsOn(page);
+  const others = cellsOf("pages", "links_out")[page] - targets.length; // files, broken links and other sites
+  const linksTo = count(targets.length, "page") + (others ? ` and ${count(others, "other URL")}` : "");
   const distance = `${count(depths[page], "click")} from the start page`;
   return [
     button({ class: "more", onclick: back }, "← Back to the list"),
@@ -57,6 +59,6 @@ function pagePanel({ page, path, sources, targets }, select, back) {
       growingList("ul", findings, (finding) => findingItem(finding, page), 3),
     ),
     part("links-in", `Linked from ${count(sources.length, "page")}`, pageList("ul", sources, 5)),
-    part("links-out", `Links to ${count(targets.length, "page")}`, pageList("ul", targets, 5)),
+    part("links-out", `Links to ${linksTo}`, pageList("ul", targets, 5)),
   ].filter(Boolean);
 }

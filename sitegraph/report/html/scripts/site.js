@@ -1,7 +1,8 @@
 // Questions about the site. A page is its row in the table of pages.
 
 const cellsOf = (table, column) => data.tables[table].columns[column]?.cells ?? [];
-const [paths, titles, depths, scores] = ["url", "title", "depth", "score"].map((column) => cellsOf("pages", column));
+const pageColumns = (...names) => names.map((name) => cellsOf("pages", name));
+const [paths, titles, depths, scores] = pageColumns("url", "title", "depth", "link_score");
 const allPages = paths.map((_, page) => page);
 const pageNumbers = once(() => new Map(paths.map((path, page) => [path, page])));
 const searchTexts = once(() => paths.map((path, page) => `${path} ${titles[page] ?? ""}`.toLowerCase()));

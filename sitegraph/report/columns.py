@@ -1,0 +1,118 @@
+"""Each page column, once. `Page`, the tables and every export read it here, and only when they need it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Flag
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from sitegraph.audit import Audit
+from sitegraph.audit.survey import visits_by_url
+from sitegraph.graph.hierarchy import hierarchy_of
+from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.text import PageText
+from sitegraph.model.links import Role
+
+_T = TypeVar("_T")
+
+# The outputs that hold a column. The JSON has some only where they have a value, and some only with --structure.
+In = Flag("In", "CSV JSON JSON_IF_SET JSON_STRUCTURE NETWORKX GRAPHML DOT")
+_ALL = In.CSV | In.JSON | In.NETWORKX | In.GRAPHML | In.DOT
+_RARE = In.CSV | In.JSON_IF_SET
+_STRUCTURE = In.CSV | In.JSON_STRUCTURE | In.GRAPHML
+
+
+@dataclass(frozen=True)
+class Column(Generic[_T]):
+    type: type  # str, int, float or bool; any value may also be None
+    value: Callable[["Row"], _T]
+    outputs: In = _ALL
+    label: str = ""  # its heading, if the report's table of pages shows it
+
+    def __get__(self, row: "Row | None", _: object) -> _T:
+        return self if row is None else self.value(row)  # type: ignore[return-value]
+
+
+class Site:
+    """What the rows of one crawl share. The audit is put off, since few columns need it."""
+
+    def __init__(self, graph: SiteGraph, audit: Audit | Callable[[], Audit]) -> None:
+        self.graph, self._audit, self.text = graph, audit, PageText(graph)
+
+    @cached_property
+    def audit(self) -> Audit:
+        return self._audit() if callable(self._audit) else self._audit
+
+    def rows(self, columns: dict[str, Column[Any]], urls: Iterable[int]) -> Iterator[dict[str, Any]]:
+        values = [(name, column.value) for name, column in columns.items()]
+        return ({name: value(row) for name, value in values} for row in (Row(self, url) for url in urls))
+
+    @cached_property
+    def tabled(self) -> list[int]:
+        """Each same-site URL that was requested, apart from the files that pages only embed."""
+        graph, crawl = self.graph, self.graph.crawl
+        visited = {crawl.start, *crawl.known, *crawl.listed}
+        for page in graph.pages:
+            visited.update(graph.linked(page, Role.PAGE | Role.CANONICAL | Role.ALTERNATE))
+        visited.update(hop for url in list(visited) for hop in crawl.chain(url))
+        return [url for url in graph.requested if url in visited or crawl.records[url].is_page]
+
+    @cached_property
+    def visits(self) -> dict[int, int]:
+        """So that the column adds up, visits are shown only where they land."""
+        graph, visits, tabled = self.graph, visits_by_url(self.graph), set(self.tabled)
+        ends = (url for url in tabled if graph.landing(url) == url or graph.landing(url) not in tabled)
+        return {url: visits.get(graph.crawl.urls[url], 0) for url in ends} if graph.crawl.visits_unit else {}
+
+
+class Row:
+    """One URL's columns, in the order of the CSV. A new one goes last."""
+
+    __slots__ = ("_graph", "_id", "_is_page", "_landing", "_record", "_site", "_url")
+
+    def __init__(self, site: Site, url: int) -> None:
+        graph = site.graph
+        self._site, self._graph, self._id, self._url = site, graph, url, graph.crawl.urls[url]
+        self._record, self._landing = graph.crawl.records.get(url), graph.landing(url)
+        self._is_page = graph.is_page(url)
+
+    def _address(self, url: int | None) -> str | None:
+        return None if url is None else self._graph.crawl.urls[url]
+
+    def _if_page(self, find: Callable[[int], _T]) -> _T | None:
+        return find(self._id) if self._is_page else None
+
+    def _count_words(self) -> int | None:
+        return self._if_page(self._site.text.words) if self._graph.crawl.options.keep_text else None
+
+    url = Column(str, lambda p: p._url, In.CSV | In.JSON)
+    status = Column(int, lambda p: p._record.status if p._record else None)
+    state = Column(str, lambda p: p._record.state.value if p._record else "skipped")
+    title = Column(str, lambda p: p._graph.title(p._id), _ALL & ~In.DOT, "Title")
+    depth = Column(int, lambda p: p._graph.depths.get(p._landing), label="Clicks")
+    content_depth = Column(int, lambda p: p._site.audit.content_depths.get(p._url), _STRUCTURE)
+    link_score = Column(float, lambda p: p._site.audit.link_scores.get(p._url), _STRUCTURE, "Link score")
+    content_score = Column(float, lambda p: p._site.audit.content_scores.get(p._url), _STRUCTURE)
+    links_in = Column(int, lambda p: p._graph.inlinks[p._id] if p._landing == p._id else None, In.CSV, "Links in")
+    links_out = Column(int, lambda p: len(p._graph.successor_set(p._id)) if p._is_page else None, In.CSV, "Links out")
+    indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), In.CSV)
+    canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), In.CSV)
+    visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
+    words = Column(int, _count_words, In.CSV)
+    size = Column(int, lambda p: p._record.size if p._record else 0, In.CSV)
+    content_type = Column(str, lambda p: (p._record.content_type or None) if p._record else None, In.CSV | In.JSON)
+    redirects_to = Column(str, lambda p: p._address(p._record.redirect) if p._record else None, _RARE)
+    alias_of = Column(str, lambda p: p._address(p._graph.alias_of.get(p._id)), _RARE)
+    problem = Column(str, lambda p: (p._record.problem or None) if p._record else None, _RARE)
+    is_page = Column(bool, lambda p: p._is_page, In.NETWORKX | In.GRAPHML)
+    kind = Column(str, lambda p: str(kinds_of(p._graph).of(p._id)) if p._is_page else None)
+    parent = Column(str, lambda p: p._address(p._if_page(hierarchy_of(p._graph).parent)))
+    section = Column(str, lambda p: p._if_page(hierarchy_of(p._graph).section))
+
+
+COLUMNS: dict[str, Column[Any]] = {name: column for name, column in vars(Row).items() if isinstance(column, Column)}
+
+
+def columns_in(outputs: In) -> dict[str, Column[Any]]:
+    return {name: column for name, column in COLUMNS.items() if column.outputs & outputs}
