@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from sites import Reply, links, page
 
 import sitegraph
-from sitegraph.audit.checks.markup import markup_errors
 from sitegraph.parse.markup import MOST_ERRORS, errors_in
 
 TWO_LINKS = '<a href="/a">a</a>\n<a href="/b">b</a>\n'
@@ -132,11 +131,11 @@ def test_a_template_fault_reads_the_same_on_every_page(serve):
     routes["/c"] = page(head=f"<img src=/>{CANONICAL}")
     routes["/d"] = Reply(page("<div/>"), type="application/xhtml+xml")
     url = serve(routes)
-    found = markup_errors(sitegraph.crawl(url, markup=True)._graph)
+    found = [f for f in sitegraph.crawl(url, markup=True).audit().findings if "markup" in f.check]
     assert sorted((*url.short([f.url]), f.check, f.line, f.detail) for f in found) == [
         ("/a", "harmful-markup", 4, "an unclosed <textarea> hides up to 3 links"),
         ("/a", "markup-error", 3, "</b> matches no open element"),
         ("/b", "harmful-markup", 3, "an unclosed <textarea> hides up to 3 links"),
         ("/c", "harmful-markup", 2, "a stray <img> pushes <title> and <link rel=canonical> out of <head>"),
     ]
-    assert not list(markup_errors(sitegraph.crawl(url)._graph))
+    assert not sitegraph.crawl(url).audit().of("markup-error")

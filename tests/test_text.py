@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from sites import links, page
 
 import sitegraph
-from sitegraph.audit.checks.thin_pages import thin_pages
 from sitegraph.errors import OutputError
-from sitegraph.graph.text import PageText, words_in
+from sitegraph.graph.text import words_in
 from sitegraph.parse import text
 from sitegraph.report import page_text
 
@@ -119,5 +118,5 @@ def test_only_a_page_with_nothing_to_offer_is_thin(serve):
         "/copy": "<link rel=canonical href=/long>A copy",
     }
     url = serve({"/": links(*bodies), **{path: page(body + footer) for path, body in bodies.items()}})
-    graph = sitegraph.crawl(url, keep_text=True)._graph
-    assert [(f.url, f.detail) for f in thin_pages(graph, PageText(graph))] == [(url + "stub", "2 words of its own")]
+    thin = sitegraph.crawl(url, keep_text=True).audit().of("thin-page")
+    assert [(f.url, f.detail) for f in thin.values()] == [(url + "stub", "2 words of its own")]

@@ -2,29 +2,33 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
+from html import escape
+from itertools import chain
 from typing import TypeVar
 
-from sitegraph.audit.absence import passed_checks, why_orphans_may_hide
 from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
+from sitegraph.audit.checks.indexing import once_indexable
+from sitegraph.audit.checks.orphans import unlinked_on_purpose, why_orphans_may_hide
 from sitegraph.audit.checks.sitemaps import Listed, listed_urls
+from sitegraph.audit.context import Context, visits_by_url
 from sitegraph.audit.crawl_pair import Side
-from sitegraph.audit.display import as_table
 from sitegraph.audit.edits.edit import Edit, edits
-from sitegraph.audit.finding import Finding
+from sitegraph.audit.edits.guesses import with_probable_fixes
+from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.overrides import Overrides
-from sitegraph.audit.registry import CHECKS, ORDER, ORPHAN_CHECKS, SEVERITIES
-from sitegraph.audit.survey import survey, visits_by_url, weighed
+from sitegraph.audit.registry import CHECKS, ORPHAN_CHECKS, SEVERITIES, run_checks
 from sitegraph.errors import OptionError
 from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
-from sitegraph.graph.coverage import coverage
-from sitegraph.graph.menus import Menus
+from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
 from sitegraph.urls import origin_of
-from sitegraph.words import count, did_you_mean
+from sitegraph.words import count, did_you_mean, printable
 
 _Value = TypeVar("_Value")
+_MOST_ROWS = 25  # in Jupyter
 
 
 class Audit:
@@ -38,22 +42,26 @@ class Audit:
 
     def __init__(self, graph: SiteGraph, baseline: Baseline | None = None) -> None:
         self._graph, crawl = graph, graph.crawl
-        self.coverage = coverage(graph)
-        self.templates = Menus(graph)
+        self.context = Context(graph)
+        self.coverage = self.context.coverage
+        self.menus = menus_of(graph)
         #: Pages further than this many clicks from the start page are deep.
         self.click_goal: int = crawl.options.click_goal
         self._visits = visits_by_url(graph)
         baseline = baseline and baseline.at(origin_of(crawl.urls[graph.start]))
-        self.survey = survey(graph, self.coverage, self.click_goal, bool(baseline and baseline.was_indexable))
-        found = self.survey.findings
-        kept = [weighed(finding, self.templates, self._visits) for finding in Overrides(crawl.options).apply(found)]
-        kept.sort(key=lambda finding: (ORDER[finding.check], -finding.visits, -len(finding.sources), finding.url))
+        #: What each check that was run found, whatever is ignored.
+        self.found_by = run_checks(self.context)
+        found = with_probable_fixes(graph, list(chain.from_iterable(self.found_by.values())))
+        if baseline and baseline.was_indexable:
+            found = list(map(once_indexable, found))
+        kept = list(map(self._weighed, Overrides(crawl.options).apply(found)))
+        kept.sort(key=lambda each: (CHECKS[each.check].order, -each.visits, -len(each.sources), each.url))
         #: Every finding: by check, then the most visited and the most linked first.
         self.findings: list[Finding] = kept
         #: How many findings of each check the `ignore` control left out.
         self.ignored: Counter[str] = Counter(f.check for f in found) - Counter(f.check for f in kept)
         #: Known pages that are meant to have no links to them, such as `404.html`.
-        self.unlinked: list[str] = self.survey.unlinked_on_purpose
+        self.unlinked: list[str] = unlinked_on_purpose(self.context)
         #: False when nothing but links says which pages exist. Then no orphans is no good news.
         self.can_detect_orphans: bool = any(map(graph.is_inside, crawl.known))
         #: What is `new`, `fixed` and `not_compared`, if there was a baseline.
@@ -62,6 +70,12 @@ class Audit:
             side = Side(graph, self, {})
             self.findings = marked(baseline, side, kept)
             self.baseline = compared(baseline, side, self.findings)
+
+    def _weighed(self, finding: Finding) -> Finding:
+        """With its template and its visits."""
+        template = self.menus.holding(finding.sources)
+        visits = sum(self._visits.get(url, 0) for url in {finding.url, *finding.sources}) if self._visits else 0
+        return replace(finding, template=template, visits=visits) if template or visits else finding
 
     def of(self, check: str) -> dict[str, Finding]:
         """The findings of one check, by URL."""
@@ -80,13 +94,13 @@ class Audit:
         found = [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
         if self.coverage.has_site_failed:
             start = self._graph.crawl.urls[self._graph.start]
-            found.append(Finding("outage", start, self.coverage.cause, severity="error"))
+            found.append(Finding(start, self.coverage.cause, check="outage", severity=Severity.ERROR))
         return found
 
     @cached_property
     def edits(self) -> list[Edit]:
         """The findings, grouped by the edit that mends them. The most valuable comes first."""
-        return edits(self._graph, self.templates, self.findings, self._visits)
+        return edits(self._graph, self.findings, self._visits)
 
     @property
     def broken_links(self) -> dict[str, Finding]:
@@ -112,12 +126,14 @@ class Audit:
     @cached_property
     def orphan_doubt(self) -> str:
         """Why there may be orphans beyond those that were found, as a clause. Empty if there cannot be."""
-        return why_orphans_may_hide(self._graph, self.coverage)
+        return why_orphans_may_hide(self.context)
 
     @cached_property
     def passed(self) -> list[str]:
         """The checks that were made on the whole site and found nothing, other than those for orphans."""
-        return passed_checks(self._graph, self.coverage, self.survey)
+        clear = {name for name, found in self.found_by.items() if not found and name not in ORPHAN_CHECKS}
+        made = CHECKS.values() if self.coverage.is_whole else ()
+        return [check.name for check in made if check.name in clear and check.can_pass(self.context)]
 
     @cached_property
     def listed(self) -> list[Listed]:
@@ -132,7 +148,7 @@ class Audit:
     @cached_property
     def content_depths(self) -> dict[str, int]:
         """The same for a visitor who never uses a menu or a footer."""
-        return self._by_url(self._graph.depths_by(self.templates.content_successors))
+        return self._by_url(self._graph.depths_by(self.menus.content_successors))
 
     @cached_property
     def link_scores(self) -> dict[str, float]:
@@ -146,7 +162,7 @@ class Audit:
         """The same without the links of menus and footers."""
         from sitegraph.graph.pagerank import link_scores
 
-        return self._by_url(link_scores(self._graph, self.templates.content_successors))
+        return self._by_url(link_scores(self._graph, self.menus.content_successors))
 
     @cached_property
     def bottlenecks(self) -> list[Bottleneck]:
@@ -160,7 +176,7 @@ class Audit:
             return []
         ids = self._graph.crawl.urls.ids
         orphans = [ids[url] for url in self.orphans]
-        return suggested_links(self._graph, self.templates, orphans, self.click_goal)
+        return suggested_links(self._graph, orphans, self.click_goal)
 
     def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
         return {self._graph.crawl.urls[page]: values[page] for page in self._graph.pages if page in values}
@@ -174,4 +190,14 @@ class Audit:
         return f"<Audit: {self.tally() or 'no findings'}>"
 
     def _repr_html_(self) -> str:
-        return as_table(self.edits, self.tally())
+        rows = [("th", "severity", "check", "edit", "where", "pages")]
+        rows += (("td", e.severity, e.check, e.action, e.place, f"{e.pages:,}") for e in self.edits[:_MOST_ROWS])
+        body = "".join(f"<tr>{''.join(_cell(tag, text) for text in cells)}</tr>" for tag, *cells in rows)
+        rest = f" The table leaves out {count(more, 'edit')}." if (more := len(self.edits) - _MOST_ROWS) > 0 else ""
+        # The classes keep MathJax from reading a site's dollar signs as formulas.
+        table = f'<table class="tex2jax_ignore mathjax_ignore">{body}</table>'
+        return f"{table}<p>Found {self.tally()}.{rest}</p>" if self.edits else "<p>No findings.</p>"
+
+
+def _cell(tag: str, text: str) -> str:
+    return f'<{tag} style="text-align:left">{escape(printable(text))}</{tag}>'

@@ -10,8 +10,8 @@ import webencodings
 
 from sitegraph.audit.crawl_pair import Side, Sighting, viewpoint
 from sitegraph.audit.finding import Finding
-from sitegraph.audit.fixed import compare
-from sitegraph.audit.registry import INDEXABLE_CHECKS
+from sitegraph.audit.registry import compare
+from sitegraph.audit.witness import Witness
 from sitegraph.errors import OptionError
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import masked
@@ -20,6 +20,12 @@ from sitegraph.words import count
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
+
+# Of the checks that a report with no `site_noindex` can hold, those that only an indexable page fails.
+_OF_INDEXABLE_PAGES = (
+    *("missing-title", "duplicate-page", "duplicate-title", "deep-page", "dead-end", "thin-page"),
+    *("sitemap-omission", "script-only-page", "script-only-links", "orphan-page"),
+)
 
 
 class Baseline(NamedTuple):
@@ -77,7 +83,7 @@ class _Report(msgspec.Struct):
 
 def baseline_of(name: str, graph: SiteGraph, audit: "Audit") -> Baseline:
     sightings = list(map(Side(graph, audit, {}).sighting, audit.findings))
-    origin, was_indexable = origin_of(graph.crawl.urls[graph.start]), not audit.survey.is_site_noindex
+    origin, was_indexable = origin_of(graph.crawl.urls[graph.start]), not audit.context.is_site_noindex
     return Baseline(name, origin, sightings, was_indexable, viewpoint(graph.crawl), audit)
 
 
@@ -101,9 +107,8 @@ def read_json(path: Path) -> Baseline:
 def _was_indexable(report: _Report) -> bool:
     if report.site_noindex is not None:
         return not report.site_noindex
-    # Where the report does not say, a finding that only an indexable page can have shows it.
     is_start_barred = any(f.check == "sitemap-not-indexable" and f.url == report.start for f in report.findings)
-    return not is_start_barred and any(f.check in (*INDEXABLE_CHECKS, "orphan-page") for f in report.findings)
+    return not is_start_barred and any(f.check in _OF_INDEXABLE_PAGES for f in report.findings)
 
 
 def marked(baseline: Baseline, side: Side, findings: list[Finding]) -> list[Finding]:
@@ -115,6 +120,6 @@ def marked(baseline: Baseline, side: Side, findings: list[Finding]) -> list[Find
 
 def compared(baseline: Baseline, side: Side, findings: list[Finding]) -> Comparison:
     """`findings` have been marked."""
-    verdicts = compare(baseline.sightings, side, is_alike=baseline.viewpoint in (None, viewpoint(side.crawl)))
+    verdicts = compare(baseline.sightings, Witness(side, is_alike=baseline.viewpoint in (None, viewpoint(side.crawl))))
     fixed, not_compared = (sorted({baseline.sightings[place].keys[0] for place in places}) for places in verdicts)
     return Comparison(baseline.name, [f for f in findings if f.is_new], fixed, baseline.audit, not_compared)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitegraph.audit.finding import Finding
@@ -88,7 +89,8 @@ class Side:
     @cached_property
     def found(self) -> set[tuple[str, str]]:
         """The keys of its findings, the ignored ones too: to ignore a fault is not to fix it."""
-        return {key for finding in self.audit.survey.findings for key in self.sighting(finding).keys}
+        findings = chain.from_iterable(self.audit.found_by.values())
+        return {key for finding in findings for key in self.sighting(finding).keys}
 
     def has(self, sighting: Sighting) -> bool:
         return not self.found.isdisjoint(sighting.keys)

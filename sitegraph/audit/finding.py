@@ -2,9 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum
 
-from sitegraph.audit.registry import CHECKS
 from sitegraph.model.links import Link
+from sitegraph.model.record import Failure
+
+
+class Severity(StrEnum):
+    """The worst comes first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
 
 
 def _no_links(_pages: Iterable[str]) -> Iterator[Link]:
@@ -17,28 +26,26 @@ class Finding:
 
     >>> from sitegraph import Sitemap
     >>> [finding] = Sitemap.from_links({"https://example.com/": ["/gone"]}, statuses={"/gone": 404}).audit().findings
-    >>> finding.check, finding.severity, finding.sources
-    ('broken-link', 'error', ('https://example.com/',))
+    >>> finding.check, finding.status, finding.sources
+    ('broken-link', 404, ('https://example.com/',))
     """
 
-    check: str  # a stable name, such as "broken-link"
     url: str
     detail: str  # what is wrong, such as "404"
     sources: tuple[str, ...] = ()  # every page whose link is to be edited
     # Unpacking a link that every page holds is slow, so it is done only for the pages asked about.
     find_links: Callable[[Iterable[str]], Iterator[Link]] = field(default=_no_links, repr=False, compare=False)
     _: KW_ONLY
-    severity: str = ""  # error, warning or info; by default its check's
+    check: str = ""  # a stable name, such as "broken-link"
+    severity: Severity = Severity.INFO
+    status: int | None = None  # the status code, where that is the fault
+    failure: Failure | None = None  # or else what kept the page from coming
     fix: str = ""  # the URL to use instead, where that is known or probable
     template: str = ""  # the path of the section whose template holds the link
     related: tuple[str, ...] = ()  # the rest of an island, or a few pages that it duplicates
     line: int | None = None  # of a fault in the page itself
     visits: int = 0  # to the URL and its sources, by the `urls` lists
     is_new: bool | None = None  # None without a baseline
-
-    def __post_init__(self) -> None:
-        if not self.severity:
-            object.__setattr__(self, "severity", CHECKS[self.check].severity)
 
     @property
     def links(self) -> list[Link]:

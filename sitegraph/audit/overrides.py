@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitegraph.audit.finding import Finding
+from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.registry import CHECKS
 from sitegraph.errors import OptionError
 from sitegraph.options.table import Options
@@ -30,7 +30,7 @@ class Overrides:
     def __init__(self, options: Options) -> None:
         self._ignored = [_selector("--ignore", which) for which in options.ignore]
         rules = (rule.rpartition("=") for rule in options.severity)
-        self._grades = [(_selector("--severity", which), level.strip()) for which, _, level in rules]
+        self._grades = [(_selector("--severity", which), Severity(level.strip())) for which, _, level in rules]
         self._grades.sort(key=lambda grade: (grade[0].urls is not None, grade[0].check != ""))
 
     def apply(self, findings: list[Finding]) -> list[Finding]:

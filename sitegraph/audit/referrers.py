@@ -2,23 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
 
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import ROLE_OF_KIND, Link, Role
 
 VISITED = Role.PAGE | Role.ASSET | Role.NEXT  # what a visitor's browser asks for
-
-
-class Fault(NamedTuple):
-    """What is wrong with linking to a URL."""
-
-    check: str
-    detail: str
-    fix: str = ""
 
 
 def linking_to(graph: SiteGraph, targets: Iterable[int], roles: int) -> dict[int, list[int]]:
@@ -33,13 +25,12 @@ def linking_to(graph: SiteGraph, targets: Iterable[int], roles: int) -> dict[int
 
 
 def findings_for(
-    graph: SiteGraph, faults: Mapping[int, Fault], roles: int, sources: Mapping[int, list[int]] | None = None
+    graph: SiteGraph, faults: Mapping[int, Finding], roles: int, sources: Mapping[int, list[int]] | None = None
 ) -> Iterator[Finding]:
-    """A finding for each faulty URL that is linked in these roles: from anywhere, or from these `sources`."""
+    """The finding of each faulty URL that is linked in these roles: from anywhere, or from these `sources`."""
     locator = Locator(graph, set(faults), roles, attrgetter("target"))
     for target, pages in (linking_to(graph, faults, roles) if sources is None else sources).items():
-        url = graph.crawl.urls[target]
-        yield locator.finding(faults[target], url, pages, url)
+        yield locator.with_links(faults[target], pages, graph.crawl.urls[target])
 
 
 class Locator:
@@ -49,12 +40,11 @@ class Locator:
         self._graph, self._targets, self._roles, self._key_of = graph, targets, roles, key_of
         self._links: dict[int, dict[Hashable, list[Link]]] = {}
 
-    def finding(self, fault: Fault, url: str, sources: list[int], key: Hashable) -> Finding:
+    def with_links(self, finding: Finding, sources: list[int], key: Hashable) -> Finding:
         urls = self._graph.crawl.urls
         # A page and its aliases are one place to edit.
         by_page = {urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
-        find = partial(self._find, by_page, key)
-        return Finding(fault.check, url, fault.detail, tuple(sorted(by_page)), find, fix=fault.fix)
+        return replace(finding, sources=tuple(sorted(by_page)), find_links=partial(self._find, by_page, key))
 
     def _find(self, sources: dict[str, int], key: Hashable, pages: Iterable[str]) -> Iterator[Link]:
         for page in filter(sources.__contains__, pages):

@@ -1,11 +1,11 @@
-"""Template links: those of menus and footers, known by their repetition across the site or a section."""
+"""Menu links: those that a template repeats across the site or a section, as in menus and footers."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
-from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.links import Role
 from sitegraph.urls import folders_above, path_of
 
@@ -13,9 +13,13 @@ _SAMPLE = 100  # pages that speak for a section
 _CLOSE_SAMPLE = 7  # pages whose links are counted one by one
 
 
-def _is_repeated(linking: int, pages: int) -> bool:
+def is_repeated(linking: int, pages: int) -> bool:
     """All of five pages, eight of ten, or just over half of many."""
     return linking >= 2.5 + pages / 2
+
+
+def is_in_site_menu(graph: SiteGraph, landing: int) -> bool:
+    return is_repeated(graph.inlinks[landing], len(graph.pages))
 
 
 class Menus:
@@ -26,11 +30,11 @@ class Menus:
 
     def holding(self, pages: Sequence[str]) -> str:
         """The path of the widest section whose template holds a link that these pages have, or ""."""
-        if not _is_repeated(len(pages), len(pages)):
+        if not is_repeated(len(pages), len(pages)):
             return ""
         for folder in reversed(folders_above(pages[len(pages) // 2])):
             inside = sum(page.startswith(folder) for page in pages)
-            if inside >= 0.8 * len(pages) and _is_repeated(inside, len(self._range_of(folder))):
+            if inside >= 0.8 * len(pages) and is_repeated(inside, len(self._range_of(folder))):
                 return path_of(folder)
         return ""
 
@@ -57,13 +61,13 @@ class Menus:
         """The landings that a section's pages keep linking to, each with how often a page usually does."""
         if folder not in self._menus:
             graph, places = self._graph, self._range_of(folder)
-            if not _is_repeated(len(places), len(places)):
+            if not is_repeated(len(places), len(places)):
                 return {}
             sample = [graph.pages[at] for at in _spread(places, _SAMPLE)]
             linking: Counter[int] = Counter()
             for page in sample:
                 linking.update(set(graph.landings(graph.linked(page, Role.CLICK))))
-            repeated = [target for target, pages in linking.items() if _is_repeated(pages, len(sample))]
+            repeated = [target for target, pages in linking.items() if is_repeated(pages, len(sample))]
             counted = [self._mentions(page) for page in _spread(sample, _CLOSE_SAMPLE)] if repeated else []
             self._menus[folder] = {t: median_low([n[t] for n in counted if t in n] or [1]) for t in repeated}
         return self._menus[folder]
@@ -77,6 +81,9 @@ class Menus:
         """Where a folder's pages stand in `graph.pages`, which is in URL order."""
         pages, key = self._graph.pages, self._urls.__getitem__
         return range(bisect_left(pages, folder, key=key), bisect_left(pages, folder + "\x7f", key=key))
+
+
+menus_of = per_graph(Menus)
 
 
 def _spread(items: Sequence[int], most: int) -> Sequence[int]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from sitegraph.graph.menus import Menus
+from sitegraph.graph.menus import menus_of
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
@@ -30,9 +30,9 @@ class Suggestion(NamedTuple):
     adopted: tuple[str, ...]  # orphans that it gives a path
 
 
-def suggested_links(graph: SiteGraph, templates: Menus, orphans: Collection[int], goal: int) -> list[Suggestion]:
+def suggested_links(graph: SiteGraph, orphans: Collection[int], goal: int) -> list[Suggestion]:
     """No two help the same page, so each has its effect whether or not the others are made."""
-    finder = _Finder(graph, templates, set(orphans), goal)
+    finder = _Finder(graph, set(orphans), goal)
     candidates = filter(None, map(finder.best_link_to, finder.targets()))
     chosen: list[Suggestion] = []
     helped: set[str] = set()
@@ -57,8 +57,8 @@ def _shelf(url: str) -> str:
 
 
 class _Finder:
-    def __init__(self, graph: SiteGraph, templates: Menus, orphans: set[int], goal: int) -> None:
-        self._graph, self._templates, self._orphans, self._goal = graph, templates, orphans, goal
+    def __init__(self, graph: SiteGraph, orphans: set[int], goal: int) -> None:
+        self._graph, self._menus, self._orphans, self._goal = graph, menus_of(graph), orphans, goal
         self._urls, self._depths = graph.crawl.urls, graph.depths
         self._deep = {page for page in graph.pages if self._depths.get(page, 0) > goal}
 
@@ -95,9 +95,7 @@ class _Finder:
         while (ancestor := self._parents.get(ancestor, graph.start)) != graph.start:
             if self._depths[ancestor] < self._goal:
                 related.append((ancestor, "is on the way to the target"))
-        related += (
-            (target, "is one that the target links to") for target in self._templates.content_successors(page)[:3]
-        )
+        related += ((target, "is one that the target links to") for target in self._menus.content_successors(page)[:3])
         if heads[:1] == [graph.start]:
             related.append((graph.start, _HEADS))
         for source, reason in related:

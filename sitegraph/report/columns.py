@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from sitegraph.audit import Audit
-from sitegraph.audit.survey import visits_by_url
+from sitegraph.audit.context import visits_by_url
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph

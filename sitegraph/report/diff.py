@@ -1,31 +1,16 @@
 """The comparison of two crawls, for a terminal, as Markdown or as JSON."""
 
 import json
-from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from sitegraph.audit.crawl_pair import Side, viewpoint
+from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.finding import Finding
-from sitegraph.audit.fixed import compare
-from sitegraph.audit.registry import CHECKS
-from sitegraph.diff.causes import Step, Trace, trace
-from sitegraph.diff.changes import Change, PageChanges, page_changes
+from sitegraph.diff import Cause, Changes
+from sitegraph.diff.changes import Change
 from sitegraph.options.table import CONTROLS, flag_of
 from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
-
-
-class Cause(NamedTuple):
-    """One edit, and the pages that it affected."""
-
-    edit: str  # "removed-link", "added-link", "changed-redirect", "broken-page" or "restored-page"
-    source: str
-    target: str
-    effect: str  # "cut-off", "deeper", "reached" or "nearer"
-    pages: list[str]
-
 
 _EDITS = {
     "removed-link": "removing the link {source} -> {target}",
@@ -42,36 +27,8 @@ _EFFECTS = {
 }
 
 
-class Diff:
+class Diff(Changes):
     """What changed from one crawl to another. `print()` it, or read its lists."""
-
-    def __init__(self, old: Side, new: Side) -> None:
-        self._old, self._new = old, new
-        worse, better = trace(old, new), trace(new, old)
-        pages = page_changes(old, new, worse.lost, better.lost)
-        self.added: list[str] = pages.added
-        #: Pages that answered before and are broken now.
-        self.gone: list[str] = pages.gone
-        self.moved: list[Change] = pages.moved
-        #: Pages that no path of links leads to any more. They may well still exist.
-        self.cut_off: list[str] = pages.cut_off
-        #: Pages that one of the crawls never visited.
-        self.not_compared: list[str] = pages.not_compared
-        self.status_changes: list[Change] = pages.status
-        self.depth_changes: list[Change] = pages.depth
-        new_findings, unplaced = _only_in(new, old, absent=_newcomers(old, new, pages, better))
-        fixed_findings, unsettled = _only_in(old, new)
-        self.new_findings: list[Finding] = [_graded(each, old, new) for each in new_findings]
-        self.fixed_findings: list[Finding] = fixed_findings
-        #: Findings of one crawl whose fault the other neither found nor saw to be absent.
-        self.findings_not_compared: dict[str, list[Finding]] = {"old": unsettled, "new": unplaced}
-        renamed = {str(url) for change in self.moved for url in change[1:]}
-        self.causes: list[Cause] = [
-            *_causes(worse.unreached, "cut-off", renamed),
-            *_causes(worse.deeper, "deeper", renamed),
-            *_causes(better.unreached, "reached", renamed),
-            *_causes(better.deeper, "nearer", renamed),
-        ]
 
     def __str__(self) -> str:
         return self.to_text()
@@ -167,48 +124,6 @@ class Diff:
             "Not compared: one crawl never visited them": list(map(name, self.not_compared)),
         }
         return ((f"{title} ({len(items):,})", items) for title, items in sections.items() if items)
-
-
-def _only_in(one: Side, other: Side, absent: Container[str] = ()) -> tuple[list[Finding], list[Finding]]:
-    """The findings of one crawl that the other rules out, and those of which it cannot say."""
-    findings, is_alike = one.audit.findings, viewpoint(one.crawl) == viewpoint(other.crawl)
-    verdicts = compare(map(one.sighting, findings), other, is_alike=is_alike, absent=absent)
-    return [findings[place] for place in verdicts.ruled_out], [findings[place] for place in verdicts.not_compared]
-
-
-def _graded(finding: Finding, old: Side, new: Side) -> Finding:
-    """As against a baseline, it is an error that a site has turned noindex where it stands."""
-    is_plain = finding.check == "site-noindex" and finding.severity == CHECKS[finding.check].severity
-    return (
-        replace(finding, severity="error") if is_plain and old.crawl.scope.origin == new.crawl.scope.origin else finding
-    )
-
-
-def _newcomers(old: Side, new: Side, pages: PageChanges, better: Trace) -> set[str]:
-    """URLs that have joined the site, and so bring only new findings. Those that a failure had hidden have not."""
-    if viewpoint(old.crawl) != viewpoint(new.crawl):
-        return set()
-    arrived = {*pages.added, *(str(change.new) for change in pages.moved)}
-    for step, behind in better.unreached.items():
-        if step.kind == "page" and not old.is_removed(step.source):
-            arrived.difference_update(behind)
-    if old.audit.coverage.is_whole:  # such as a new stylesheet
-        arrived.update(
-            new.urls[url] for url, record in new.crawl.records.items() if record.is_read and not record.is_page
-        )
-    return {url for url in arrived if url not in old.ids}
-
-
-def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:
-    is_worse = effect in ("cut-off", "deeper")
-    link, page = ("removed-link", "broken-page") if is_worse else ("added-link", "restored-page")
-    edits = {"link": link, "page": page, "redirect": "changed-redirect"}
-    causes = [
-        Cause(edits[step.kind], step.source, step.target, effect, sorted(affected))
-        for step, pages in steps.items()
-        if (affected := set(pages) - renamed)
-    ]
-    return sorted(causes, key=lambda cause: (-len(cause.pages), cause.source, cause.target))
 
 
 def _first(items: list[str], most: int) -> list[str]:

@@ -28,7 +28,7 @@ def _lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"<node id={name}>{label}{''.join(map(_data, row, row.values()))}</node>\n"
     marks = [_data("in_template", False), _data("in_template", True)]
     for node, name in ids.items():
-        content = set(audit.templates.content_successors(node)) if graph.is_page(node) else set()
+        content = set(audit.menus.content_successors(node)) if graph.is_page(node) else set()
         targets = filter(ids.__contains__, graph.successors(node))
         yield "".join(f"<edge source={name} target={ids[to]}>{marks[to not in content]}</edge>\n" for to in targets)
     yield "</graph>\n</graphml>\n"

@@ -27,7 +27,7 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "notes": crawl.notes,
         "unlinked_on_purpose": audit.unlinked,
         "viewpoint": viewpoint(crawl),
-        "site_noindex": audit.survey.is_site_noindex,
+        "site_noindex": audit.context.is_site_noindex,
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
     yield from _list("pages", _pages(graph, audit))

@@ -42,7 +42,7 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
 
 def _verdict(audit: Audit) -> str:
     findings, new = (audit.baseline.new, "new ") if audit.baseline else (audit.findings, "")
-    counts = Counter(finding.severity for finding in findings)
+    counts = Counter[str](finding.severity for finding in findings)
     nouns = {"error": "error", "warning": "warning", "info": "remark"}
     said = ", ".join(count(counts[severity], new + noun) for severity, noun in nouns.items() if counts[severity])
     if not audit.coverage.complete:

@@ -63,7 +63,7 @@ def _links(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     for page, links in _links_by_page(graph):
         source = graph.crawl.urls[page]
         if folders != (folders := folders_above(source)):  # the pages of one folder have the same templates
-            in_template = cache(lambda url, page=page: bool(audit.templates.section(page, graph.landing(ids[url]))))
+            in_template = cache(lambda url, page=page: bool(audit.menus.section(page, graph.landing(ids[url]))))
         for own_name, target, href, kind, text, rel, fragment, line in links:
             if kind not in ("image", "guess") and not (fragment and target == own_name):
                 is_shared = in_template(target) if kind == "hyperlink" else None

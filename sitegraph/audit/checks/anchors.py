@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from operator import attrgetter
 from urllib.parse import unquote
 
+from sitegraph.audit.check import Check
+from sitegraph.audit.context import Context
+from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.edits.guesses import probable_anchors
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.referrers import Fault, Locator
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.referrers import Locator
+from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
 from sitegraph.model.packing import unpack
@@ -17,8 +21,24 @@ from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
 _LINE_RANGE = re.compile(r"(L?\d+)-L?\d+")
 
 
-def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
-    crawl = graph.crawl
+def _is_anchor_sound(now: Witness, old: Sighting) -> bool:
+    url, _, fragment = old.url.partition("#")
+    record = now.crawl.records.get(now.side.landing(url))
+    is_whole = record is not None and record.is_page and not record.is_partial
+    if record and record.anchors and is_whole and now.is_alike and now.lands_for_good(url):
+        return now.were_seen(old.sources) or unquote(fragment) in unpack(record.anchors)
+    target = {now.side.ids.get(url, -1)}
+    pages = (page for page in map(now.read, old.sources) if page is not None)
+    links = (link for page in pages for link in now.crawl.links_on(page, target))
+    return now.were_seen(old.sources) and all(link.fragment != fragment for link in links)
+
+
+@Check("broken-anchor", Severity.WARNING, order=40, noun="broken anchor", edit="Fix the anchor in {}",
+       why="The link opens the top of the page instead of the part that it names.",
+       remedy="Correct what follows the #, or give that part its id back.", can_pass=lambda _: True,
+       is_fixed=_is_anchor_sound)  # fmt: skip
+def broken_anchors(site: Context) -> Iterator[Finding]:
+    graph, crawl = site.graph, site.crawl
     wanted: dict[int, set[str]] = defaultdict(set)
     for record in crawl.records.values():
         if record.fragments:
@@ -38,8 +58,8 @@ def broken_anchors(graph: SiteGraph) -> Iterator[Finding]:
     locator = Locator(graph, lacking, Role.CLICK, attrgetter("target", "fragment"))
     for (target, fragment), pages in sources.items():
         url, meant = crawl.urls[target], missing[target][fragment]
-        fault = Fault("broken-anchor", "no such id", meant and f"{url}#{meant}")
-        yield locator.finding(fault, f"{url}#{fragment}", pages, (url, fragment))
+        finding = Finding(f"{url}#{fragment}", "no such id", fix=meant and f"{url}#{meant}")
+        yield locator.with_links(finding, pages, (url, fragment))
 
 
 def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:

@@ -1,12 +1,15 @@
 """Links to edit: those that fail, that redirect, or that load something insecurely."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.link_status import LinkStatus
-from sitegraph.audit.referrers import VISITED, Fault, findings_for, linking_to
+from sitegraph.audit.check import Check
+from sitegraph.audit.context import Context
+from sitegraph.audit.crawl_pair import Sighting
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.referrers import VISITED, findings_for, linking_to
+from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
 from sitegraph.model.record import State
@@ -15,53 +18,136 @@ from sitegraph.urls import canonical, could_be_page, host_of
 _LOADED = Role.ASSET | Role.FREE
 _ONLY_ADVERTISED = ("share", "feed")
 _OF_ANY_HOST = re.compile(r"(?:index\.html|(?:favicon|apple-touch-icon)[^/]*)?")
+_WORSE_THAN_A_REDIRECT = ("soft-404", "mixed-content")
 
 
-def failed_links(graph: SiteGraph, outcomes: LinkStatus) -> Iterator[Finding]:
-    """Findings under the URL as linked, which is the one to edit, wherever its redirects end."""
-    return findings_for(graph, outcomes.failures, VISITED)
+def _works_or_is_unlinked(now: Witness, old: Sighting) -> bool:
+    return now.works(old.url) or now.is_unlinked(old)
 
 
-def pages_for_files(graph: SiteGraph) -> Iterator[Finding]:
+def _and_listed(site: Context, linked: Iterable[Finding], faults: Mapping[int, Finding]) -> Iterable[Finding]:
+    """With the faults of listed URLs that nothing links to."""
+    listed = {site.urls[url]: faults[url] for url in faults.keys() & site.crawl.listed.keys() - site.sent_home}
+    return (listed | {finding.url: finding for finding in linked}).values()
+
+
+@Check("broken-link", Severity.ERROR, order=20, noun="broken link", edit="Fix or remove the link to {}",
+       why="Visitors who follow it get an error, or a page lacks an image, a script or a style.",
+       remedy="Correct or remove the link, or restore what it leads to.", can_pass=lambda site: site.has_all_answers,
+       is_fixed=_works_or_is_unlinked)  # fmt: skip
+def broken_links(site: Context) -> Iterable[Finding]:
+    """Under the URL as linked, which is the one to edit, wherever its redirects end."""
+    return findings_for(site.graph, site.links.broken, VISITED)
+
+
+@Check("listed-broken", Severity.WARNING, order=110, noun="broken listed URL", edit="Redirect or restore {}",
+       why="Your list says that people come to this URL, and they now get an error.",
+       remedy="Redirect it to the page that replaced it.", yields_to=("broken-link",), is_fixed=_works_or_is_unlinked,
+       can_pass=lambda site: site.has_all_answers and bool(site.crawl.listed))  # fmt: skip
+def broken_listed_urls(site: Context) -> Iterable[Finding]:
+    return _and_listed(site, (), site.links.broken)
+
+
+@Check("redirect-loop", Severity.ERROR, order=30, noun="redirect loop", edit="End the redirect loop at {}",
+       why="The redirects never end, so browsers give up with an error.",
+       remedy="Correct the server's rule that sends visitors back.", can_pass=lambda site: site.has_all_answers,
+       is_fixed=_works_or_is_unlinked)  # fmt: skip
+def redirect_loops(site: Context) -> Iterable[Finding]:
+    return _and_listed(site, findings_for(site.graph, site.links.looping, VISITED), site.links.looping)
+
+
+@Check("unverified-link", Severity.INFO, order=210, noun="unverified link", edit="Check by hand {}",
+       why="The server would not say whether it is there.",
+       remedy="Open it in a browser.", can_pass=lambda _: True, is_fixed=_works_or_is_unlinked)  # fmt: skip
+def unverified_links(site: Context) -> Iterable[Finding]:
+    return _and_listed(site, findings_for(site.graph, site.links.unverified, VISITED), site.links.unverified)
+
+
+def _answers_truly(now: Witness, old: Sighting) -> bool:
+    # A crawl that was stopped never asked for a made-up URL to compare with.
+    return now.is_gone(old.url) or (now.was_examined(old.url) and not now.crawl.stopped) or now.is_unlinked(old)
+
+
+@Check("soft-404", Severity.WARNING, order=50, noun="suspected soft 404", edit="Restore, or answer 404 for, {}",
+       why="It seems to be missing but does not answer 404, which hides broken links "
+           "and wastes search engines' visits.",
+       remedy="Have the server answer 404 or 410, and correct the links to it.",
+       can_pass=lambda site: site.has_all_answers, is_fixed=_answers_truly)  # fmt: skip
+def soft_404s(site: Context) -> Iterable[Finding]:
     """A server that answers every URL with a page does so for a missing image or script too."""
-    crawl = graph.crawl
-    answered = (url for url, record in crawl.records.items() if record.is_page and not record.is_read)
-    suspects = (url for url in answered if not could_be_page(crawl.urls[url]) and graph.is_internal(url))
-    fault = Fault("soft-404", "answers with a web page in place of the file")
-    return findings_for(graph, dict.fromkeys(suspects, fault), Role.ASSET)
+    graph, urls = site.graph, site.urls
+    answered = (url for url, record in site.crawl.records.items() if record.is_page and not record.is_read)
+    suspects = (url for url in answered if not could_be_page(urls[url]) and graph.is_internal(url))
+    files = {url: Finding(urls[url], "answers with a web page in place of the file") for url in suspects}
+    known = (site.missing[url] for url in site.missing.keys() & site.crawl.known.keys() - site.sent_home)
+    found = (*known, *findings_for(graph, files, Role.ASSET), *findings_for(graph, site.missing, Role.PAGE))
+    return {finding.url: finding for finding in found}.values()
 
 
-def redirected_links(graph: SiteGraph, outcomes: LinkStatus, reported: Container[str]) -> Iterator[Finding]:
-    """Within the site. One temporary redirect, as to a sign-in page or the latest version, is there to be linked to."""
-    faults = {}
-    for url, detour in outcomes.detours.items():
-        if graph.is_internal(url) and graph.is_internal(detour.hops[-1]) and graph.crawl.urls[url] not in reported:
-            if len(detour.hops) > 2:
-                faults[url] = Fault("redirect-chain", detour.route, detour.instead)
-            elif detour.instead:
-                faults[url] = Fault("redirected-link", detour.route.partition(" ")[0], detour.instead)
-    return findings_for(graph, faults, VISITED)
+@Check("redirect-chain", Severity.WARNING, order=130, noun="redirect chain", edit="Shorten the redirects from {}",
+       why="Each further redirect keeps visitors waiting, and search engines follow only a few.",
+       remedy="Link to the final URL, and have the first redirect lead straight there.",
+       yields_to=_WORSE_THAN_A_REDIRECT, can_pass=lambda site: site.has_all_answers,
+       is_fixed=lambda now, old: now.works(old.url, most_redirects=1) or now.is_unlinked(old))  # fmt: skip
+def redirect_chains(site: Context) -> Iterable[Finding]:
+    long = ((url, detour) for url, detour in site.links.detours.items() if len(detour.hops) > 2)
+    chains = {url: Finding(site.urls[url], detour.route, fix=detour.instead) for url, detour in long}
+    return _and_listed(site, _linked_within_site(site, chains), chains)
 
 
-def missing_bases(graph: SiteGraph) -> Iterator[Finding]:
+@Check("redirected-link", Severity.INFO, order=220, noun="redirected link", edit="Update the link to {}",
+       why="It works, but each visitor waits for a redirect.",
+       remedy="Link to the final URL.", yields_to=_WORSE_THAN_A_REDIRECT, can_pass=lambda site: site.has_all_answers,
+       is_fixed=lambda now, old: now.works(old.url, most_redirects=0) or now.is_unlinked(old))  # fmt: skip
+def redirected_links(site: Context) -> Iterable[Finding]:
+    """One temporary redirect, as to a sign-in page or the latest version, is there to be linked to."""
+    moved = {}
+    for url, detour in site.links.detours.items():
+        if len(detour.hops) == 2 and detour.instead:
+            status = detour.first if isinstance(detour.first, int) else None
+            moved[url] = Finding(site.urls[url], str(detour.first), fix=detour.instead, status=status)
+    return _linked_within_site(site, moved)
+
+
+def _linked_within_site(site: Context, redirects: Mapping[int, Finding]) -> Iterable[Finding]:
+    is_internal, detours = site.graph.is_internal, site.links.detours
+    own = {url: fault for url, fault in redirects.items() if is_internal(url) and is_internal(detours[url].hops[-1])}
+    return findings_for(site.graph, own, VISITED)
+
+
+def _has_base_path(site: Context) -> bool:
+    return site.crawl.is_folder and site.crawl.scope.prefix != site.crawl.scope.origin + "/"
+
+
+@Check("missing-base", Severity.WARNING, order=60, noun="link without the base path", edit="Add the base path to {}",
+       why="It starts at the host's root and so leaves the site, though the site has that very path.",
+       remedy="Put the site's base path before it, or make it relative.", can_pass=_has_base_path,
+       is_fixed=Witness.is_unlinked)  # fmt: skip
+def missing_bases(site: Context) -> Iterator[Finding]:
     """A folder published at /docs/ that links to /usage/ for /docs/usage/. The rest of its host is not in view."""
-    crawl, scope = graph.crawl, graph.crawl.scope
-    if not crawl.is_folder or scope.prefix == scope.origin + "/":
-        return
+    graph, crawl, scope = site.graph, site.crawl, site.crawl.scope
     faults = {}
-    for url in crawl.skipped:
+    for url in crawl.skipped if _has_base_path(site) else ():
         path = crawl.urls[url].removeprefix(scope.origin + "/")
         meant = crawl.records.get(graph.landing(crawl.urls.ids.get(scope.prefix + path, -1)))
         if meant and meant.state is State.OK and not _OF_ANY_HOST.fullmatch(path):
-            faults[url] = Fault("missing-base", f"outside {scope.short(scope.prefix)}", scope.prefix + path)
+            faults[url] = Finding(crawl.urls[url], f"outside {scope.short(scope.prefix)}", fix=scope.prefix + path)
     for finding in findings_for(graph, faults, VISITED):
         if any(not canonical(link.href) for link in finding.find_links(finding.sources)):  # a whole URL is meant
             yield finding
 
 
-def mixed_content(graph: SiteGraph) -> Iterator[Finding]:
-    urls = graph.crawl.urls
-    if not graph.crawl.scope.prefix.startswith("https:"):
+def _is_secure(site: Context) -> bool:
+    return site.crawl.scope.prefix.startswith("https:")
+
+
+@Check("mixed-content", Severity.WARNING, order=70, noun="mixed-content link", edit="Use https for {}",
+       why="Browsers block or rewrite what an https page loads over http.",
+       remedy="Load it over https.", can_pass=_is_secure,
+       is_fixed=lambda now, old: now.is_unlinked(old, _LOADED))  # fmt: skip
+def mixed_content(site: Context) -> Iterator[Finding]:
+    graph, urls = site.graph, site.urls
+    if not _is_secure(site):
         return
     plain = (number for number, url in enumerate(urls) if url.startswith("http:") and not _is_local(host_of(url)))
 
@@ -74,7 +160,7 @@ def mixed_content(graph: SiteGraph) -> Iterator[Finding]:
         for target, pages in linking_to(graph, plain, _LOADED).items()
         if (secure := [page for page in pages if urls[page].startswith("https:") and urls[target] in loaded_by(page)])
     }
-    faults = {target: Fault("mixed-content", "loaded over http", _over_https(graph, target)) for target in sources}
+    faults = {url: Finding(urls[url], "loaded over http", fix=_over_https(graph, url)) for url in sources}
     yield from findings_for(graph, faults, _LOADED, sources)
 
 

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sitegraph.audit.finding import Finding
+from sitegraph.audit.check import Check
+from sitegraph.audit.context import Context
+from sitegraph.audit.finding import Finding, Severity
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.packing import unpack
 from sitegraph.words import count
@@ -13,18 +15,28 @@ if TYPE_CHECKING:
     from sitegraph.parse.markup import MarkupError
 
 
-def markup_errors(graph: SiteGraph) -> Iterator[Finding]:
-    """For each page, its first harmful error and its first other one. One fault has one detail on every page."""
+@Check("harmful-markup", Severity.WARNING, order=100, noun="harmful markup error", edit="Fix the markup of {}",
+       why="Browsers and search engines lose links, or tags that belong in the head.",
+       remedy="Close or move the tag at that line.", needs="markup", can_pass=lambda _: True)  # fmt: skip
+def harmful_markup(site: Context) -> Iterator[Finding]:
+    """Each page's first harmful error. One fault has one detail on every page."""
     harmed: dict[tuple[str, tuple[str, ...]], list[tuple[str, MarkupError]]] = defaultdict(list)
-    for page in graph.pages if graph.crawl.options.markup else ():
-        url, errors = graph.crawl.urls[page], errors_on(graph, page)
-        if harmful := next((error for error in errors if error.is_harmful), None):
-            harmed[harmful.message, tuple(harmful.lost_tags)].append((url, harmful))
-        if other := next((error for error in errors if not error.is_harmful), None):
-            yield Finding("markup-error", url, other.message, line=other.line)
+    for page in site.graph.pages:
+        if error := next((error for error in errors_on(site.graph, page) if error.is_harmful), None):
+            harmed[error.message, tuple(error.lost_tags)].append((site.urls[page], error))
     for pages in harmed.values():
         detail = _with_effect([error for _, error in pages])
-        yield from (Finding("harmful-markup", url, detail, line=error.line) for url, error in pages)
+        yield from (Finding(url, detail, line=error.line) for url, error in pages)
+
+
+@Check("markup-error", Severity.INFO, order=310, noun="markup error", edit="Fix the markup of {}",
+       why="Browsers repair it, but perhaps not as its author meant.",
+       remedy="Correct the HTML at that line.", needs="markup", can_pass=lambda _: True)  # fmt: skip
+def markup_errors(site: Context) -> Iterator[Finding]:
+    """Each page's first other error."""
+    for page in site.graph.pages:
+        if error := next((error for error in errors_on(site.graph, page) if not error.is_harmful), None):
+            yield Finding(site.urls[page], error.message, line=error.line)
 
 
 def errors_on(graph: SiteGraph, page: int) -> "list[MarkupError]":

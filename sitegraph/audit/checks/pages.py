@@ -1,55 +1,78 @@
-"""Faults of pages themselves: titles, duplicates, depth and dead ends."""
+"""Faults of pages themselves: titles, duplicates, depth, dead ends and too little text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
+from itertools import chain
 
-from sitegraph.audit.checks.orphans import is_meant_to_be_unlinked
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.referrers import linking_to
+from sitegraph.audit.check import Check
+from sitegraph.audit.context import Context
+from sitegraph.audit.crawl_pair import Sighting
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.witness import Witness
+from sitegraph.graph.menus import is_repeated
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.text import PageText
 from sitegraph.model.links import Role
 from sitegraph.urls import is_pagination
 from sitegraph.words import count
 
 _MOST_RELATED = 5
+_FEWEST_WORDS = 30
+_FEWEST_LISTED = 3  # links that make a page a listing
 
 
-def public_pages(graph: SiteGraph, missing: Container[int]) -> list[int]:
-    """The pages that a visitor or a search engine meets as pages, in URL order. Only these are held to account."""
-    crawl, depths = graph.crawl, graph.depths
-    framed = {frame for page in graph.framing for frame in graph.linked(page, Role.FREE)}
-    only_framed = set(graph.landings(framed - linking_to(graph, framed, Role.CLICK).keys())) - {graph.start}
-    return [
-        page
-        for page in graph.pages
-        if (page in depths or crawl.is_in_xml_sitemap(page))
-        and graph.is_indexable(page)
-        and not (page in only_framed or page in missing or crawl.records[page].is_partial)
-        and not is_meant_to_be_unlinked(crawl.urls[page])
-    ]
+@Check("missing-title", Severity.WARNING, order=180, noun="untitled page", edit="Give a title to {}",
+       why="Tabs, bookmarks and search results have nothing to call the page.",
+       remedy="Give it a <title>.", is_fixed=lambda now, old: now.read_page_is(old, now.graph.title))  # fmt: skip
+def missing_titles(site: Context) -> Iterator[Finding]:
+    seen = (page for page in site.public if site.crawl.records[page].digest)  # else only its links were given
+    return (Finding(site.urls[page], "no title") for page in seen if not site.graph.title(page))
 
 
-def missing_titles(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
-    seen = (page for page in pages if graph.crawl.records[page].digest)  # else only its links were given
-    return (Finding("missing-title", graph.crawl.urls[page], "no title") for page in seen if not graph.title(page))
+def _has_no_rival_copy(now: Witness, old: Sighting) -> bool:
+    def digest(page: int) -> Hashable:
+        defers = not now.crawl.records[page].noindex and not now.graph.is_indexable(page)  # by a canonical link
+        return None if defers else now.crawl.records[page].digest
+
+    return now.read_page_is(old, lambda page: digest(page) is None or _differs(now, page, old, digest))
 
 
-def duplicates(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
-    """Copies of a page, then pages that share a title with more than their copies."""
-    crawl, urls = graph.crawl, graph.crawl.urls
-    copies = set()
-    for group in _groups(graph, pages, lambda page: crawl.records[page].digest):
+@Check("duplicate-page", Severity.WARNING, order=190, noun="duplicate page",
+       edit="Redirect, or give a canonical link to, {}",
+       why="The same page at several URLs splits its links and its rank between them.",
+       remedy="Redirect each copy to the original, or name that as canonical.",
+       is_fixed=_has_no_rival_copy)  # fmt: skip
+def duplicate_pages(site: Context) -> Iterator[Finding]:
+    graph, crawl, urls = site.graph, site.crawl, site.urls
+    for group in _groups(graph, site.public, lambda page: crawl.records[page].digest):
         original, *others = sorted(group, key=lambda page: (page != graph.start, -graph.inlinks[page], len(urls[page])))
-        copies.update(others)
         detail = f"the same as {crawl.scope.short(urls[original])}"
-        yield from (Finding("duplicate-page", urls[page], detail, related=(urls[original],)) for page in others)
-    for group in _groups(graph, [page for page in pages if page not in copies], graph.title):
+        yield from (Finding(urls[page], detail, related=(urls[original],)) for page in others)
+
+
+def _has_own_title(now: Witness, old: Sighting) -> bool:
+    return now.read_page_is(old, lambda page: now.graph.title(page) and _differs(now, page, old, now.graph.title))
+
+
+@Check("duplicate-title", Severity.INFO, order=290, noun="duplicate title", edit="Give distinct titles to {}",
+       why="Tabs and search results cannot tell the pages apart.",
+       remedy="Give each a title of its own.", is_fixed=_has_own_title)  # fmt: skip
+def duplicate_titles(site: Context) -> Iterator[Finding]:
+    """Pages that share a title with more than their copies."""
+    graph, urls, copies = site.graph, site.urls, {finding.url for finding in duplicate_pages(site)}
+    for group in _groups(graph, [page for page in site.public if urls[page] not in copies], graph.title):
         for page in group:
             related = [urls[other] for other in group[: _MOST_RELATED + 1] if other != page][:_MOST_RELATED]
-            yield Finding("duplicate-title", urls[page], f'titled "{graph.title(page)}"', related=tuple(related))
+            yield Finding(urls[page], f'titled "{graph.title(page)}"', related=tuple(related))
 
 
-def _groups(graph: SiteGraph, pages: list[int], key: Callable[[int], Hashable]) -> Iterator[list[int]]:
+def _differs(now: Witness, page: int, old: Sighting, key: Callable[[int], Hashable]) -> bool:
+    """Whether each page that it duplicated is gone, or was seen to differ."""
+    others = ((url, now.read(url)) for url in old.related)
+    return all(now.is_gone(url) if other is None else other == page or key(page) != key(other) for url, other in others)
+
+
+def _groups(graph: SiteGraph, pages: Collection[int], key: Callable[[int], Hashable]) -> Iterator[list[int]]:
     """Pages with the same key, other than later pages of a list and a page's own translations."""
     keys = list(map(key, pages))
     shared = {each for each, pages_with_it in Counter(keys).items() if each and pages_with_it > 1}
@@ -66,24 +89,65 @@ def _groups(graph: SiteGraph, pages: list[int], key: Callable[[int], Hashable]) 
             yield distinct
 
 
-def deep_pages(graph: SiteGraph, pages: list[int], goal: int) -> Iterator[Finding]:
-    urls, depths = graph.crawl.urls, graph.depths
+def _is_nearer(now: Witness, old: Sighting) -> bool:
+    """A laxer goal brings no page nearer."""
+    depths, goal = now.graph.depths, now.crawl.options.click_goal
+    return now.page_is(old, lambda page: now.is_alike and page in depths and goal >= depths[page] != old.depth)
+
+
+@Check("deep-page", Severity.INFO, order=270, noun="deep page", edit="Bring nearer the start page: {}",
+       why="Few visitors click that far, and search engines come by less often.",
+       remedy="Link to it, or to a page above it, from nearer the start.", is_fixed=_is_nearer)  # fmt: skip
+def deep_pages(site: Context) -> Iterator[Finding]:
+    urls, depths, goal = site.urls, site.graph.depths, site.crawl.options.click_goal
+    pages = () if site.coverage.may_hide_path_within(goal) else site.public
     details = {clicks: count(clicks, "click") + " from the start" for clicks in set(depths.values())}
     deep = (page for page in pages if depths.get(page, 0) > goal and not is_pagination(urls[page]))
-    return (Finding("deep-page", urls[page], details[depths[page]]) for page in deep)
+    return (Finding(urls[page], details[depths[page]]) for page in deep)
 
 
-def dead_ends(graph: SiteGraph, pages: list[int]) -> Iterator[Finding]:
-    records = graph.crawl.records
-    if pages and leads_on(graph, graph.start):  # else the site is one page, or its links are made by scripts
-        for page in pages:
-            if not leads_on(graph, page) and (records[page].digest or records[page].links):
-                yield Finding("dead-end", graph.crawl.urls[page], "links to no other page of the site")
+@Check("dead-end", Severity.INFO, order=280, noun="dead end", edit="Add a link onward from {}",
+       why="It links to no other page of the site, so a visitor who lands there has nowhere to go.",
+       remedy="Give it the site's menu, or a link onward.",
+       is_fixed=lambda now, old: now.read_page_is(old, lambda page: _leads_on(now.graph, page)))  # fmt: skip
+def dead_ends(site: Context) -> Iterator[Finding]:
+    graph, records = site.graph, site.crawl.records
+    if site.public and _leads_on(graph, graph.start):  # else the site is one page, or its links are made by scripts
+        for page in site.public:
+            if not _leads_on(graph, page) and (records[page].digest or records[page].links):
+                yield Finding(site.urls[page], "links to no other page of the site")
 
 
-def leads_on(graph: SiteGraph, page: int) -> bool:
+def _leads_on(graph: SiteGraph, page: int) -> bool:
     for name in graph.names_of(page):
         for target in graph.crawl.records[name].targets_in(Role.PAGE):
             if graph.landing(target) != page and graph.is_internal(target):
                 return True
     return False
+
+
+@Check("thin-page", Severity.INFO, order=300, noun="thin page", edit="Fill out or merge {}",
+       why="It has little text of its own for visitors or search engines.",
+       remedy="Fill it out, merge it with another, or mark it noindex.", needs="keep_text",
+       is_fixed=lambda now, old: now.read_page_is(old, lambda p: now.is_withdrawn(p) or now.graph.is_indexable(p)),
+)  # fmt: skip
+def thin_pages(site: Context) -> Iterator[Finding]:
+    """Indexable pages with few words of their own, and nothing else to offer: no list, picture, form or script."""
+    graph, crawl, text = site.graph, site.crawl, PageText(site.graph)
+    users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in graph.pages))
+    for page in graph.pages:
+        if page == graph.start or text.has_words(page, _FEWEST_WORDS) or not graph.is_indexable(page):
+            continue
+        if crawl.records[page].is_partial or text.has_more_than_prose(page) or not crawl.records[page].text:
+            continue
+        links, files = (
+            [target for target in graph.successors(page, roles) if not is_repeated(users[target], len(graph.pages))]
+            for roles in (Role.CLICK, Role.ASSET | Role.FREE)
+        )
+        if len(links) < _FEWEST_LISTED and not files and not _is_filled_by_scripts(graph, text, page):
+            yield Finding(crawl.urls[page], f"{count(text.words(page), 'word')} of its own")
+
+
+def _is_filled_by_scripts(graph: SiteGraph, text: PageText, page: int) -> bool:
+    """An empty shell, or one that says no more than "Loading"."""
+    return text.words(page) < 2 and any(link.kind == "script" for link in graph.crawl.links_on(page))

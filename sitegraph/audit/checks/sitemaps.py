@@ -1,18 +1,18 @@
 """What is wrong with the URLs that XML sitemaps and `--urls` lists name, and with what the sitemaps leave out."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from sitegraph.audit.check import Check
 from sitegraph.audit.checks.indexing import why_not_indexable
-from sitegraph.audit.checks.soft_404 import is_name_for_home
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.link_status import LinkStatus
-from sitegraph.audit.referrers import Fault
+from sitegraph.audit.context import Context
+from sitegraph.audit.crawl_pair import Sighting
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.skips import Skip
 from sitegraph.urls import is_pagination
-
-_MANY_TO_HOME = 3  # one retired page may well be sent home on purpose
 
 
 class Listed(NamedTuple):
@@ -36,49 +36,89 @@ def listed_urls(graph: SiteGraph) -> list[Listed]:
     return sorted(rows, key=lambda row: (-row.visits, row.url))
 
 
-def bad_listed_urls(
-    graph: SiteGraph, outcomes: LinkStatus, missing: Mapping[int, Fault], reported: set[str]
-) -> Iterator[Finding]:
-    """Those that are `reported` are linked to as well, and have their finding."""
-    crawl, sent_home = graph.crawl, _sent_home(graph, outcomes)
-    yield from (Finding("redirect-to-home", crawl.urls[url], outcomes.detours[url].route) for url in sent_home)
-    for url in crawl.listed.keys() | (missing.keys() & crawl.known.keys()):
-        address, fault = crawl.urls[url], outcomes.failures.get(url) or missing.get(url)
-        if address in reported or url in sent_home:
-            continue
-        if fault:
-            yield Finding("listed-broken" if fault.check == "broken-link" else fault.check, address, fault.detail)
-        elif (detour := outcomes.detours.get(url)) and len(detour.hops) > 2:
-            yield Finding("redirect-chain", address, detour.route, fix=detour.instead)
+def _lands_elsewhere(now: Witness, old: Sighting) -> bool:
+    return now.is_gone(old.url) or (now.works(old.url) and now.side.landing(old.url) != now.graph.start)
 
 
-def _sent_home(graph: SiteGraph, outcomes: LinkStatus) -> set[int]:
-    moved = graph.crawl.listed.keys() & outcomes.detours.keys()
-    home = {u for u in moved if graph.landing(u) == graph.start and not is_name_for_home(graph, graph.crawl.urls[u])}
-    return home if len(home) >= _MANY_TO_HOME else set()
+@Check("redirect-to-home", Severity.WARNING, order=120, noun="home-page redirect",
+       edit="Redirect to a matching page instead of the home page: {}",
+       why="Visitors do not find what they came for, and search engines treat such redirects as missing pages.",
+       remedy="Redirect each to the page that replaced it, or answer 404.",
+       can_pass=lambda site: site.has_all_answers and bool(site.crawl.listed), is_fixed=_lands_elsewhere)  # fmt: skip
+def redirects_to_home(site: Context) -> Iterator[Finding]:
+    return (Finding(site.urls[url], site.links.detours[url].route) for url in site.sent_home)
 
 
-def bad_sitemap_entries(graph: SiteGraph, outcomes: LinkStatus, is_site_noindex: bool) -> Iterator[Finding]:
+def _entries(site: Context, among: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Those that an XML sitemap lists, each with a clause that says which."""
+    return ((url, f"in {site.crawl.known[url].name}") for url in filter(site.crawl.is_in_xml_sitemap, among))
+
+
+def _are_all_answered(site: Context) -> bool:
+    return site.crawl.has_whole_xml_sitemap and site.has_all_answers
+
+
+def _is_unlisted(now: Witness, url: str) -> bool:
+    return now.crawl.has_whole_xml_sitemap and not now.crawl.is_in_xml_sitemap(now.side.ids.get(url, -1))
+
+
+@Check("sitemap-broken", Severity.WARNING, order=160, noun="broken XML sitemap URL",
+       edit="Take out of the XML sitemap: {}",
+       why="The XML sitemap sends search engines to an error.",
+       remedy="Take it out of the XML sitemap, or restore the page.", can_pass=_are_all_answered,
+       is_fixed=lambda now, old: now.works(old.url) or _is_unlisted(now, old.url))  # fmt: skip
+def broken_entries(site: Context) -> Iterator[Finding]:
+    failing = site.links.failing
+    return (replace(failing[url], detail=f"{failing[url].detail}, {where}") for url, where in _entries(site, failing))
+
+
+@Check("sitemap-redirected", Severity.INFO, order=230, noun="redirected XML sitemap URL",
+       edit="Update in the XML sitemap: {}",
+       why="An XML sitemap should hold the URLs that are to be listed, not those that lead to them.",
+       remedy="List the final URL instead.", can_pass=_are_all_answered,
+       is_fixed=lambda now, old: now.works(old.url, most_redirects=0) or _is_unlisted(now, old.url))  # fmt: skip
+def redirected_entries(site: Context) -> Iterator[Finding]:
+    for url, where in _entries(site, detours := site.links.detours):
+        yield Finding(site.urls[url], f"{detours[url].route}, {where}", fix=detours[url].instead)
+
+
+def _is_indexable_or_unlisted(now: Witness, old: Sighting) -> bool:
+    page = now.read(old.url)
+    return (page is not None and now.graph.is_indexable(page)) or _is_unlisted(now, old.url)
+
+
+@Check("sitemap-not-indexable", Severity.WARNING, order=170, noun="unindexable XML sitemap URL",
+       edit="Take out of the XML sitemap, or let be indexed: {}",
+       why="The XML sitemap asks search engines to list a page that asks them not to.",
+       remedy="Take it out of the XML sitemap, or let it be indexed.",
+       yields_to=("sitemap-broken", "sitemap-redirected"), is_fixed=_is_indexable_or_unlisted,
+       can_pass=lambda site: _are_all_answered(site) and site.has_indexable_pages)  # fmt: skip
+def unindexable_entries(site: Context) -> Iterator[Finding]:
     """A site that is noindex throughout has one finding for that, not one a page."""
-    crawl = graph.crawl
-    for url in filter(crawl.is_in_xml_sitemap, crawl.known):
-        address, where = crawl.urls[url], f"in {crawl.known[url].name}"
-        if failure := outcomes.failures.get(url):
-            if failure.check != "unverified-link":
-                yield Finding("sitemap-broken", address, f"{failure.detail}, {where}")
-        elif detour := outcomes.detours.get(url):
-            yield Finding("sitemap-redirected", address, f"{detour.route}, {where}", fix=detour.instead)
-        elif crawl.skipped.get(url) is Skip.ROBOTS:
-            yield Finding("sitemap-not-indexable", address, f"barred to us by robots.txt, {where}")
-        elif not is_site_noindex and (reason := why_not_indexable(graph, graph.landing(url))):
-            yield Finding("sitemap-not-indexable", address, f"{reason[0]}, {where}")
+    for url, where in _entries(site, site.crawl.known):
+        if site.crawl.skipped.get(url) is Skip.ROBOTS:
+            yield Finding(site.urls[url], f"barred to us by robots.txt, {where}")
+        elif not site.is_site_noindex and (reason := why_not_indexable(site.graph, site.graph.landing(url))):
+            yield Finding(site.urls[url], f"{reason[0]}, {where}")
 
 
-def sitemap_omissions(graph: SiteGraph, pages: Iterable[int]) -> Iterator[Finding]:
-    """Sitemaps leave out later pages of lists and views by query on purpose, and all that needs a sign-in."""
-    crawl = graph.crawl
-    if crawl.has_whole_xml_sitemap and not crawl.signed_in:
-        listed = set(graph.landings(list(filter(crawl.is_in_xml_sitemap, crawl.known))))
-        for url in (crawl.urls[page] for page in pages if page not in listed):
-            if "?" not in url and not is_pagination(url) and url.startswith(crawl.scope.prefix):
-                yield Finding("sitemap-omission", url, "indexable, and in no XML sitemap")
+def _should_list_all(site: Context) -> bool:
+    """Sitemaps leave out all that needs a sign-in."""
+    return site.crawl.has_whole_xml_sitemap and not site.crawl.signed_in
+
+
+def _is_listed_or_withdrawn(now: Witness, old: Sighting) -> bool:
+    return now.page_is(old, now.site.in_xml_sitemap.__contains__) or now.read_page_is(old, now.is_withdrawn)
+
+
+@Check("sitemap-omission", Severity.INFO, order=240, noun="XML sitemap omission", edit="Add to the XML sitemap: {}",
+       why="Search engines may be slow to find an indexable page that the XML sitemap leaves out.",
+       remedy="Add it to the XML sitemap, or mark it noindex.",
+       can_pass=lambda site: _should_list_all(site) and site.has_indexable_pages,
+       is_fixed=_is_listed_or_withdrawn)  # fmt: skip
+def omissions(site: Context) -> Iterator[Finding]:
+    """Sitemaps leave out later pages of lists and views by query on purpose."""
+    if _should_list_all(site):
+        for url in (site.urls[page] for page in site.public if page not in site.in_xml_sitemap):
+            if "?" not in url and not is_pagination(url) and url.startswith(site.crawl.scope.prefix):
+                yield Finding(url, "indexable, and in no XML sitemap")

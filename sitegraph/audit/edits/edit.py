@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
-from sitegraph.audit.edits.grouping import Group, bare_href, first_link, groups, missing_folder, rewrite_rule
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.registry import CHECKS, ORDER, SEVERITIES
-from sitegraph.graph.menus import Menus
+from sitegraph.audit.edits.grouping import Group, Shared, bare_href, first_link, groups, missing_folder, rewrite_rule
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.registry import CHECKS, SEVERITIES
+from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of, where
 from sitegraph.model.links import Link
@@ -21,12 +21,12 @@ _WIDEST_LIST = 60
 class Edit:
     """One change to a site, with the findings that it mends. It prints as a sentence."""
 
-    def __init__(self, graph: SiteGraph, templates: Menus, group: Group, visits_to: dict[str, int]) -> None:
-        self._graph, self._templates, self._shares = graph, templates, group.shares
+    def __init__(self, graph: SiteGraph, group: Group, visits_to: dict[str, int]) -> None:
+        self._graph, self._shares = graph, group.shares
         self.findings: list[Finding] = group.findings
         self._lead = next((each for each in group.findings if each.check == "island"), group.findings[0])
         self.check: str = self._lead.check
-        self.severity: str = self._lead.severity
+        self.severity: Severity = self._lead.severity
         self.is_new: bool | None = self._lead.is_new
         pages = {page for each in group.findings for page in each.sources or (each.url,)}
         #: How many pages hold the links to edit, or else have the fault.
@@ -52,26 +52,26 @@ class Edit:
         url, detail, these = self._short(lead.url), clip(lead.detail, 70), count(many, CHECKS[self.check].noun)
         verb = "Check by hand" if self.check == "unverified-link" else "Fix"
         match self._shares:
-            case "island":
+            case Shared.ISLAND:
                 return f"Link to {url}, which {detail}"
-            case "fault":
+            case Shared.FAULT:
                 return self._for_pages()
-            case "moved":
+            case Shared.MOVE:
                 return f"Redirect {f'{these}, such as ' * (many > 1)}{url} to {self._short(lead.fix)} ({detail})"
-            case "href":
+            case Shared.HREF:
                 return f"{self._for_href()} ({detail} in {count(many, 'page' if '#' in lead.url else 'folder')})"
-            case "rule":
+            case Shared.RULE:
                 return "Change {} to {} ({}, such as {})".format(*rewrite_rule(self._graph, lead) or (), these, url)
-            case "folder":
+            case Shared.FOLDER:
                 folder = self._short(missing_folder(self._graph, lead) or "")
                 return f"{verb} {these} into {folder}, where nothing answers ({detail})"
-            case "target":
+            case Shared.TARGET:
                 anchors = _listed([clip("#" + each.url.partition("#")[2], 60) for each in self.findings])
                 return f"Fix {these} into {self._short(lead.url.partition('#')[0])}: {anchors} ({detail})"
-            case "place":
+            case Shared.PLACE:
                 details = some(kinds := dict.fromkeys(each.detail for each in self.findings), len(kinds))
                 return f"{verb} {these}: {_listed([self._short(each.url) for each in self.findings])} ({details})"
-            case "check":
+            case Shared.CHECK:
                 return f"Update {these}, such as {url} to {self._short(lead.fix)} ({detail})"
         return self._for_link()
 
@@ -117,9 +117,9 @@ class Edit:
         return f"on {example}" + f" and {count(self.pages - 1, 'more page')}" * (self.pages > 1)
 
     def _section(self) -> str:
-        if self._shares != "href":
+        if self._shares != Shared.HREF:
             return self._lead.template if all(each.template == self._lead.template for each in self.findings) else ""
-        return self._templates.holding(sorted({page for each in self.findings for page in each.sources}))
+        return menus_of(self._graph).holding(sorted({page for each in self.findings for page in each.sources}))
 
     def _names(self, findings: list[Finding]) -> str:
         return some(map(self._name, findings), len(findings), _WIDEST)
@@ -135,28 +135,20 @@ class Edit:
         return clip(self._graph.crawl.scope.short(url), _WIDEST)
 
 
-def edits(graph: SiteGraph, templates: Menus, findings: list[Finding], visits_to: dict[str, int]) -> list[Edit]:
+def edits(graph: SiteGraph, findings: list[Finding], visits_to: dict[str, int]) -> list[Edit]:
     """New before known, then by severity, visits and reach. Notes differ too much to be compared by reach.
 
     That the whole site is noindex comes before all.
     """
 
     def worth(edit: Edit) -> tuple[object, ...]:
-        order, grade = ORDER[edit.check], SEVERITIES.index(edit.severity)
-        kind = order if edit.severity == "info" else 0
+        order, grade = CHECKS[edit.check].order, SEVERITIES.index(edit.severity)
+        kind = order if edit.severity is Severity.INFO else 0
         reach = max(edit.pages, len(edit.findings))
-        return (
-            edit.check != "site-noindex",
-            edit.is_new is False,
-            grade,
-            -edit.visits,
-            kind,
-            -reach,
-            order,
-            edit.findings[0].url,
-        )
+        urgency = edit.check != "site-noindex", edit.is_new is False, grade
+        return *urgency, -edit.visits, kind, -reach, order, edit.findings[0].url
 
-    return sorted((Edit(graph, templates, group, visits_to) for group in groups(graph, findings)), key=worth)
+    return sorted((Edit(graph, group, visits_to) for group in groups(graph, findings)), key=worth)
 
 
 def _listed(names: list[str]) -> str:

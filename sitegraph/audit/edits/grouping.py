@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -20,9 +21,24 @@ _SEGMENT_START = re.compile(r"(?<=/)(?<!:/)(?<!://)(?=.)")
 _WORD = re.compile(r"\w+|\W")
 
 
+class Shared(Enum):
+    """What the findings of one edit have in common."""
+
+    NOTHING = auto()  # it is a finding on its own
+    ISLAND = auto()
+    FAULT = auto()  # of pages themselves
+    MOVE = auto()  # listed URLs whose new places are known
+    HREF = auto()
+    RULE = auto()  # from each URL to its fix
+    FOLDER = auto()  # in which nothing works
+    TARGET = auto()  # that lacks their anchors
+    PLACE = auto()  # that holds their links
+    CHECK = auto()
+
+
 class Group(NamedTuple):
     findings: list[Finding]
-    shares: str = ""  # the name of the split in `groups` that made it; empty for a finding on its own
+    shares: Shared = Shared.NOTHING
 
 
 def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
@@ -30,7 +46,7 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
     found: list[Group] = []
     rest = findings
 
-    def split(shares: str, key: Callable[[Finding], Hashable], holds: Callable[[list[Finding]], bool]) -> None:
+    def split(shares: Shared, key: Callable[[Finding], Hashable], holds: Callable[[list[Finding]], bool]) -> None:
         nonlocal rest
         by_key = defaultdict(list)
         for finding in rest:
@@ -43,17 +59,17 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
         rest = [finding for finding in rest if id(finding) not in taken] if taken else rest
 
     islands = {url: f.url for f in findings if f.check == "island" for url in (f.url, *f.related)}
-    split("island", lambda f: islands.get(f.url) if f.check in ("island", "orphan-page") else None, _has_island)
+    split(Shared.ISLAND, lambda f: islands.get(f.url) if f.check in ("island", "orphan-page") else None, _has_island)
     # A title that many pages have is a template's. The others are one chore, however many there are.
-    split("fault", lambda f: f.detail if f.check == "duplicate-title" else None, _are_many)
-    split("moved", lambda f: f.check if f.check == "listed-broken" and f.fix else None, bool)
-    split("fault", lambda f: None if f.sources else f.detail * (f.check in _BY_DETAIL), bool)
-    split("href", _last_name, _has_one_href)
-    split("rule", partial(rewrite_rule, graph), _are_several)
-    split("folder", partial(missing_folder, graph), _are_several)
-    split("target", lambda f: f.url.partition("#")[0] if "#" in f.url and not f.fix else None, _are_several)
-    split("place", _place, _are_several)
-    split("check", lambda f: f.check if f.check == "redirected-link" and not f.template else None, _are_many)
+    split(Shared.FAULT, lambda f: f.detail if f.check == "duplicate-title" else None, _are_many)
+    split(Shared.MOVE, lambda f: f.check if f.check == "listed-broken" and f.fix else None, bool)
+    split(Shared.FAULT, lambda f: None if f.sources else f.detail if f.check in _BY_DETAIL else "", bool)
+    split(Shared.HREF, _last_name, _has_one_href)
+    split(Shared.RULE, partial(rewrite_rule, graph), _are_several)
+    split(Shared.FOLDER, partial(missing_folder, graph), _are_several)
+    split(Shared.TARGET, lambda f: f.url.partition("#")[0] if "#" in f.url and not f.fix else None, _are_several)
+    split(Shared.PLACE, _place, _are_several)
+    split(Shared.CHECK, lambda f: f.check if f.check == "redirected-link" and not f.template else None, _are_many)
     return found + [Group([finding]) for finding in rest]
 
 

@@ -11,12 +11,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from sitegraph.audit.finding import Finding
-from sitegraph.graph.menus import Menus
+from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.record import State
+from sitegraph.model.record import Failure, State
 from sitegraph.urls import canonical, host_of, path_of, stem_of
 
-_IS_MISSING = re.compile(r"4(?:04|10)\b|no such host")
 _PAGE_ENDING = re.compile(r"(?:/(?:index|default))?\.(?:[sx]?html?|php|aspx?|jsp|md|rst)$|/index$")
 _IMAGE_ENDING = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg)$")
 _SEPARATORS = re.compile(r"[\s_+-]+")
@@ -37,12 +36,16 @@ class _Move(NamedTuple):
 
 
 def with_probable_fixes(graph: SiteGraph, findings: list[Finding]) -> list[Finding]:
-    missing = [each for each in findings if not each.fix and _IS_MISSING.match(each.detail)]
+    missing = [each for each in findings if not each.fix and _is_missing(each)]
     if not missing:
         return findings
     guesses = _Guesser(graph, missing).guesses()
     fixes = {id(each): _with_scheme(graph, each) or guesses.get(each.url) for each in missing}
     return [replace(each, fix=fix) if (fix := fixes.get(id(each))) else each for each in findings]
+
+
+def _is_missing(finding: Finding) -> bool:
+    return finding.status in (404, 410) or finding.failure is Failure.NO_HOST
 
 
 def probable_anchors(fragments: list[str], anchors: set[str]) -> dict[str, str]:
@@ -81,7 +84,7 @@ def _with_scheme(graph: SiteGraph, finding: Finding) -> str:
 
 class _Guesser:
     def __init__(self, graph: SiteGraph, missing: list[Finding]) -> None:
-        self._graph, self._crawl, self._templates = graph, graph.crawl, Menus(graph)
+        self._graph, self._crawl, self._menus = graph, graph.crawl, menus_of(graph)
         ids = graph.crawl.urls.ids
         self._missing = [each for each in missing if graph.is_internal(ids[each.url]) and "?" not in each.url]
         self._paths = {finding.url: _loosely(finding.url) for finding in self._missing}
@@ -106,7 +109,7 @@ class _Guesser:
 
     def _links_to_it(self, page: str, finding: Finding) -> bool:
         """Outside its menus a page seldom links to itself, so it is not what its own link means."""
-        return page in finding.sources and not self._templates.holding(finding.sources)
+        return page in finding.sources and not self._menus.holding(finding.sources)
 
     def _borne_out(self, moves: dict[str, _Move]) -> dict[str, str]:
         """Where a whole folder is gone, most of its URLs must have turned up, or a short name matches by chance."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from sitegraph.draw.common.palette import AMBER, BRANCHES, GREY, INK, MUTED, PINE, PINK, RAMP, SKY
+from sitegraph.draw.common.palette import AMBER, BRANCHES, GREY, INK, MUTED, PINE, PINK, RAMP, RED, SKY
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_start, cut_title
 from sitegraph.words import count
@@ -17,16 +17,15 @@ class Key(NamedTuple):
 
     label: str
     colour: str
+    is_lost: bool = False  # an orphan, or a page that was not reached
 
 
 class Colouring(NamedTuple):
     name: str
     keys: list[Key]  # in the legend's order
     key_of: dict[int, Key]  # for every page of the subject
-
-    @property
-    def by_branch(self) -> bool:
-        return self.name == "Branch"
+    by_branch: bool = False
+    fault_colour: str = RED  # of a page with a broken link
 
     def tally(self, pages: Iterable[int]) -> list[tuple[Key, int]]:
         """The keys that these pages have, with how many have each."""
@@ -50,7 +49,7 @@ def by_branch(subject: Subject) -> Colouring:
     }
     other = Key("other", GREY) if keys else Key("pages", BRANCHES[0])
     key_of = dict.fromkeys(subject.pages, other) | {node: keys.get(head, other) for node, head in heads.items()}
-    return _with_orphans(subject, Colouring("Branch", [*keys.values(), other], key_of))
+    return _with_orphans(subject, Colouring("Branch", [*keys.values(), other], key_of, by_branch=True))
 
 
 def by_depth(subject: Subject) -> Colouring:
@@ -84,7 +83,7 @@ def by_status(subject: Subject) -> Colouring:
     key_of = dict.fromkeys(subject.pages, fine)
     for key, pages in marked.items():
         key_of.update(dict.fromkeys(key_of.keys() & pages, key))
-    return _with_orphans(subject, Colouring("Status", [fine, *marked], key_of))
+    return _with_orphans(subject, Colouring("Status", [fine, *marked], key_of, fault_colour=PINK))
 
 
 def pages_with_broken_links(subject: Subject) -> set[int]:
@@ -106,7 +105,8 @@ def by_score(subject: Subject) -> Colouring:
 def _with_orphans(subject: Subject, colouring: Colouring) -> Colouring:
     """They are amber whatever the colours say of the other pages."""
     audit, ids = subject.audit, subject.graph.crawl.urls.ids
-    for key, urls in (Key("orphan", AMBER), audit.orphans), (Key("not reached", AMBER), audit.not_reached):
+    for label, urls in ("orphan", audit.orphans), ("not reached", audit.not_reached):
+        key = Key(label, AMBER, is_lost=True)
         colouring.keys.append(key)
         colouring.key_of.update(dict.fromkeys(colouring.key_of.keys() & map(ids.__getitem__, urls), key))
     return colouring

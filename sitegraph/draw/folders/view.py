@@ -10,7 +10,7 @@ from matplotlib.transforms import IdentityTransform
 
 from sitegraph.draw.common.colouring import Colouring, pages_with_broken_links
 from sitegraph.draw.common.heading import Phrase, heading_of, orphan_caveats
-from sitegraph.draw.common.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, PINK, RED, WHITE, tint
+from sitegraph.draw.common.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, RED, WHITE, tint
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_start
 from sitegraph.draw.folders.groups import MOST_GROUPS, sections
@@ -96,9 +96,9 @@ def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
     def links(pages: list[int]) -> list[str | None] | None:
         return [subject.names.link(urls[page]) or None for page in pages] if len(pages) <= _MOST_LINKED else None
 
-    lost = [page for page in subject.pages if colouring.key_of[page].colour == AMBER]
+    lost = [page for page in subject.pages if colouring.key_of[page].is_lost]
     faulty = sorted(pages_with_broken_links(subject).difference(lost), key=urls.__getitem__)
-    cross = PINK if colouring.name == "Status" else RED  # as its legend has it
+    cross = colouring.fault_colour
     marked = {*lost, *faulty}
     plain = [page for page in subject.pages if page not in marked]
     for pages, colour in (faulty, cross), (lost, AMBER):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sitegraph.draw.common.palette import GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.common.palette import INK, MUTED, RED, WHITE, tint
 from sitegraph.draw.common.text_width import width_of
 from sitegraph.draw.graphviz import dot
 from sitegraph.draw.links.web import Web
@@ -30,7 +30,7 @@ def statements(web: Web) -> Iterator[str]:
         if shortest.get(target) == source:
             look = f'color="{colour}" penwidth=1.6 weight=8'
         else:
-            alpha = "20" if web.subject.audit.templates.section(source, target) else "80"
+            alpha = "20" if web.subject.audit.menus.section(source, target) else "80"
             look = f'color="{colour}{alpha}" penwidth=0.7 constraint=false weight=0'
         yield f"{web.ids[source]} -> {web.ids[target]} [{look}]"
 
@@ -46,7 +46,7 @@ def _last_steps(web: Web) -> dict[int, int]:
 def _box(web: Web, node: int, label: str) -> str:
     colour, is_root = web.colour(node), node == web.subject.hierarchy.root
     fill, ink = (INK, WHITE) if is_root else (tint(colour, 0.2), RED if node in web.broken else INK)
-    border = INK if is_root else GREY if colour == WHITE else colour
+    border = INK if is_root else web.line_colour(node)
     text = dot.cell(dot.markup(label, ink), width_of(label) + 12, "center")
     look = f'style="rounded" border="1" color="{border}" bgcolor="{fill}" cellborder="0" cellspacing="0"'
     gap = '<tr><td height="4"></td></tr>'

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import sqrt
 
-from sitegraph.draw.common.palette import AMBER, GREY, INK, MUTED, RED, WHITE, tint
+from sitegraph.draw.common.palette import INK, MUTED, RED, WHITE, tint
 from sitegraph.draw.common.text_width import width_of
 from sitegraph.draw.graphviz import dot
 from sitegraph.draw.links.web import Web
@@ -52,8 +52,7 @@ def statements(web: Web) -> Iterator[str]:
         look = f' [color="{RED}50"]' if target in web.broken and inlinks[target] <= _FEW_LINKS else ""
         if parent.get(target) == source:
             del unlinked[target]
-            colour = web.colour(target)
-            look = f' [weight=1 penwidth=0.8 color="{GREY if colour == WHITE else colour}99"]'
+            look = f' [weight=1 penwidth=0.8 color="{web.line_colour(target)}99"]'
         yield f"{ids[source]} -> {ids[target]}{look}"
     colours = _folder_colours(web)
     for node, above in unlinked.items():
@@ -115,13 +114,15 @@ def _labels(web: Web) -> dict[int, str]:
 
 
 def _look(web: Web, node: int, size: float, is_named: bool) -> str:
-    colour = INK if node == web.subject.hierarchy.root else web.colour(node)
-    look = {
-        RED: f"shape=square width={0.11 if is_named else max(size, 0.07):.3f} ",
-        AMBER: "shape=diamond width=0.15 height=0.15 ",
-        INK: "width=0.17 ",
-        WHITE: f'penwidth=0.6 color="{MUTED}" ',
-    }.get(colour, "width=0.15 " * is_named)
+    colour, key = web.colour(node), web.colouring.key_of.get(node)
+    if node == web.subject.hierarchy.root:
+        colour, look = INK, "width=0.17 "
+    elif node in web.broken:
+        look = f"shape=square width={0.11 if is_named else max(size, 0.07):.3f} "
+    elif key is None:
+        look = f'penwidth=0.6 color="{MUTED}" '
+    else:
+        look = "shape=diamond width=0.15 height=0.15 " if key.is_lost else "width=0.15 " if is_named else ""
     return f'{look}fillcolor="{colour}" {web.reference(node)}'
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from sitegraph.draw.common.colouring import Colouring
-from sitegraph.draw.common.palette import RED, WHITE
+from sitegraph.draw.common.palette import GREY, RED, WHITE
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_start, cut_title
 from sitegraph.draw.graphviz import dot
@@ -70,6 +70,9 @@ class Web:
         if node in self.broken:
             return RED
         return self.colouring.key_of[node].colour if node in self.colouring.key_of else WHITE
+
+    def line_colour(self, node: int) -> str:
+        return self.colour(node) if node in self.broken or node in self.colouring.key_of else GREY
 
     def labels(self, nodes: list[int]) -> dict[int, str]:
         graph, names, folders = self.subject.graph, self.subject.names, self.subject.hierarchy.folders

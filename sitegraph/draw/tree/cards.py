@@ -92,7 +92,7 @@ def rest_card(folded: int, folded_broken: int, noun: str = "page") -> Card:
 def fault_card(names: Names, finding: Finding) -> Card:
     """A broken URL or a redirect loop."""
     path, sources = names.path(finding.url), finding.sources
-    status = finding.detail[:3] + " · " if finding.detail[:3].isdigit() else ""
+    status = f"{finding.status} · " if finding.status else ""
     unlisted = len(sources) - _LISTED_SOURCES
     return Card(
         path,

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from sitegraph.draw.tree.fold import Box
 from sitegraph.draw.tree.totals import Tree
+from sitegraph.graph.menus import is_in_site_menu
 from sitegraph.words import count
 
 _MOST = 4
 _LEAST_SHARE = 0.025  # of the pages must have such a link
 # The default picture must be quick, and telling content from menus is not. The strongest links show in a sample.
 _SAMPLE, _CLOSE_SAMPLE = 600, 10
-_EVERYWHERE = 0.9  # a page that this share of a site links to is in its menu
 
 _Linkers = dict[int, list[int]]  # the pages of one box, each with those of another that it links to
 
@@ -59,17 +59,16 @@ def _linked_boxes(
             holders = [box, *(child for child in box.children if child.node is None)]
             place_of |= dict.fromkeys([box.node, *(page for holder in holders for page in folded[holder])], place)
     pairs: dict[tuple[int, int], _Linkers] = defaultdict(lambda: defaultdict(list))
-    in_menus = _EVERYWHERE * len(graph.pages)
     for page in filter(place_of.__contains__, pages[::stride]):
         for target in filter(place_of.__contains__, graph.successors(page)):
-            if section[target] != section[page] and graph.inlinks[target] < in_menus:
+            if section[target] != section[page] and not is_in_site_menu(graph, target):
                 pairs[place_of[page], place_of[target]][page].append(target)
     return pairs
 
 
 def _content_linkers(tree: Tree, linkers: _Linkers) -> int:
     """How many of them have such a link outside their menus."""
-    content = tree.subject.audit.templates.content_successors
+    content = tree.subject.audit.menus.content_successors
     sample = list(linkers)[:: (len(linkers) - 1) // _CLOSE_SAMPLE + 1]
     return len(linkers) * sum(not set(content(page)).isdisjoint(linkers[page]) for page in sample) // len(sample)
 

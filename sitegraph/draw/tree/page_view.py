@@ -21,7 +21,7 @@ _BOXES = 51
 
 def page_source(site: Subject, page: int, colouring: Colouring, max_nodes: int | None) -> str:
     """The DOT source of the picture, with positions. `page` may be any URL that is linked."""
-    graph, urls, templates = site.graph, site.graph.crawl.urls, site.audit.templates
+    graph, urls, menus = site.graph, site.graph.crawl.urls, site.audit.menus
     faults = {urls.ids[fault.url]: fault for fault in site.linked("broken-link") + site.linked("redirect-loop")}
     sources = [source for source in graph.pages if page in graph.successors(source)]
     if page in faults:  # it may be an image, or be behind a redirect
@@ -32,8 +32,8 @@ def page_source(site: Subject, page: int, colouring: Colouring, max_nodes: int |
     centre = Box(page, 1, 1, 0, 0)
     sides = _Sides(site, colouring, faults, ((max_nodes or _BOXES) - 1) // 2)
     sides.cards[centre] = _centre_card(site, page, faults.get(page))
-    sides.add(0, sources, {source for source in sources if templates.section(source, page)})
-    sides.add(2, targets, {target for target in targets if templates.section(page, target)})
+    sides.add(0, sources, {source for source in sources if menus.section(source, page)})
+    sides.add(2, targets, {target for target in targets if menus.section(page, target)})
     rows = [[box for box in sides.cards if box.level == level] for level in range(3)]
     tallest = max(map(len, rows))
     middles = {box: ROW * (at + (tallest - len(row)) / 2) for row in rows for at, box in enumerate(row)}

@@ -14,7 +14,7 @@ def outline(graph: SiteGraph) -> Hierarchy:
     pages = sorted(filter(graph.depths.__contains__, graph.pages), key=graph.depths.__getitem__)
     nodes = [graph.start, *(page for page in pages if page != graph.start)]
     clicks = Hierarchy(graph.start, nodes, array("i", [NO_PARENT]) * len(graph.crawl.urls))
-    for level in choose_parents(graph, pages, graph.inlinks, clicks.parent):
+    for level in choose_parents(graph, pages, clicks.parent):
         if (index := index_of_everything(graph, clicks, level)) is not None:
             folders = folder_hierarchy(graph, pages, graph.crawl.scope.prefix)
             folders.index = index

@@ -7,26 +7,23 @@ from functools import lru_cache
 from itertools import groupby
 
 from sitegraph.graph.click_tree.tree import NO_PARENT
+from sitegraph.graph.menus import is_in_site_menu
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
 from sitegraph.urls import folder_of, folders_above, own_folder, stem_of
 
-_MENU_SHARE = 0.3  # a page that this share of the site links to is in a menu
 _ANCESTOR = 30_000  # outweighs the length of any shared folder
 _FIRST_WORD = re.compile(r"[^-_.?]*")
 
 
-def choose_parents(
-    graph: SiteGraph, pages: list[int], inlinks: "array[int]", parent: "array[int]"
-) -> Iterator[list[int]]:
+def choose_parents(graph: SiteGraph, pages: list[int], parent: "array[int]") -> Iterator[list[int]]:
     """Fill in `parent` for pages given shallowest first, and yield those of each depth when they are done."""
-    menu_size = max(2, _MENU_SHARE * len(pages))
     above: list[int] = []
     for clicks, group in groupby(pages, graph.depths.__getitem__):
         level = list(group)
         for child, candidates in _nearest_linkers(graph, above, level).items():
             if len(candidates) > 1:
-                parent[child] = _likeliest(graph, child, candidates, inlinks, menu_size)
+                parent[child] = _likeliest(graph, child, candidates)
             else:
                 parent[child] = candidates[0]
         _adopt_frames(graph, level, parent)
@@ -72,11 +69,11 @@ def _nearness(folder: str) -> list[tuple[str, int]]:
     return [(folder, _ANCESTOR + len(folder)), *((above, len(above)) for above in folders_above(folder)[1:]), ("", 0)]
 
 
-def _likeliest(graph: SiteGraph, child: int, candidates: "array[int]", inlinks: "array[int]", menu_size: float) -> int:
+def _likeliest(graph: SiteGraph, child: int, candidates: "array[int]") -> int:
     urls = graph.crawl.urls
     linked = graph.successor_set(child)
     # A link back is a breadcrumb, unless every page has it.
-    finalists = [page for page in candidates if page in linked and inlinks[page] <= menu_size] or candidates
+    finalists = [page for page in candidates if page in linked and not is_in_site_menu(graph, page)] or candidates
     if len(finalists) == 1 or stem_of(urls[finalists[0]]).endswith("/"):
         return finalists[0]
     folder = folder_of(urls[child])

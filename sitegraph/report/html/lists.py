@@ -48,7 +48,7 @@ def _listed(graph: SiteGraph, audit: Audit) -> Table:
         url=urls("Listed address", (short(each.url) for each in listed)),
         lands_on=urls("Lands on", (short(each.lands_on) if each.hops and each.lands_on else "" for each in listed)),
         listed_in=texts("Listed in", (each.listed_in for each in listed)),
-        status=texts("Answer", (in_words(str(each.status or "None")) for each in listed)),
+        status=texts("Answer", (in_words(each.status) for each in listed)),
         hops=numbers("Redirects", (each.hops for each in listed)),
         visits=numbers(visits_title(graph), (each.visits or None for each in listed)),
     )

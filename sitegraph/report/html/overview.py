@@ -91,7 +91,7 @@ def _depth(audit: Audit) -> str:
 
 
 def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
-    severities = Counter(finding.severity for finding in audit.findings)
+    severities = Counter[str](finding.severity for finding in audit.findings)
     deepest = _figure(max(audit.depths.values(), default=0), "click", after=" deep")
     figures = [
         _figure(len(graph.pages), "page"),

@@ -1,6 +1,5 @@
 """The findings of each check as a table, and the pages that each finding is on."""
 
-import re
 from array import array
 from collections.abc import Iterator, Sequence
 from http.client import responses
@@ -24,7 +23,6 @@ SEVERITY_NAMES = {"error": "Error", "warning": "Warning", "info": "Note"}
 _MOST_PAGES = 50  # of one finding
 _PAGES_A_CHECK = 10_000
 _MOST_LINES = 4  # of one page
-_STATUS = re.compile(r"^\d{3}(?=$|,| after )")
 
 
 class Problem(Struct):
@@ -89,12 +87,12 @@ def visits_title(graph: SiteGraph) -> str:
     return "Search clicks" if unit == "clicks" else sentence(unit)  # depth is in clicks too
 
 
-def in_words(detail: str) -> str:
+def in_words(status: int | None) -> str:
     """
-    >>> in_words("404, in /sitemap.xml"), in_words("410 clicks from the start")
-    ('404 Not Found, in /sitemap.xml', '410 clicks from the start')
+    >>> in_words(404), in_words(499)
+    ('404 Not Found', '499')
     """
-    return _STATUS.sub(lambda status: f"{status[0]} {responses.get(int(status[0]), '')}".rstrip(), detail)
+    return f"{status} {responses.get(status or 0, '')}".rstrip()
 
 
 def _subject(finding: Finding, scope: Scope) -> Iterator[Line]:
@@ -104,8 +102,10 @@ def _subject(finding: Finding, scope: Scope) -> Iterator[Line]:
 
 
 def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
-    if finding.detail:
-        yield line(sentence(in_words(finding.detail)))
+    if finding.status:
+        yield line(sentence(finding.detail.replace(str(finding.status), in_words(finding.status), 1)))
+    elif finding.detail:
+        yield line(sentence(finding.detail))
     if finding.check == "not-reached" and (listing := crawl.known.get(crawl.urls.ids[finding.url])):
         yield line(f"Listed in {listing.name}")
     if section := finding.template:

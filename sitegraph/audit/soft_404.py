@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from sitegraph.audit.finding import Finding
 from sitegraph.audit.link_status import LinkStatus
-from sitegraph.audit.referrers import Fault
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Probe
 from sitegraph.model.links import Role
@@ -19,27 +19,34 @@ _NOT_FOUND = (
 # A whole part of a title, and its first or its last: an article about errors has more to say.
 _PHRASE = rf"(?:oops\W*)?(?:(?:error )?404(?: error)?(?:\W+(?:{_NOT_FOUND}))?|{_NOT_FOUND})[.!]?"
 _TITLE_SAYS_SO = re.compile(rf"^{_PHRASE}(?:$|\s[|·•»–—-]\s)|\s[|·•»–—-]\s{_PHRASE}$", re.I)
+_MANY_TO_HOME = 3  # one retired page may well be sent home on purpose
 _ABOUT_ERRORS = re.compile(r"404|not.?found|error|fehler|missing|status", re.I)
 _SIGN_IN = re.compile(r"(?:log|sign).?(?:in|on)|auth|sso|consent", re.I)
 _HOME = re.compile(r"/(?:(?:home|index|default|start|main|welcome|[a-z]{2}(?:[-_]\w\w)?)(?:\.\w+|/)?)?", re.I)
 
 
-def soft_404s(graph: SiteGraph, outcomes: LinkStatus) -> dict[int, Fault]:
+def soft_404s(graph: SiteGraph, links: LinkStatus) -> dict[int, Finding]:
     """Each suspect, as it is linked."""
     urls = graph.crawl.urls
-    suspects = dict(_redirected_like_the_probe(graph, outcomes))
+    suspects = dict(_redirected_like_the_probe(graph, links))
     for page in graph.pages:
         if page != graph.start and (sign := _sign_of(graph, page)) and not _ABOUT_ERRORS.search(path_of(urls[page])):
             suspects |= dict.fromkeys(graph.names_of(page), sign)
-    for url, detour in outcomes.detours.items():
+    for url, detour in links.detours.items():
         end = graph.landing(url)
         is_error_page = graph.is_page(end) and end != graph.start and _sign_of(graph, end)
         if is_error_page and not _ABOUT_ERRORS.search(path_of(urls[url])) and _stem(urls[url]) != _stem(urls[end]):
             suspects[url] = f"{detour.route}, an error page"
-    return {url: Fault("soft-404", sign) for url, sign in suspects.items()}
+    return {url: Finding(urls[url], sign) for url, sign in suspects.items()}
 
 
-def is_name_for_home(graph: SiteGraph, url: str) -> bool:
+def sent_home(graph: SiteGraph, links: LinkStatus) -> set[int]:
+    moved = graph.crawl.listed.keys() & links.detours.keys()
+    home = {u for u in moved if graph.landing(u) == graph.start and not _is_name_for_home(graph, graph.crawl.urls[u])}
+    return home if len(home) >= _MANY_TO_HOME else set()
+
+
+def _is_name_for_home(graph: SiteGraph, url: str) -> bool:
     """Such as /index.php, /home or /en/."""
     return bool(_HOME.fullmatch(path_of(_stem(url) + "/"))) or _stem(url) == _stem(graph.crawl.urls[graph.start])
 
@@ -59,7 +66,7 @@ def _sign_of(graph: SiteGraph, page: int) -> str:
         # An application's empty shell answers for every URL, real or not.
         is_shell = _is_like(probe, home, graph.title(graph.start)) and not home.has_links_in(Role.CLICK)
         shares_homes_title = title == graph.title(graph.start) and probe.digest != crawl.records[page].digest
-        if not (is_shell or shares_homes_title or is_name_for_home(graph, crawl.urls[page])):
+        if not (is_shell or shares_homes_title or _is_name_for_home(graph, crawl.urls[page])):
             return "answers just as a made-up URL does"
     return f'titled "{title}"' if title and _TITLE_SAYS_SO.search(title) else ""
 
@@ -69,7 +76,7 @@ def _sign_once_rendered(graph: SiteGraph, page: int) -> str:
     crawl, record = graph.crawl, graph.crawl.records[page]
     if not record.digest:  # it may say "not found" of the data that it was denied
         return ""
-    is_home = is_name_for_home(graph, crawl.urls[page])
+    is_home = _is_name_for_home(graph, crawl.urls[page])
     if crawl.probe and crawl.probe.digest == record.digest and not is_home:
         return "" if crawl.records[graph.start].failure is Failure.SHELL else "shows just what a made-up URL does"
     said = {"titled": graph.title(page) or "", "headed": record.heading}
@@ -82,11 +89,11 @@ def _is_like(probe: Probe, record: Record, title: str | None) -> bool:
     return record.digest == probe.digest or (title is not None and title == probe.title and is_same_size)
 
 
-def _redirected_like_the_probe(graph: SiteGraph, outcomes: LinkStatus) -> Iterator[tuple[int, str]]:
+def _redirected_like_the_probe(graph: SiteGraph, links: LinkStatus) -> Iterator[tuple[int, str]]:
     urls, target = graph.crawl.urls, graph.crawl.probe and graph.crawl.probe.redirect
     if not target or _SIGN_IN.search(path_of(target)):
         return
-    for url, detour in outcomes.detours.items():
+    for url, detour in links.detours.items():
         first, *others = (_stem(graph.crawl.scope.respell(urls[hop])) for hop in detour.hops)
-        if first != _stem(target) and _stem(target) in others and not is_name_for_home(graph, urls[url]):
+        if first != _stem(target) and _stem(target) in others and not _is_name_for_home(graph, urls[url]):
             yield url, f"{detour.route}, as for a made-up URL"

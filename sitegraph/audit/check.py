@@ -1,0 +1,40 @@
+"""What a check declares."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from typing import TypeVar
+
+from sitegraph.audit.context import Context
+from sitegraph.audit.crawl_pair import Sighting
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.witness import Witness
+
+Find = Callable[[Context], Iterable[Finding]]
+_Find = TypeVar("_Find", bound=Find)
+
+
+@dataclass(frozen=True)
+class Check:
+    """It decorates the function that yields its findings, which are then given its name and severity."""
+
+    name: str  # stable: configs and baselines hold it
+    severity: Severity
+    _: KW_ONLY
+    order: int  # findings are listed by this
+    noun: str  # what one finding is called
+    edit: str  # the remedy for some URLs, which stand in for {}
+    why: str
+    remedy: str
+    needs: str = ""  # the option without which it is not run
+    yields_to: tuple[str, ...] = ()  # a URL that one of these checks reports is left out
+    #: Whether finding nothing in a whole crawl shows that the site is free of the fault.
+    can_pass: Callable[[Context], bool] = lambda site: site.has_indexable_pages
+    #: Whether a crawl that lacks another's finding saw that the fault is gone.
+    is_fixed: Callable[[Witness, Sighting], bool] = Witness.read_page_is
+
+    def __call__(self, find: _Find) -> _Find:
+        DECLARED[self] = find
+        return find
+
+
+DECLARED: dict[Check, Find] = {}
