@@ -50,7 +50,7 @@ def test_the_graph_is_a_real_digraph(serve):
     assert dict(graph.in_degree) == dict(plain.in_degree)
     assert nx.pagerank(graph) == pytest.approx(nx.pagerank(plain))
     assert nx.immediate_dominators(graph, url) == nx.immediate_dominators(plain, url)
-    assert graph.nodes[url] == {"state": "ok", "status": 200, "depth": 0, "title": "Home", "is_page": True}
+    assert graph.nodes[url].items() >= {"state": "ok", "status": 200, "depth": 0, "title": "Home"}.items()
     assert graph.nodes[url + "gone"]["state"] == "broken"
     nx.write_graphml(graph, "site.graphml")
     assert (

@@ -24,16 +24,14 @@ class Page(Row):
     __slots__ = ()
 
     def __repr__(self) -> str:
-        return f"Page({', '.join(f'{name}={value!r}' for name, value in self._brief())})"
+        names = (*columns_in(In.JSON | In.JSON_IF_SET), "size")
+        return f"Page({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Page) and self._brief() == other._brief()
+        return isinstance(other, Page) and repr(self) == repr(other)
 
     def __hash__(self) -> int:
         return hash(self.url)
-
-    def _brief(self) -> list[tuple[str, object]]:
-        return [(name, getattr(self, name)) for name in (*columns_in(In.JSON | In.JSON_IF_SET), "size")]
 
     @property
     def problem(self) -> str:  # type: ignore[override]

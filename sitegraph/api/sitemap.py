@@ -265,7 +265,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
         format = format or next((name for name, each in formats.FORMATS.items() if suffix in each.suffixes), suffix)
-        job, writer = Job.of(self._graph, self.audit(), **options), formats.named(format)
+        job, writer = Job(self._graph, self.audit(), **options), formats.named(format)
 
         def checked(each: Path) -> Path:
             files.check_writable(each)
@@ -289,7 +289,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def stream(self, format: str, **options: Any) -> Iterable[bytes]:
         """What `render` gives, in pieces, so that a long list is never held whole."""
-        return formats.named(format).make(Job.of(self._graph, self.audit(), **options))
+        return formats.named(format).make(Job(self._graph, self.audit(), **options))
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""

@@ -1,8 +1,5 @@
 """What an output is made from: a graph, its audit, and the options that shape outputs."""
 
-from dataclasses import dataclass
-from typing import Self
-
 from sitegraph import draw
 from sitegraph.audit import Audit
 from sitegraph.errors import OptionError
@@ -11,18 +8,9 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import did_you_mean
 
 
-@dataclass(frozen=True)
 class Job:
-    graph: SiteGraph
-    audit: Audit
-    style: draw.Style
-    fail_on: str
-    skip_repeated: bool
-    skip_asides: bool
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         graph: SiteGraph,
         audit: Audit,
         *,
@@ -34,23 +22,18 @@ class Job:
         skip_repeated: bool = False,
         skip_asides: bool = False,
         **unknown: object,
-    ) -> Self:
-        """From options as a user gives them."""
+    ) -> None:
         for name in unknown:
-            known = cls.of.__kwdefaults__ or ()
+            known = Job.__init__.__kwdefaults__ or ()
             hint = did_you_mean(name, known) or f" Choose from {', '.join(known)}."
             raise OptionError(f"There is no option named {name}.{hint}")
         if focus is not None:
             focus = url if (url := find_url(graph, focus)) in graph.crawl.urls.ids else find_folder(graph, focus)
-        style = draw.Style(view, focus, max_nodes, color)
-        return cls(graph, audit, style, fail_on or "error", skip_repeated, skip_asides)
+        self.graph: SiteGraph = graph
+        self.audit: Audit = audit
+        self.style: draw.Style = draw.Style(view, focus, max_nodes, color)
+        self.fail_on: str = fail_on or "error"
+        self.kept: dict[str, bool] = {"repeated": not skip_repeated, "asides": not skip_asides}  # of the text
 
     def picture(self, format: str) -> bytes:
         return draw.picture(self.graph, self.audit, self.style, format)
-
-    def picture_source(self) -> str:
-        return draw.source(self.graph, self.audit, self.style)
-
-    @property
-    def is_styled(self) -> bool:
-        return self.style != draw.Style()
