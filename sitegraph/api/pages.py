@@ -1,8 +1,10 @@
 """What became of each requested URL, as users read it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
+from sitegraph.audit import Audit
 from sitegraph.errors import OptionError
+from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import masked
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
@@ -64,8 +66,8 @@ class Page(Row):
 
 
 class Pages(Mapping[str, Page]):
-    def __init__(self, site: Site) -> None:
-        self._site, self._graph = site, site.graph
+    def __init__(self, graph: SiteGraph, audit: Callable[[], Audit] | None = None) -> None:
+        self._site, self._graph = Site(graph, audit), graph
 
     def __getitem__(self, url: str) -> Page:
         number = number_of(self._graph.crawl, url)

@@ -48,7 +48,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         #: The file that the crawl was saved to or loaded from, if any.
         self.path = path
         #: Each same-site URL that was requested.
-        self.pages: Mapping[str, Page] = Pages(Site(self._graph, self.audit))
+        self.pages: Mapping[str, Page] = Pages(self._graph, self.audit)
         self._inputs = files_named_by(crawl.options.changed())
 
     def _made_from(self, inputs: Iterable[Path]) -> Self:

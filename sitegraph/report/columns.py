@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Flag
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from sitegraph.audit import Audit
@@ -37,8 +37,8 @@ class Column(Generic[_T]):
 class Site:
     """What the rows of one crawl share. The audit is put off, since few columns need it."""
 
-    def __init__(self, graph: SiteGraph, audit: Audit | Callable[[], Audit]) -> None:
-        self.graph, self._audit, self.text = graph, audit, PageText(graph)
+    def __init__(self, graph: SiteGraph, audit: Audit | Callable[[], Audit] | None = None) -> None:
+        self.graph, self._audit, self.text = graph, audit or partial(Audit, graph), PageText(graph)
 
     @cached_property
     def audit(self) -> Audit:
@@ -95,7 +95,7 @@ class Row:
     link_score = Column(float, lambda p: p._site.audit.link_scores.get(p._url), _STRUCTURE, "Link score")
     content_score = Column(float, lambda p: p._site.audit.content_scores.get(p._url), _STRUCTURE)
     links_in = Column(int, lambda p: p._graph.inlinks[p._id] if p._landing == p._id else None, In.CSV, "Links in")
-    links_out = Column(int, lambda p: len(p._graph.successor_set(p._id)) if p._is_page else None, In.CSV, "Links out")
+    links_out = Column(int, lambda p: len(p._graph.successors(p._id)) if p._is_page else None, In.CSV, "Links out")
     indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), In.CSV)
     canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), In.CSV)
     visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
@@ -106,9 +106,9 @@ class Row:
     alias_of = Column(str, lambda p: p._address(p._graph.alias_of.get(p._id)), _RARE)
     problem = Column(str, lambda p: (p._record.problem or None) if p._record else None, _RARE)
     is_page = Column(bool, lambda p: p._is_page, In.NETWORKX | In.GRAPHML)
-    kind = Column(str, lambda p: str(kinds_of(p._graph).of(p._id)) if p._is_page else None)
+    kind = Column(str, lambda p: str(kinds_of(p._graph).of(p._id)) if p._is_page else None, label="Kind")
     parent = Column(str, lambda p: p._address(p._if_page(hierarchy_of(p._graph).parent)))
-    section = Column(str, lambda p: p._if_page(hierarchy_of(p._graph).section))
+    section = Column(str, lambda p: p._if_page(hierarchy_of(p._graph).section), label="Section")
 
 
 COLUMNS: dict[str, Column[Any]] = {name: column for name, column in vars(Row).items() if isinstance(column, Column)}

@@ -1,8 +1,5 @@
 """Every page and link as DOT: data for other tools, with no layout."""
 
-from functools import partial
-
-from sitegraph.audit import Audit
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.palette import RED
 from sitegraph.draw.graphviz.dot import quoted, tooltip
@@ -14,7 +11,7 @@ from sitegraph.report.columns import In, Site, columns_in
 def whole_source(graph: SiteGraph) -> str:
     """The pages, the same-site URLs that their links land on, and those links. All in URL order."""
     ids, names = {node: f"n{number}" for number, node in enumerate(graph.nodes())}, Names(graph)
-    rows = Site(graph, partial(Audit, graph)).rows(columns_in(In.DOT), ids)
+    rows = Site(graph).rows(columns_in(In.DOT), ids)
     lines = ["digraph sitegraph {", "rankdir=LR", "node [shape=box]"]
     lines += (f"{ids[node]} [{_attributes(graph, names, node, row)}]" for node, row in zip(ids, rows, strict=True))
     for page in graph.pages:
