@@ -12,6 +12,7 @@ from sitegraph.crawler.setup.plan import Plan
 from sitegraph.crawler.steps import start_page, xml_sitemaps
 from sitegraph.crawler.steps.soft_404_probe import PROBE, probe
 from sitegraph.crawler.visitor import Visit
+from sitegraph.kinds.red_links import mark_missing_pages
 from sitegraph.model.links import Role
 from sitegraph.model.progress import Progress
 from sitegraph.model.record import State
@@ -29,7 +30,9 @@ class Crawler:
     ) -> None:
         self._plan, self._crawl, self._options, self._observe = plan, plan.crawl, plan.options, observe
         self._engine = Engine(plan, hooks, Driver(self._issue, self._report, is_interrupted))
-        self._frontier = Frontier(plan.crawl, plan.options, hooks.passed_over)
+        self._frontier = Frontier(
+            plan.crawl, plan.options, hooks.passed_over, not (plan.crawl.is_folder or hooks.wants_every_url)
+        )
         self._pages: set[int] = set()  # hashes of identities, so that an alias does not count
         self._read_pages: set[int] = set()
         self._may_be_pages: set[int] = set()  # open requests that count against --max-pages
@@ -49,12 +52,15 @@ class Crawler:
             self._recall_witnesses()
             for url in crawl.records:
                 self._count(url)
-            self._frontier.add(crawl.start, Role.CLICK | Role.FOLLOW, 0)
+            self._frontier.begin()
             if engine.wait():
                 self._visit_known_urls()
                 self._probe()
             engine.finish()
         crawl.stopped, crawl.traps = engine.stop, self._frontier.trap_counts()
+        crawl.sampled = self._frontier.finish_sampling()
+        self._changed += mark_missing_pages(crawl)
+        self._report()
         crawl.notes += self._notes_on_pace() + (engine.renderer.notes if engine.renderer else [])
         if self._plan.source.application:
             crawl.notes.append("The folder holds an application, so its home page was served for routes with no file.")
@@ -139,6 +145,8 @@ class Crawler:
         room = 3 * self._options.concurrency if self._options.concurrency > 1 else 1
         while engine.client.pressing - len(self._open_external) < room and not engine.is_behind:
             url = frontier.peek(may_check=not self._open_reads)
+            if url is None and not frontier.busy and frontier.next_round():
+                continue
             if url is None or len(self._open_external) > _MOST_OPEN_CHECKS:
                 return
             is_external = crawl.scope.place(crawl.urls[url]) is Place.EXTERNAL

@@ -11,7 +11,9 @@ from collections import Counter, deque
 from collections.abc import Container
 
 from sitegraph.crawler.policy import unsafe_links
+from sitegraph.crawler.policy.sampling import Sampler
 from sitegraph.crawler.policy.traps import Traps
+from sitegraph.kinds.red_links import red_links_on
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Role
 from sitegraph.model.record import Record, State
@@ -30,7 +32,7 @@ _NUMBER_BITS = 32
 
 
 class Frontier:
-    def __init__(self, crawl: Crawl, options: Options, passed_over: Container[int]) -> None:
+    def __init__(self, crawl: Crawl, options: Options, passed_over: Container[int], may_sample: bool) -> None:
         self._crawl, self._options, self._passed_over = crawl, options, passed_over
         self._depth = FAR - 1 if options.depth is None else options.depth
         self._read_anywhere = LISTED | Role.PAGE | Role.NEXT if options.depth is None else LISTED
@@ -40,6 +42,8 @@ class Frontier:
         self._traps = Traps(crawl) if options.trap_guards else None
         self._roles = array("H")
         self._clicks = array("i")
+        self._may_sample = options.trap_guards and may_sample
+        self._sampler: Sampler | None = None
         self._hops: dict[int, int] = {}  # for URLs that only redirects have led to
         self._file_referrers: dict[int, int] = {}  # for each file not yet requested, the first page to link to it
         self._trapped: dict[int, str] = {}
@@ -54,6 +58,11 @@ class Frontier:
 
     def __len__(self) -> int:
         return len(self._queued)
+
+    def begin(self) -> None:
+        """The start page has been read."""
+        self._sampler = Sampler(self._crawl, self._clicks.__getitem__) if self._may_sample else None
+        self.add(self._crawl.start, Role.CLICK | Role.FOLLOW, 0)
 
     def add(self, url: int, roles: int, clicks: int) -> None:
         self._grow()
@@ -77,6 +86,14 @@ class Frontier:
         while self._checks and not self._is_due(self._checks[0]):
             self._checks.popleft()
         return self._checks[0] if self._checks and may_check else None
+
+    def next_round(self) -> bool:
+        """When nothing is queued or busy: queue what is to be read of the URLs that wait. False if that is none."""
+        while self._sampler and not self._queued and (wanted := self._sampler.next_round()):
+            for url in sorted(wanted, key=self._crawl.urls.__getitem__):
+                self._consider(url)
+            self._pass_on()
+        return bool(self._queued)
 
     def _is_due(self, url: int) -> bool:
         """Traps are judged as late as can be, when most is known."""
@@ -145,6 +162,11 @@ class Frontier:
         skipped = self._crawl.skipped
         return Counter(pattern for url, pattern in self._trapped.items() if skipped.get(url) is Skip.TRAP)
 
+    def finish_sampling(self) -> dict[str, int]:
+        """How many URLs of each family were left unread."""
+        self._grow()
+        return self._sampler.finish(lambda url: bool(self._roles[url])) if self._sampler else {}
+
     def _place(self, url: int) -> Place:
         return self._crawl.scope.place(self._crawl.urls[url])
 
@@ -175,14 +197,29 @@ class Frontier:
         if url in self.busy:
             return
         record = self._crawl.records.get(url)
-        if record and not self._is_wanted_again(url, record):
-            self._improved.append(url)
-        elif not record and (reason := self._reason_to_skip(url)):
+        if not record and (reason := self._reason_to_skip(url)):
             self._crawl.skipped[url] = reason
             self._queued.discard(url)
+        elif self._must_wait(url):  # even with a record, so that a resumed crawl takes the same samples
+            return
+        elif record and not self._is_wanted_again(url, record):
+            self._improved.append(url)
         else:
             self._crawl.skipped.pop(url, None)
             self._enqueue(url)
+
+    def _must_wait(self, url: int) -> bool:
+        if not self._sampler:
+            return False
+        is_plain_link = not self._roles[url] & (LISTED | Role.ASSET) and self._place(url) is not Place.EXTERNAL
+        if is_plain_link and url != self._crawl.start:
+            return self._sampler.holds(url)
+        self._sampler.free(url)
+        return False
+
+    def _free(self, url: int) -> None:
+        if self._sampler and self._sampler.free(url):
+            self._consider(url)
 
     def _is_wanted_again(self, url: int, record: Record) -> bool:
         """Whether a page that was only checked must now be read, or such a file given to the hooks."""
@@ -219,6 +256,7 @@ class Frontier:
             hops = self._hops.get(url, 0)
             if record.redirect is not None:
                 if hops <= self._options.max_redirects:
+                    self._free(record.redirect)
                     self._offer(record.redirect, roles, clicks, hops + 1)
             elif record.is_read:
                 is_shown = record.is_html or record.content_type == SVG
@@ -241,6 +279,11 @@ class Frontier:
         crawl, roles_of, clicks_to, hops = self._crawl, self._roles, self._clicks, self._hops
         if crawl.signed_in:
             self._note_actions(page)
+        if self._sampler and record.is_html:
+            if not self._sampler.read(page):
+                return
+            for url in red_links_on(record):
+                self._free(url)
         first_linked = []
         # This runs for every link of the site, so the common "nothing new" is decided in line.
         for target, role in record.edges():

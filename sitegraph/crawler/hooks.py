@@ -38,6 +38,7 @@ class Hooks:
     goes_to_file: Callable[[str], bool] = lambda _content_type: False
     #: Where the folder of temporary files is made; None for the system's place.
     folder: Path | None = None
+    wants_every_url: bool = False  # as a mirror does, so that no family of URLs is only sampled
 
     has_stopped: bool = False
     seconds: float = 0  # spent in the hooks, while no transfer was attended to

@@ -117,6 +117,8 @@ class Visitor:
         old = self._earlier and self._earlier.records.get(self._earlier.urls.ids.get(url, -1))
         if not old or old.state is not State.OK or old.is_partial:
             return None
+        if old.is_html and old.is_read and old.signs is None:  # an earlier release read less of it
+            return None
         if old.is_html and self._renderer:  # a shell stays the same while its scripts and data change
             return None
         is_searched = self._is_searched(visit, old.content_type) and self._wants(visit, old.content_type)

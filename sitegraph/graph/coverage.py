@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import Failure, Record, State
-from sitegraph.model.skips import OUTAGES, Skip, leaves_page_unread, weightiest_limit
+from sitegraph.model.skips import OUTAGES, SAMPLED, Skip, leaves_page_unread, weightiest_limit
 from sitegraph.urls import Place, could_be_page
 
 # These lead to no page of the site, so leaving them out hides nothing.
-_NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET)
+_NOT_PAGES = (Skip.ACTION, Skip.CDN, Skip.EXTERNAL, Skip.ASSET, *SAMPLED)
 # Search engines take no path through these either.
 _SHUNNED = (Skip.ROBOTS, Skip.NOFOLLOW, Skip.POSSIBLE_ACTION)
 _CAUSES = {

@@ -55,7 +55,9 @@ def mirror(
         with _disk_errors(root):
             ledger = cleanup.enter_context(_opened(root))
             plan = cleanup.enter_context(plan_run(order, ledger))
-        hooks = Hooks(on_headers, _disk_errors(root)(ledger.keep), _goes_to_file(plan.options), ledger.home)
+        hooks = Hooks(
+            on_headers, _disk_errors(root)(ledger.keep), _goes_to_file(plan.options), ledger.home, wants_every_url=True
+        )
         site = carry_out(plan, hooks, stop, progress)
         with _disk_errors(root), interruption():  # it takes a second Ctrl-C to leave the copy half written
             return describe(site, ledger, publish(ledger, SiteGraph(site._crawl), Rules.of(plan.options)))

@@ -4,7 +4,7 @@ import threading
 from typing import Any
 
 import zstandard
-from msgspec import json
+from msgspec import Struct, json
 
 
 class _Codecs(threading.local):
@@ -18,7 +18,7 @@ class _Codecs(threading.local):
 _codecs = _Codecs()
 
 
-def pack(value: list[Any] | tuple[Any, ...]) -> bytes:
+def pack(value: list[Any] | tuple[Any, ...] | Struct) -> bytes:
     """JSON, compressed unless it is too short to gain by it."""
     text = json.encode(value)
     # Copied, because the compressor's own result keeps all the memory of its worst case.

@@ -22,12 +22,13 @@ class PageFacts(Struct, gc=False, kw_only=True):
     # Packed columns: place among the targets, href, text, line; then the kind and rel of the last few.
     links: bytes = b""
     fragments: bytes = b""  # packed pairs: a place among the targets, and the fragments to look for there
-    gist: bytes = b""  # 32-bit hashes of its longest passages, if its URL could be a trap's
+    gist: bytes = b""  # 32-bit hashes of its longest passages, if its kind or worth is in doubt
     markup: bytes = b""  # packed: its parse errors, if they were asked for
     text: bytes = b""  # packed: its readable blocks, if they were asked for
     # For each target, whether its hyperlinks are all made by scripts, or whether a redirect is; empty if none.
     scripted: bytes = b""
     heading: str = ""  # its first <h1>, if it was rendered: an application often keeps one title throughout
+    signs: bytes | None = None  # packed Signs
 
 
 FACTS = PageFacts.__struct_fields__

@@ -48,6 +48,7 @@ class Failure(StrEnum):
     DECLINED = "declined by on_headers"
     SHELL = "an empty application shell"
     NOT_RENDERED = "not fully rendered"
+    MISSING_PAGE = "the wiki has no such page"
 
 
 def judge_status(status: int, on_site: bool) -> tuple[State, str]:

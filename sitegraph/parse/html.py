@@ -1,22 +1,20 @@
 """What a page says about itself and where it links, as it was sent and, if it was rendered, as it became."""
 
 import re
-from array import array
 from collections.abc import Iterator
 from itertools import chain, repeat
 from operator import attrgetter
 from typing import NamedTuple
-from urllib.parse import unquote
-from zlib import crc32
 
 import turbohtml
 import webencodings
 from turbohtml import Element, Node
 
+from sitegraph.kinds import conventions
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
-from sitegraph.parse import guessed_urls, redirect_stubs, rendered, text
+from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signs, text
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
@@ -26,8 +24,6 @@ from sitegraph.urls import canonical
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _XHTML = "application/xhtml+xml"
 _MAX_TITLE = 500
-_WORD = re.compile(r"[^\W\d_]+")
-_PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
 
 class _View(NamedTuple):
@@ -122,7 +118,13 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
 
         errors = errors_in(webencodings.decode(document.body, encoding)[0])
         facts.markup = pack(errors) if errors else b""
-    facts.gist = _gist(tree, document.url) if document.take_gist else b""
+    page_signs = signs.read(
+        tree, document.rendered.encode(errors="replace") or document.body, metas, facts.targets, resolve
+    )
+    page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
+    if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):
+        page_signs.heading, facts.gist = _one_line(tree.find("h1")), signs.gist(tree, document.url, resolve)
+    facts.signs = pack(page_signs)
     return facts
 
 
@@ -182,11 +184,3 @@ def _fragment(href: str) -> str | None:
 def _guesses(tree: Node) -> Iterator[str]:
     handlers = (element.attr("onclick") or "" for element in tree.select("[onclick]"))
     return guessed_urls.urls_in("\n".join([*tree.strings, *handlers]))
-
-
-def _gist(tree: Node, url: str) -> bytes:
-    """Hashes of the longest passages of prose, without numbers and the words of the URL. It prunes the tree."""
-    echoed = set(_WORD.findall(unquote(url).lower()))
-    texts = sorted(tree.remove("a, script, style, title, select").stripped_strings, key=len)[-_PASSAGES:]
-    passages = (" ".join(word for word in _WORD.findall(text.lower()) if word not in echoed) for text in texts)
-    return array("I", (crc32(passage.encode()) for passage in passages if len(passage) > _SHORTEST_PASSAGE)).tobytes()

@@ -193,7 +193,7 @@ def _resume(plan: Plan, writer: database.Writer) -> Plan:
     for url in doubtful:
         del crawl.records[url]
     crawl.options, crawl.notes = plan.crawl.options, []
-    crawl.skipped, crawl.known, crawl.listed, crawl.traps = {}, {}, {}, {}
+    crawl.skipped, crawl.known, crawl.listed, crawl.traps, crawl.sampled = {}, {}, {}, {}, {}
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)
 

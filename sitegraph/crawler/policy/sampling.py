@@ -1,0 +1,212 @@
+"""Spares a site the requests for its copies and its machinery.
+
+A URL that may be either waits until nothing else is left to read, when what is known no longer depends on
+timing. A sample of its family is then read. If that holds only variants and utility pages, and is the way to no
+content, the rest are left.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+from sitegraph.crawler.policy.families import Family, may_be_spared, pattern_of
+from sitegraph.kinds import conventions
+from sitegraph.kinds.judge import Judge
+from sitegraph.kinds.likeness import shape_of
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.kinds import Kind
+from sitegraph.model.links import Role
+from sitegraph.model.record import State
+from sitegraph.model.skips import Skip
+
+_SKIP_OF_KIND = {Kind.VARIANT: Skip.VARIANT, Kind.UTILITY: Skip.UTILITY}
+_INNER = "what only utility pages link to"
+_LEADS_ON = Role.PAGE | Role.NEXT | Role.CANONICAL | Role.GUESS
+
+
+class Sampler:
+    def __init__(self, crawl: Crawl, clicks_to: Callable[[int], int]) -> None:
+        self._crawl, self._clicks_to = crawl, clicks_to
+        self._judge = Judge(crawl)
+        self._unlearnt: dict[int, None] = {}
+        self._learnt: set[int] = set()
+        self._free: set[int] = set()  # URLs that need not wait
+        self._content_shapes: set[str] = set()  # nor need those of these shapes
+        self._new: set[int] = set()  # waiting, and in no family yet
+        self._families: dict[str, Family] = {}
+        self._family_of: dict[int, Family] = {}
+        self._unsettled: set[Family] = set()
+        self._spared: set[Family] = set()
+        self._closed: set[int] = set()  # tools whose links are not followed
+        self._reached: set[int] = set()  # without the help of a sample that has yet to be weighed
+        self._ends: set[int] = {crawl.start}  # of those paths, where they may yet go on
+
+    def holds(self, url: int) -> bool:
+        """Whether a linked URL must wait."""
+        if url in self._free:
+            return False
+        if url in self._new or url in self._family_of:
+            return True
+        address = self._crawl.urls[url]
+        is_held = may_be_spared(address) and shape_of(address) not in self._content_shapes
+        is_held = is_held and self._judge.given(address) in (None, *_SKIP_OF_KIND)
+        (self._new if is_held else self._free).add(url)
+        return is_held
+
+    def free(self, url: int) -> bool:
+        """It is to be read in any case. True if it was waiting."""
+        was_waiting = url in self._new or url in self._family_of
+        self._free.add(url)
+        self._new.discard(url)
+        if family := self._family_of.pop(url, None):
+            del family.waiting[url]
+        return was_waiting
+
+    def read(self, page: int) -> bool:
+        """Take note of a page. False if its links are not to be followed."""
+        if page not in self._learnt:
+            self._unlearnt[page] = None
+        if self._judge.is_closed_tool(page):
+            self._closed.add(page)
+        return page not in self._closed
+
+    def next_round(self) -> list[int]:
+        """With nothing else left to read: the URLs to read now. If there are none, the rest have their reasons."""
+        if not (self._new or self._unsettled):
+            return []
+        self._judge.learn(list(self._unlearnt))
+        self._learnt.update(self._unlearnt)
+        self._unlearnt.clear()
+        self._sort_into_families()
+        wanted = self._of_content() or self._samples() or self._ways_to_content() or self._exceptions()
+        for url in wanted:
+            self.free(url)
+        if not wanted:
+            self._spare()
+        return wanted
+
+    def finish(self, is_wanted: Callable[[int], bool]) -> dict[str, int]:
+        """Give their reason to the URLs that only closed tools link to. Returns how many each family has left."""
+        crawl = self._crawl
+        linked = set(chain.from_iterable(crawl.records[page].target_ids for page in self._closed))
+        unasked = [url for url in linked.difference(crawl.records, crawl.skipped) if not is_wanted(url)]
+        crawl.skipped.update(dict.fromkeys(unasked, Skip.UTILITY))
+        inner = [url for url in unasked if crawl.why_skipped(url) is Skip.UTILITY]
+        left = {family.pattern: len(family.waiting) for family in self._spared} | {_INNER: len(inner)}
+        return {pattern: count for pattern, count in left.items() if count}
+
+    def _sort_into_families(self) -> None:
+        for url in self._new:
+            pattern = pattern_of(url, self._crawl, self._judge)
+            family = self._families.get(pattern) or self._families.setdefault(pattern, Family(pattern))
+            family.waiting[url], self._family_of[url] = self._crawl.urls[url], family
+            self._unsettled.add(family)
+        self._new.clear()
+
+    def _of_content(self) -> list[int]:
+        """All of each family whose sample has anything that is worth reading."""
+        opened = [family for family in self._unsettled if not all(map(self._kind_to_spare, family.sample))]
+        for family in opened:
+            pages = (url for url in family.sample if self._is_page(url) and not self._kind_to_spare(url))
+            self._content_shapes.update(shape_of(self._crawl.urls[url]) for url in pages)
+        return self._open(opened)
+
+    def _samples(self) -> list[int]:
+        chosen = {url: family for family in self._unsettled for url in family.to_sample()}
+        for url, family in chosen.items():
+            family.sample[url] = family.waiting[url]
+        return list(chosen)
+
+    def _ways_to_content(self) -> list[int]:
+        """All of each family whose sample links, itself or through others, to content that nothing else does."""
+        if not any(family.waiting for family in self._unsettled):
+            return []
+        self._reach()
+        sampled = [url for family in self._unsettled for url in family.sample]
+        news = {url: set(self._links_of(url)) - self._reached for url in sampled}
+        found = {url for url in set(chain.from_iterable(news.values())) if self._is_content(url)}
+        self._ends |= found
+        ways: set[int] = set()
+        while found := {url for url, links in news.items() if url not in ways and not found.isdisjoint(links)}:
+            ways |= found
+        return self._open([family for family in self._unsettled if not ways.isdisjoint(family.sample)])
+
+    def _open(self, families: list[Family]) -> list[int]:
+        """What is found of them later is sampled afresh, so that endless filters end once their content is had."""
+        for family in families:
+            family.sample.clear()
+            self._unsettled.discard(family)
+            self._spared.discard(family)
+        return [url for family in families for url in family.waiting]
+
+    def _exceptions(self) -> list[int]:
+        """Those that cost no request, as when resuming, and views of a page that are a shorter way to it."""
+        waiting = (url for family in self._unsettled for url in family.waiting)
+        return [url for url in waiting if url in self._crawl.records or self._is_short_cut(url)]
+
+    def _is_short_cut(self, url: int) -> bool:
+        address = self._crawl.urls[url]
+        page = self._judge.page_at(conventions.plainer_urls(address), url)
+        hint = conventions.hint(address)
+        if page is None or (hint and hint.kind is Kind.UTILITY):
+            return False
+        return self._clicks_to(url) < self._clicks_to(page)
+
+    def _spare(self) -> None:
+        for family in self._unsettled:
+            if family.waiting:
+                kinds = Counter(sorted(filter(None, map(self._kind_to_spare, family.sample))))
+                self._crawl.skipped.update(dict.fromkeys(family.waiting, _SKIP_OF_KIND[kinds.most_common(1)[0][0]]))
+                self._spared.add(family)
+        self._unsettled.clear()
+
+    def _kind_to_spare(self, url: int) -> Kind | None:
+        """Variant or utility, if nothing would have been lost had this URL not been asked for."""
+        crawl, address = self._crawl, self._crawl.urls[url]
+        hint, landing = conventions.hint(address), crawl.chain(url)[-1]
+        record = crawl.records.get(landing)
+        is_tool = hint is not None and hint.kind is Kind.UTILITY
+        if conventions.is_wiki_machinery(address):
+            return Kind.UTILITY
+        if hint and "=" in hint.word and record and record.state is State.OK and not record.is_page:
+            return hint.kind  # a feed of changes, or an export
+        if record is None or not record.is_page:
+            is_denied = record is not None and record.state is State.UNVERIFIED and record.status in (401, 403)
+            return Kind.UTILITY if is_tool and is_denied else None
+        verdict = self._judge.verdict(landing)
+        if verdict and verdict.kind is Kind.UTILITY:
+            return Kind.UTILITY
+        if landing == url and not (verdict and verdict.kind is Kind.VARIANT):
+            return None
+        # Under another path, a copy may be the only link to its page, or lead nowhere.
+        original = verdict.original if verdict and landing == url else landing
+        is_own_view = original is not None and crawl.urls[original].partition("?")[0] == address.partition("?")[0]
+        return Kind.VARIANT if hint or is_own_view else None
+
+    def _reach(self) -> None:
+        """Follow the links of all but variants and utility pages."""
+        level, self._ends = self._ends, set()
+        while level:
+            self._reached |= level
+            self._ends.update(url for url in level if url in self._family_of)
+            onward = (url for url in level if not (self._is_page(url) and self._is_machinery(url)))
+            level = set(chain.from_iterable(map(self._links_of, onward))) - self._reached
+
+    def _links_of(self, url: int) -> Iterable[int]:
+        record = self._crawl.records.get(url)
+        if record is None or url in self._family_of or url in self._closed:
+            return ()
+        return record.targets_in(_LEADS_ON) if record.redirect is None else [record.redirect]
+
+    def _is_page(self, url: int) -> bool:
+        return url in self._crawl.records and self._crawl.records[url].is_page
+
+    def _is_machinery(self, page: int) -> bool:
+        verdict = self._judge.verdict(page) if may_be_spared(self._crawl.urls[page]) else None
+        return verdict is not None and verdict.kind in _SKIP_OF_KIND
+
+    def _is_content(self, url: int) -> bool:
+        landing = self._crawl.chain(url)[-1]
+        if landing in self._reached or not self._is_page(landing) or not self._crawl.records[landing].anchors:
+            return False
+        return self._judge.verdict(landing) is None

@@ -1,0 +1,25 @@
+"""What a page shows of its own sort, apart from its URL, title and links."""
+
+from msgspec import Struct
+
+from sitegraph.model.packing import unpack
+from sitegraph.model.page_facts import PageFacts
+
+
+class Signs(Struct, gc=False, array_like=True):
+    types: list[str] = []  # as og:type, JSON-LD and microdata declare them
+    classes: list[str] = []  # the first few of <body> that hold no number
+    forms: list[int] = []  # for each form, a hash of its fields' names; odd if one is a password
+    nofollow: bool = False  # it asks robots to follow none of its links
+    missing: list[int] = []  # places among its targets: pages that a wiki's text links to, and marks as missing
+    invited: list[int] = []  # the same in tabs and trails, which only invite one to write them
+    heading: str | None = None  # its first <h1> if its gist was taken, else None
+
+
+_NONE = Signs()
+
+
+def signs_of(facts: PageFacts) -> Signs:
+    """Empty if none were recorded."""
+    signs: Signs = unpack(facts.signs, Signs) if facts.signs else _NONE
+    return signs
