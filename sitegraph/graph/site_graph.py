@@ -21,7 +21,7 @@ class SiteGraph:
 
     def __init__(self, crawl: Crawl) -> None:
         self.crawl = crawl
-        self.derived: dict[object, Any] = {}  # by `per_graph`
+        self.derived: dict[str, Any] = {}  # by `per_graph`
         self.alias_of = _aliases(crawl)
         self._moved = self.alias_of.copy()
         for url, record in crawl.records.items():
@@ -239,9 +239,9 @@ def per_graph(derive: Callable[[SiteGraph], _T]) -> Callable[[SiteGraph], _T]:
 
     @wraps(derive)
     def once(graph: SiteGraph) -> _T:
-        if derive not in graph.derived:
-            graph.derived[derive] = derive(graph)
-        result: _T = graph.derived[derive]
+        if derive.__name__ not in graph.derived:
+            graph.derived[derive.__name__] = derive(graph)
+        result: _T = graph.derived[derive.__name__]
         return result
 
     return once
