@@ -23,6 +23,7 @@ class PageFacts(Struct, gc=False, kw_only=True):
     links: bytes = b""
     fragments: bytes = b""  # packed pairs: a place among the targets, and the fragments to look for there
     gist: bytes = b""  # 32-bit hashes of its longest passages, if its kind or worth is in doubt
+    signposts: bytes | None = None  # packed Signposts: its trails, categories and lists of links
     markup: bytes = b""  # packed: its parse errors, if they were asked for
     text: bytes = b""  # packed: its readable blocks, if they were asked for
     # For each target, whether its hyperlinks are all made by scripts, or whether a redirect is; empty if none.

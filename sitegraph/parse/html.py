@@ -14,7 +14,7 @@ from sitegraph.kinds import conventions
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
-from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signs, text
+from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signposts, signs, text
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
@@ -111,6 +111,8 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     facts.targets = add_links(
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
+    source = document.rendered.encode(errors="replace") or document.body
+    facts.signposts = signposts.read(tree, source, anchors, resolve, facts.targets)
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules

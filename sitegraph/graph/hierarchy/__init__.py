@@ -1,75 +1,95 @@
 """What lies under what, as the site itself says."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from functools import cached_property
 
+from sitegraph.graph.hierarchy.branches import HOME, OTHERS, Branch, Tree
+from sitegraph.graph.hierarchy.by_lists import by_lists
+from sitegraph.graph.hierarchy.by_menus import Menus
+from sitegraph.graph.hierarchy.by_trails import Trails, by_categories
+from sitegraph.graph.hierarchy.by_urls import Folders
+from sitegraph.graph.hierarchy.claims import Claim, Evidence, Parents
+from sitegraph.graph.hierarchy.clues import Clues
 from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.lookup import find_url
 from sitegraph.graph.site_graph import SiteGraph, per_graph
-from sitegraph.graph.titles import short_titles
-from sitegraph.urls import folders_above, own_folder
+from sitegraph.model.kinds import Kind
+from sitegraph.urls import compile_patterns
 
-__all__ = ["HOME", "Branch", "Hierarchy", "hierarchy_of"]
-
-HOME = "Home"  # the name of the root, and the section of the start page
-
-
-@dataclass(eq=False, slots=True)
-class Branch:
-    """A content page, or a heading, with all the content under it."""
-
-    page: int | None  # None for a menu heading, or a folder that has no page
-    name: str  # in the site's own words
-    children: list["Branch"] = field(default_factory=list)  # in the site's own order
-    content: int = 0  # content pages, with its own
+__all__ = ["HOME", "OTHERS", "Branch", "Hierarchy", "hierarchy_of"]
 
 
 class Hierarchy:
     def __init__(self, graph: SiteGraph) -> None:
-        urls, kinds = graph.crawl.urls, kinds_of(graph)
-        titles = short_titles(graph, kinds.content)
-        #: The start page. Its children are the sections.
-        self.root = Branch(graph.start, HOME)
-        self._branches = {p: Branch(p, titles.get(p) or graph.crawl.scope.short(urls[p])) for p in kinds.content}
-        self._branches[graph.start] = self.root
-        heads = {own_folder(urls[page]): page for page in reversed(kinds.content)}
-        self._parents: dict[int, int] = {}
-        for page in graph.pages:
-            if page != graph.start:
-                own = own_folder(urls[page])
-                above = (heads[each] for each in folders_above(urls[page]) if each in heads and each != own)
-                original = kinds.original(page)
-                self._parents[page] = next(above, graph.start) if original is None else original
-        for page in kinds.content:
-            if page != graph.start:
-                self._branches[self._parents[page]].children.append(self._branches[page])
-            for each in self._line(page):
-                self._branches[each].content += 1
+        self._clues = clues = Clues(graph)
+        self._folders = folders = Folders(clues)
+        self._menus = menus = Menus(clues, folders)
+        self._parents = parents = Parents(graph.start)
+        trails = Trails(clues)
+        # From the surest evidence down.
+        parents.take(_by_user(graph))
+        parents.take(_by_kinds(graph))
+        parents.take(trails.claims)
+        parents.take(by_categories(clues))
+        parents.take(menus.claims())
+        parents.take(trails.at_the_top)
+        parents.take(folders.claims())
+        parents.take(by_lists(clues, menus, clues.content - parents.of.keys() - {graph.start}))
+        parents.take((page, graph.start, Evidence.MENU) for page in menus.main)
+        parents.take((page, graph.start, Evidence.NONE) for page in graph.pages if page not in parents.of)
 
     def parent(self, page: int) -> int | None:
         """The nearest page above it. None for the start page, and for a URL that is no page."""
-        return self._parents.get(page)
-
-    def section(self, page: int) -> str | None:
-        """The name of the top-level branch that it is in. None for a URL that is no page."""
-        if page != self.root.page and page not in self._parents:
-            return None
-        tops = [self._branches[each] for each in self._line(page) if each in self._branches]
-        return tops[-2].name if len(tops) > 1 else HOME
+        return self._parents.of.get(page)
 
     def evidence(self, page: int) -> str:
         """Why it has that parent, as a clause. Empty if it has none."""
-        return "its URL lies under that page's" if page in self._parents else ""
+        return str(self._parents.evidence.get(page, ""))
+
+    def section(self, page: int) -> str | None:
+        """The name of the top-level branch that it is in, or that its parent is in if it is not content.
+
+        HOME for the start page, and None for a URL that is no page.
+        """
+        while page not in self._sections and page in self._parents.of:
+            page = self._parents.of[page]
+        return self._sections.get(page)
+
+    @property
+    def root(self) -> Branch:
+        """The start page. Its children are the sections."""
+        return self._tree.root
 
     def branch(self, page: int) -> Branch | None:
         """None unless it is content, or the start page."""
-        return self._branches.get(page)
+        return self._tree.branches.get(page)
 
-    def _line(self, page: int) -> list[int]:
-        line = [page]
-        while line[-1] in self._parents and self._parents[line[-1]] not in line:
-            line.append(self._parents[line[-1]])
-        return line
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self._clues, self._parents, self._menus, self._folders)
+
+    @cached_property
+    def _sections(self) -> dict[int, str]:
+        sections = {each.page: top.name for top in self.root.children for each in top.walk() if each.page is not None}
+        return sections | {self._clues.graph.start: HOME}
 
 
 @per_graph
 def hierarchy_of(graph: SiteGraph) -> Hierarchy:
     return Hierarchy(graph)
+
+
+def _by_user(graph: SiteGraph) -> Iterator[Claim]:
+    urls = graph.crawl.urls
+    for pattern, typed in graph.crawl.options.parents:
+        number = urls.ids.get(find_url(graph, typed))
+        if number is not None and graph.is_page(parent := graph.landing(number)):
+            matches = compile_patterns([pattern]).search
+            yield from ((page, parent, Evidence.USER) for page in graph.pages if matches(urls[page]))
+
+
+def _by_kinds(graph: SiteGraph) -> Iterator[Claim]:
+    kinds = kinds_of(graph)
+    for page in filter(kinds.others.__contains__, graph.pages):
+        if (original := kinds.original(page)) is not None and graph.is_page(original):
+            yield page, original, Evidence.CONTINUES if kinds.of(page) is Kind.PAGINATION else Evidence.SHOWS

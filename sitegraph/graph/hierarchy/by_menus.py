@@ -1,0 +1,130 @@
+"""Parents, headings, order and names from menus and tables of contents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitegraph.graph.hierarchy.by_urls import Folders
+from sitegraph.graph.hierarchy.claims import Claim, Evidence
+from sitegraph.graph.hierarchy.clues import Clues, Menu
+from sitegraph.model.signposts import CLOSE, LINK, NOWHERE, OPEN
+
+_FEWEST_HOLDERS = 3
+_MOST_ACROSS = 0.1
+
+
+class Entry(NamedTuple):
+    page: int
+    under: int | None  # the nearest page that it is nested in
+    headings: tuple[str, ...]  # those between the two
+
+
+class Menus:
+    def __init__(self, clues: Clues, folders: Folders) -> None:
+        self._clues, self._folders, start = clues, folders, clues.graph.start
+        self._votes: dict[int, Counter[int]] = defaultdict(Counter)
+        #: For each page, the menus that have it, the foremost first, each with its entry there.
+        self.entries: dict[int, list[tuple[Menu, Entry]]] = defaultdict(list)
+        #: The pages in the site's main menu.
+        self.main: dict[int, None] = {}
+        #: For each page, its place in the order of all the menus.
+        self.rank: dict[int, int] = {}
+        self._own: dict[int, list[Menu]] = defaultdict(list)  # those that only one page holds
+        self._own_headings: dict[int, dict[int, tuple[str, ...]]] = {}
+        seen: set[Entry] = set()
+        for menu in sorted(clues.menus, key=lambda m: (start not in m.holders, -len(m.holders), m.position)):
+            if len(menu.holders) == 1:
+                self._own[menu.holders[0]].append(menu)
+            entries = self._trusted_entries(menu)
+            if not self.main and start in menu.holders and self._is_everywhere(entries):
+                self.main = dict.fromkeys(entry.page for entry in entries)
+            for entry in entries:
+                if entry.under is not None:
+                    self._votes[entry.page][entry.under] += len(menu.holders)
+                if entry not in seen:
+                    seen.add(entry)
+                    self.entries[entry.page].append((menu, entry))
+                    self.rank.setdefault(entry.page, len(self.rank))
+
+    def _trusted_entries(self, menu: Menu) -> list[Entry]:
+        """None from a list such as "previous" and "next", whose words and order are those of one page."""
+        is_on_start, is_shared = self._clues.graph.start in menu.holders, len(menu.holders) >= _FEWEST_HOLDERS
+        if not (is_on_start or is_shared or LINK + OPEN in menu.shape):
+            return []
+        entries = self._entries(menu)
+        if any(entry.under is not None for entry in entries):
+            return entries if is_shared or not self._cuts_across_folders(entries) else []
+        # The pages of a section's menu have that menu, though each may have its own entry opened.
+        holding = len(set(menu.holders).intersection(entry.page for entry in entries))
+        return entries if is_on_start or (is_shared and holding >= len(entries) / 3) else []
+
+    def _is_everywhere(self, entries: list[Entry]) -> bool:
+        graph = self._clues.graph
+        common = sum(graph.inlinks[entry.page] >= (len(graph.pages) - 1) / 2 for entry in entries)
+        return common > max(1, len(entries) / 2)
+
+    def _entries(self, menu: Menu) -> list[Entry]:
+        clues, entries = self._clues, []
+        targets, labels = iter(menu.targets), iter(menu.labels)
+        around: list[tuple[int | None, tuple[str, ...]]] = [(None, ())]
+        page, opened_by = NOWHERE, [""]
+        for letter in menu.shape:
+            under, headings = around[-1]
+            if letter == OPEN:
+                label = next(labels)
+                if page != NOWHERE:
+                    around.append((page, ()))
+                else:
+                    is_heading = len(label) > 1 and label != opened_by[-1]  # no letter of an index, nor an echo
+                    around.append((under, (*headings, label) if is_heading else headings))
+                opened_by.append(label)
+            elif letter == CLOSE:
+                around.pop()
+                opened_by.pop()
+            else:
+                page = clues.page_for(next(targets)) if letter == LINK else NOWHERE
+                if page not in clues.content or page == clues.graph.start:
+                    page = NOWHERE
+                elif page != under:
+                    entries.append(Entry(page, under, headings))
+        return _less_titles(entries)
+
+    def _cuts_across_folders(self, entries: list[Entry]) -> bool:
+        """As a tree of classes, or a page's "see also", does. Contents mostly agree with URLs."""
+        folders, start = self._folders, self._clues.graph.start
+        nested = [(entry.under, folders.parent(entry.page)) for entry in entries if entry.under is not None]
+        across = sum(head is not None and head != start and not folders.holds(head, under) for under, head in nested)
+        return across > _MOST_ACROSS * len(nested)
+
+    def claims(self) -> Iterator[Claim]:
+        """By majority, then by URL."""
+        folders = self._folders
+        for page in filter(self._votes.__contains__, self._clues.graph.pages):
+            votes = self._votes[page]
+            for parent in sorted(votes, key=lambda each: (-votes[each], not folders.holds(each, page))):
+                yield page, parent, Evidence.NESTED
+
+    def is_shared(self, page: int) -> bool:
+        """Whether a menu that several pages repeat has it."""
+        return any(len(menu.holders) > 1 for menu, _ in self.entries.get(page, ()))
+
+    def headings(self, page: int, parent: int) -> tuple[str, ...]:
+        """The words with no page that stand between the two."""
+        for menu, entry in self.entries.get(page, ()):
+            if entry.headings and (entry.under == parent or (entry.under is None and len(menu.holders) > 1)):
+                return entry.headings
+        if parent not in self._own_headings:
+            entries = (entry for menu in self._own.get(parent, ()) for entry in self._entries(menu))
+            self._own_headings[parent] = {entry.page: entry.headings for entry in entries if entry.headings}
+        return self._own_headings[parent].get(page, ())
+
+
+def _less_titles(entries: list[Entry]) -> list[Entry]:
+    """A heading over the whole of a menu, such as "Contents", is its title."""
+    tops = [entry.headings for entry in entries if entry.under is None]
+    shared = 0
+    while tops and all(len(each) > shared and each[shared] == tops[0][shared] for each in tops):
+        shared += 1
+    if not shared:
+        return entries
+    return [entry._replace(headings=entry.headings[shared:]) if entry.under is None else entry for entry in entries]

@@ -1,0 +1,51 @@
+"""What a page says about where it and other pages lie: its trails, its categories and its lists of links.
+
+A link is held as its place among the page's targets, and its words are left in the link columns. So a
+menu that every page repeats costs each of them about a byte for each link.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from sitegraph.model.packing import pack, unpack
+
+NOWHERE = -1  # the place of a link that leads to no page of its own
+
+# The letters of a LinkList's shape. "h(aa)a" is a heading over two links, and then a third link.
+LINK, HEADING, OPEN, CLOSE = "ah()"
+
+
+class Mark(StrEnum):
+    """How a page marks a trail. One that it does not mark goes by the tag and class of what holds it."""
+
+    UP = "up"
+    DATA = "data"  # JSON-LD
+    BREADCRUMBS = "crumbs"
+    CATEGORIES = "categories"  # side by side, unlike the steps of the others
+
+
+class Trail(Struct, array_like=True, frozen=True, gc=False):
+    style: str
+    steps: tuple[int | str, ...]  # from the top: places, or URLs that the page does not link to
+
+
+class LinkList(Struct, array_like=True, frozen=True, gc=False):
+    """A menu, a table of contents or a plain list."""
+
+    shape: str
+    labels: tuple[str, ...]  # the words before each OPEN
+    places: tuple[int, ...]  # one for each LINK
+
+
+class Signposts(Struct, array_like=True, frozen=True, gc=False):
+    trails: tuple[Trail, ...] = ()
+    lists: tuple[LinkList, ...] = ()
+
+    def packed(self) -> bytes:
+        return pack((self.trails, self.lists))
+
+    @staticmethod
+    def unpacked(packed: bytes) -> "Signposts":
+        signposts: Signposts = unpack(packed, Signposts)
+        return signposts

@@ -1,0 +1,168 @@
+"""The menus, tables of contents and other lists of links in a page, with what is nested under what."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from turbohtml import Element, Node, Text
+
+from sitegraph.model.signposts import CLOSE, HEADING, LINK, OPEN
+
+# Each is looked up in an index. One selector for them all would walk the tree.
+_MENUS = ("nav", "aside", "div[role=navigation]")
+_LISTS = ("ul", "ol", "dl")
+_ANY_MENU = ", ".join(_MENUS)
+_OUTERMOST_MENUS = [f"{menu}:not(:is({_ANY_MENU}, footer) *)" for menu in _MENUS]
+_OUTERMOST_LISTS = f":is(ul, ol, dl):not(:is({_ANY_MENU}, footer, li, ul, ol, dl) *)"
+_MAY_BE_MENU = "header, :not(html, body):is([class*=menu i], [id*=menu i], [class*=nav i], [id*=nav i])"
+_HEADINGS = "h2, h3, h4, h5, h6, [role=heading], .caption"
+_TITLES = f":is({_HEADINGS}, [class*=title], [class*=head], [class*=label]), :has({_HEADINGS})"
+_ITEMS = ("li", "dt", "details")
+_GROUPS = (*_LISTS, "dd", "nav")
+_WORDLESS = ("script", "style", "svg", "form", "select", "input", "img", "i", "noscript")
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
+_LONGEST_LABEL = 80
+_DEEPEST = 60  # elements, well within Python's limit on recursion
+_MOST_WORDS_A_LINK = 200  # characters; a list with more is prose
+_FEWEST_REMEMBERED = 4  # links
+_MOST_REMEMBERED = 5000
+
+
+class Outline(NamedTuple):
+    """What an element holds, whatever its links lead to. With no shape, it is mere words."""
+
+    shape: str = ""
+    labels: tuple[str, ...] = ()
+    words: str = ""  # of a lone link, or of what may be a heading
+    is_group: bool = False  # it belongs under whatever stands before it
+    is_title: bool = False  # mere words that are marked as a heading
+
+
+# The pages of a site repeat its menus, or most branches of them, with other hrefs and classes.
+_remembered: dict[tuple[int, ...], Outline] = {}
+
+
+def lists_in(tree: Node) -> Iterator[tuple[Outline, list[Element]]]:
+    """Each outline with its <a> elements. Footers are left out: they gather links from all over a site."""
+    for selector in _OUTERMOST_MENUS:
+        for menu in tree.select(selector):
+            if len(anchors := menu.select("a")) > 1:
+                yield _outline(menu, len(anchors)), anchors
+    headed: list[Outline] = []
+    headed_anchors: list[Element] = []
+    for element in tree.select(_OUTERMOST_LISTS):
+        heading = _heading_of(element)
+        if not (heading or element.select_one("li li, dd dt") or element.closest(_MAY_BE_MENU)):
+            continue  # the page's links alone say as much
+        if (anchors := element.select("a")) and _is_mostly_links(element, len(anchors)):
+            outline = _outline(element, len(anchors))
+            if heading:
+                headed.append(_over(HEADING, heading, [outline]))
+                headed_anchors += anchors
+            else:
+                yield outline, anchors
+    if headed:
+        yield _joined(headed), headed_anchors
+
+
+def _heading_of(element: Element) -> str:
+    before = element.previous_sibling
+    if isinstance(before, Text):
+        before = before.previous_sibling
+    return _words(before).rstrip("¶# ") if isinstance(before, Element) and before.matches(_HEADINGS) else ""
+
+
+def _is_mostly_links(element: Element, links: int) -> bool:
+    if element.select_one("pre, table, section") or not element.select_one(":is(li, dt) a:not([href*='#'])"):
+        return False
+    return len(" ".join(element.text.split())) <= _MOST_WORDS_A_LINK * links
+
+
+def _outline(element: Element, links: int, depth: int = 0) -> Outline:
+    if links < _FEWEST_REMEMBERED:
+        return _read(element, links, depth)
+    nesting = (len(element.select(selector)) for selector in ("li li", "li li li"))
+    key = (hash((element.tag, element.text)), links, *nesting)
+    if key not in _remembered:
+        if len(_remembered) > _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[key] = _read(element, links, depth)
+    return _remembered[key]
+
+
+def _read(element: Element, links: int, depth: int) -> Outline:
+    tag = element.tag
+    if depth > _DEEPEST or (tag in _LISTS and _is_flat(element, links)):
+        return Outline(LINK * links, is_group=True)
+    parts = list(_parts(element, depth))
+    if tag in _ITEMS:
+        parts = _with_one_label(parts)
+    # Elsewhere a link may merely stand beside a menu, as "Sign in" does.
+    if tag in _ITEMS or tag in _LISTS or len(parts) == 2:
+        parts = _under_links(parts)
+    parts = _under_headings(parts)
+    is_group = tag in _GROUPS or (len(parts) > 1 and tag not in _ITEMS) or all(part.is_group for part in parts)
+    return _joined(parts)._replace(words=parts[0].words if len(parts) == 1 else "", is_group=is_group)
+
+
+def _is_flat(element: Element, links: int) -> bool:
+    return len(element.select("li")) == links == len(element.select("li > a:only-child"))
+
+
+def _parts(element: Element, depth: int) -> Iterator[Outline]:
+    for child in element.children:
+        if isinstance(child, Element):
+            links = len(child.select("a"))
+            if child.tag == "a":
+                yield Outline(LINK * (1 + links), words=_words(child))
+            elif links:
+                yield _outline(child, links, depth + 1)
+            elif child.tag not in _WORDLESS and not child.select_one("form, input") and (words := _words(child)):
+                yield Outline(words=words, is_title=child.matches(_TITLES))
+        elif isinstance(child, Text) and (words := _words(child)):
+            yield Outline(words=words)
+
+
+def _words(node: Node) -> str:
+    text = node.text
+    words = " ".join(text.split()) if _HAS_LETTER(text) else ""
+    return words if len(words) <= _LONGEST_LABEL else ""
+
+
+def _with_one_label(parts: list[Outline]) -> list[Outline]:
+    """What follows an item's own words or link is a description, or a button that opens it."""
+    return parts[:1] + [part for part in parts[1:] if part.shape]
+
+
+def _under_links(parts: list[Outline]) -> list[Outline]:
+    nested: list[Outline] = []
+    for part in parts:
+        if part.is_group and nested and nested[-1].shape == LINK and not nested[-1].is_group:
+            nested[-1] = _over(LINK, nested[-1].words, [part])
+        else:
+            nested.append(part)
+    return nested
+
+
+def _under_headings(parts: list[Outline]) -> list[Outline]:
+    """Words with no link are over the group after them, and a title is over all before the next.
+
+    Other words may be the current page's, which many menus do not link.
+    """
+    runs: list[tuple[str, list[Outline]]] = [("", [])]
+    for part, after in pairwise([*parts, Outline()]):
+        if part.shape:
+            runs[-1][1].append(part)
+        elif part.is_title or after.is_group:
+            runs.append((part.words, []))
+    return runs[0][1] + [_over(HEADING, words, run) for words, run in runs[1:] if run]
+
+
+def _over(letter: str, words: str, parts: list[Outline]) -> Outline:
+    below = _joined(parts)
+    return Outline(letter + OPEN + below.shape + CLOSE, (words, *below.labels))
+
+
+def _joined(parts: list[Outline]) -> Outline:
+    return Outline("".join([part.shape for part in parts]), tuple([each for part in parts for each in part.labels]))
