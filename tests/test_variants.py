@@ -5,10 +5,12 @@ import random
 import networkx as nx
 import pandas as pd
 import pytest
-from sites import links, redirect, text, urlset
+from sites import Reply, faults, links, page, redirect, text, urlset
 
 import sitegraph
 from sitegraph import SitegraphError, Sitemap
+from sitegraph.browser.programs import find_program
+from sitegraph.model.page_facts import FACTS
 
 
 def test_links_from_elsewhere_are_drawn_audited_and_saved():
@@ -142,3 +144,58 @@ def test_edits_that_cannot_be_made(edits, words):
 def test_a_wrong_argument_gets_its_remedy(call, words):
     with pytest.raises(SitegraphError, match=words):
         call(Sitemap.from_links({"/": ["/about"]}))
+
+
+def test_links_from_elsewhere_are_judged_as_a_crawl_judges_them(serve):
+    pages = {"/": ["docs/", "/old", "/barred", "/gone"], "/docs/": ["a.html"], "/docs/a.html": [], "/old": ["docs/"]}
+    statuses = {"/old": 301, "/barred": 451, "/gone": 404}
+    routes = {path: links(*hrefs) for path, hrefs in pages.items()}
+    url = serve(routes | {"/old": redirect("docs/"), "/barred": Reply(status=451)})
+    crawled, given = sitegraph.crawl(url), Sitemap.from_links(pages, start=url, statuses=statuses)
+    assert dict(given) == dict(crawled) and given[url + "docs/"] == (url + "docs/a.html",)
+    assert [(p.url, p.state, p.redirects_to) for p in given.pages.values()] == [
+        (p.url, p.state, p.redirects_to) for p in crawled.pages.values()
+    ]
+    assert faults(given) == faults(crawled)
+
+
+def test_a_redirect_with_no_target_is_no_page():
+    site = Sitemap.from_links({"/": ["/old"]}, statuses={"/old": 301})
+    assert (len(site), site.pages["/old"].state, site.audit().broken_links) == (1, "unverified", {})
+
+
+def test_a_section_holds_no_page_outside_it(serve):
+    url = serve(DOCS)
+    docs = sitegraph.crawl(url).section("/docs/")
+    assert [node for node in docs.graph if not node.startswith(url + "docs/")] == []
+    for format in ("dot", "graphml"):
+        assert f"{url}blog".encode() not in docs.render(format)
+
+
+def test_a_section_and_a_what_if_keep_what_the_crawl_learned(serve):
+    body = '<body class="guide"><h1 id="top">Guide</h1><p>Some words to read.<b></i><a href="/docs/b#top">B</a>'
+    head = '<meta name="description" content="About A"><meta property="og:type" content="article">'
+    url = serve(DOCS | {"/docs/a": page(body, head)})
+    site = sitegraph.crawl(url, keep_text=True, markup=True, kinds={"archive": "/docs/b"})
+    whole = site._crawl
+    whole.sampled["?replytocom=*"] = 7
+    number = whole.urls.ids[url + "docs/a"]
+    for part in (site.section("/docs/"), site.what_if(add=[("/docs/a", "/docs/lost")])):
+        crawl = part._crawl
+        assert (crawl.sampled, crawl.options) == (whole.sampled, whole.options)
+        changed = {name for name in FACTS if getattr(crawl.records[number], name) != getattr(whole.records[number], name)}
+        assert changed <= {"roles", "links"}
+
+
+@pytest.mark.skipif(not find_program(None), reason="no Chromium or Chrome is on the PATH")
+def test_what_if_on_a_rendered_crawl(serve):
+    script = '<script>document.body.append(Object.assign(document.createElement("a"), {href: "/made"}))</script>'
+    url = serve({"/": links("/a", "/b", extra=script), "/a": links("/"), "/b": links("/"), "/made": links("/")})
+    site = sitegraph.crawl(url, render=True)
+
+    def only_by_script(site):
+        return url.short(f.url for f in site.audit().findings if "script" in f.check and f.url != url)
+
+    assert only_by_script(site) == only_by_script(site.what_if(remove=[("/", "/a")])) == ["/made"]
+    assert only_by_script(site.what_if(add=[("/", "/made")])) == []
+    assert only_by_script(site.what_if(add=[("/a", "/made")], remove="/b")) == []

@@ -246,13 +246,15 @@ def _read(database: sqlite3.Connection) -> Crawl:
 
 def _records(database: sqlite3.Connection) -> Iterator[tuple[int, Record]]:
     """By the columns that the file has. A fact that it lacks keeps its default."""
-    rows = database.execute("SELECT * FROM records")
-    names = [column[0] for column in rows.description[1:-1]]
-    for *row, checksum in rows:
-        _expect(checksum, _checksum(row))
-        record = msgspec.convert(dict(zip(names, row[1:], strict=True)), Record, strict=False)  # 1 is True
-        record.content_type = sys.intern(record.content_type)
-        yield row[0], record
+    cursor = database.execute("SELECT * FROM records")
+    # Converting many structs at once takes less than half the time of a dict for each row.
+    named = msgspec.defstruct("Row", [column[0] for column in cursor.description], gc=False)
+    while rows := cursor.fetchmany(200):
+        batch = msgspec.convert([named(*row) for row in rows], list[Record], strict=False, from_attributes=True)
+        for row, record in zip(rows, batch, strict=True):
+            _expect(row[-1], _checksum(row[:-1]))
+            record.content_type = sys.intern(record.content_type)
+            yield row[0], record
 
 
 def _version(database: sqlite3.Connection) -> int:
