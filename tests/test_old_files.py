@@ -79,15 +79,20 @@ def test_resuming_and_refreshing_give_what_a_new_crawl_does(site, name):
     assert outcome(sitegraph.crawl(resume=file, **controls)) == outcome(new) == outcome(sitegraph.load(file))
 
 
-@pytest.mark.parametrize(("name", "pages"), [("copy", 5), ("cut-copy", 5)])
-def test_an_old_mirror_is_brought_up_to_date(site, name, pages):
+def test_one_refresh_records_the_facts_that_an_old_file_lacks(site):
+    assert sitegraph.crawl(refresh="whole.db", save="new.db").stats.unchanged == 0
+    assert sitegraph.crawl(refresh="new.db").stats.unchanged == 5
+
+
+@pytest.mark.parametrize("name", ["copy", "cut-copy"])
+def test_an_old_mirror_is_brought_up_to_date(site, name):
     held = {file: file.read_bytes() for file in Path(name).glob("*.html")}
     copy = sitegraph.mirror(HOME, name)
-    assert (copy.pages, copy.site.complete) == (pages, True)
+    assert (copy.pages, copy.site.complete) == (5, True)
     assert 'href="last.html"' in Path(name, "b.html").read_text()
     if name == "copy":
         assert {file: file.read_bytes() for file in held} == held
-        assert copy.site.stats.unchanged == pages
+        assert (copy.written, sitegraph.mirror(HOME, name).site.stats.unchanged) == (0, 5)
 
 
 def test_a_file_without_a_later_column_opens_and_resumes(serve):

@@ -1,5 +1,6 @@
 """The saved file."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -71,9 +72,17 @@ def test_a_person_can_query_the_pages(serve):
         assert rows.fetchall() == [(url + "a", 200, "A", None), (url + "gone", 404, None, None)]
 
 
+def only_keys_of(old, new):
+    """The JSON has gained keys since."""
+    if isinstance(old, dict):
+        return {key: only_keys_of(value, new[key]) for key, value in old.items()}
+    return [only_keys_of(*pair) for pair in zip(old, new, strict=True)] if isinstance(old, list) else new
+
+
 def test_a_version_1_file_opens_whole():
     site = sitegraph.load(shutil.copy(VERSION_1, "old.db"))
-    assert site.render("json") == VERSION_1.with_suffix(".json").read_bytes()
+    then, now = json.loads(VERSION_1.with_suffix(".json").read_bytes()), json.loads(site.render("json"))
+    assert only_keys_of(then, now) == then
     assert site.pages["https://example.com/"].links[1][2:] == ("guide#no", "hyperlink", "Guide", "", "no", 3)
 
 

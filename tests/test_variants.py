@@ -11,6 +11,7 @@ import sitegraph
 from sitegraph import SitegraphError, Sitemap
 from sitegraph.browser.programs import find_program
 from sitegraph.model.page_facts import FACTS
+from sitegraph.model.signs import signs_of
 
 
 def test_links_from_elsewhere_are_drawn_audited_and_saved():
@@ -183,7 +184,9 @@ def test_a_section_and_a_what_if_keep_what_the_crawl_learned(serve):
     for part in (site.section("/docs/"), site.what_if(add=[("/docs/a", "/docs/lost")])):
         crawl = part._crawl
         assert (crawl.sampled, crawl.options) == (whole.sampled, whole.options)
-        changed = {name for name in FACTS if getattr(crawl.records[number], name) != getattr(whole.records[number], name)}
+        changed = {
+            name for name in FACTS if getattr(crawl.records[number], name) != getattr(whole.records[number], name)
+        }
         assert changed <= {"roles", "links"}
 
 
@@ -199,3 +202,12 @@ def test_what_if_on_a_rendered_crawl(serve):
     assert only_by_script(site) == only_by_script(site.what_if(remove=[("/", "/a")])) == ["/made"]
     assert only_by_script(site.what_if(add=[("/", "/made")])) == []
     assert only_by_script(site.what_if(add=[("/a", "/made")], remove="/b")) == []
+
+
+def test_what_if_keeps_a_wikis_red_link_on_its_target(serve):
+    red = '<p><a class="wikilink2" href="/wiki/Unwritten">Unwritten</a>'
+    url = serve({"/": links("/a", "/b", extra=red + '<a href="/c">C</a>'), "*": lambda _: links("/")})
+    site = sitegraph.crawl(url)
+    for each in (site, site.what_if(remove=[("/", "/a")])):
+        record = each._crawl.records[each._crawl.start]
+        assert [each._crawl.urls[record.target_ids[at]] for at in signs_of(record).missing] == [url + "wiki/Unwritten"]

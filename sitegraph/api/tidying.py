@@ -31,7 +31,7 @@ class TidiedSitemap(Sitemap):
         self._crawl, self._baseline, self._inputs, self.path = whole._crawl, whole._baseline, whole._inputs, whole.path
         self._hidden = _hidden(whole._graph, patterns)
         self._graph = _TidiedGraph(whole._graph, self._hidden, _note(whole._graph, self._hidden, patterns))
-        self.pages = Pages(self._graph)
+        self.pages = Pages(self._graph, self.audit)
 
     @cached_property
     def _audit(self) -> Audit:

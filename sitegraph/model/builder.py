@@ -13,6 +13,7 @@ from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.links import Link
 from sitegraph.model.packing import pack, unpack
 from sitegraph.model.record import Record, State, judge_status
+from sitegraph.model.signs import signs_of
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, Scope, canonical, origin_of, spellings_of
 
@@ -100,9 +101,21 @@ class CrawlBuilder:
             set(unpack(old.anchors or b"[]")),
         )
         record.targets = crawl.urls.add_all(targets)
+        if old.signs:
+            record.signs = _with_new_places(old, record)
         if old.scripted:
             made = {crawl.urls[url] for url, flag in zip(old.target_ids, old.scripted, strict=True) if flag}
             record.scripted = bytes(target in made and target != written for target in targets)
+
+
+def _with_new_places(old: Record, new: Record) -> bytes:
+    """Signs name links by their places among the targets."""
+    signs, targets, place_of = signs_of(old), old.target_ids, {url: at for at, url in enumerate(new.target_ids)}
+
+    def moved(places: list[int]) -> list[int]:
+        return [place_of[targets[at]] for at in places if targets[at] in place_of]
+
+    return pack(structs.replace(signs, missing=moved(signs.missing), invited=moved(signs.invited)))
 
 
 def _hyperlink(href: str, target: str) -> Link:
