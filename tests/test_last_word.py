@@ -69,6 +69,17 @@ def test_mistakes(given, said):
         Options.read(given)
 
 
+def test_a_saved_crawl_takes_the_users_word(serve):
+    url = serve({"/": links("/hub", "/a", "/b"), "*": lambda _: links("/")})
+    sitegraph.crawl(url, save="a.db")
+    site = sitegraph.load("a.db", kinds={"content": "/a", "utility": ["/a", "/b"]}, parents={"/a": "/hub"})
+    assert (site.pages["/a"].kind, site.pages["/b"].kind, site.pages["/a"].parent) == (
+        "content",
+        "utility",
+        url + "hub",
+    )
+
+
 def test_a_parent_that_is_no_page_gets_a_line(serve, cli):
     url = serve({"/": links("/blog/", "/a"), "*": links()})
     Path("sitegraph.toml").write_text('[parents]\n"/a" = "/blgo/"\n"/b" = "/blog/"')
@@ -102,7 +113,7 @@ def test_hidden_pages_still_lead_to_others(tagged):
     assert (site.complete, site.pages["/post"].depth, list(site.audit().orphans)) == (True, 3, [tagged + "lost"])
     assert site.audit().link_scores == {url: whole.audit().link_scores[url] for url in site}
     assert {url: f.sources for url, f in site.audit().broken_links.items()} == {tagged + "gone": (tagged + "post",)}
-    assert site.explain("/post").path == whole.explain("/post").path
+    assert str(site.explain("/tag/one")) == str(whole.explain("/tag/one"))
     assert "Left out by --exclude /tag/*: 2 pages." in site.summary()
     assert tagged + "tag/" not in site.what_if(add=[("/", "/lost")])
     assert not tagged.requests

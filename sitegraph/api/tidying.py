@@ -4,10 +4,10 @@ All is judged on the whole site first, so that hiding a page changes no depth, s
 """
 
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitegraph.api.pages import Pages
 from sitegraph.api.sitemap import Sitemap
@@ -21,6 +21,9 @@ from sitegraph.graph.suggestions import Suggestion
 from sitegraph.model.links import Role
 from sitegraph.urls import compile_patterns
 from sitegraph.words import count, some
+
+if TYPE_CHECKING:
+    from sitegraph.report.explain import Explanation
 
 _Value = TypeVar("_Value")
 
@@ -37,6 +40,9 @@ class TidiedSitemap(Sitemap):
     def _audit(self) -> Audit:
         urls = self._graph.crawl.urls
         return _TidiedAudit(self._whole._graph, self._baseline, {urls[url] for url in self._hidden})
+
+    def explain(self, url: str) -> "Explanation":
+        return self._whole.explain(url)
 
     def section(self, folder: str) -> Sitemap:
         return TidiedSitemap(self._whole.section(folder), self._patterns)
@@ -89,13 +95,16 @@ class _TidiedGraph(SiteGraph):
 class _TidiedAudit(Audit):
     def __init__(self, whole: SiteGraph, baseline: Baseline | None, hidden: Container[str]) -> None:
         super().__init__(whole, baseline)
-        self._is_shown: Callable[[str], bool] = lambda url: url.partition("#")[0] not in hidden
+        self._hidden = hidden
         found, self.findings = self.findings, self._shown(self.findings)
         # Counted as ignored, so that nothing is called absent which was only hidden.
         self.ignored += Counter(each.check for each in found) - Counter(each.check for each in self.findings)
         self.unlinked = list(filter(self._is_shown, self.unlinked))
         if self.baseline:
             self.baseline = self.baseline._replace(new=self._shown(self.baseline.new))
+
+    def _is_shown(self, url: str) -> bool:
+        return url.partition("#")[0] not in self._hidden
 
     def _shown(self, findings: list[Finding]) -> list[Finding]:
         """Those at a URL that is shown, less their links on hidden pages."""
