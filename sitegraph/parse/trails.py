@@ -112,9 +112,15 @@ def _unmarked(tree: Node) -> Iterator[tuple[str, list[str]]]:
     """The short runs of links that stand last before the page's heading. Only the whole site can tell a trail."""
     for element in islice(_before(_heading(tree)), _FARTHEST):
         links = [element] if element.matches(_STEP) else element.select(_STEP)
-        if links and (block := links[-1].closest(_BLOCKS)) and len(steps := block.select(_STEP)) <= _MOST_STEPS:
+        block = links[-1].closest(_BLOCKS) if links else None
+        if block and len(steps := block.select(_STEP)) <= _MOST_STEPS and not _is_in_menu(block):
             name = block.attr("class") or block.attr("id") or ""
             yield f"{block.tag}.{name.partition(' ')[0][:20]}", _hrefs(steps)
+
+
+def _is_in_menu(block: Element) -> bool:
+    menu = block.closest("nav, aside, ul, ol")
+    return menu is not None and (len(menu.select("a")) > _MOST_STEPS or menu.closest("li") is not None)
 
 
 def _heading(tree: Node) -> Element | None:

@@ -69,25 +69,31 @@ def _agrees(trail: tuple[int, ...], parents_trail: list[int] | None, start: int)
 
 
 def _can_be_trails(clues: Clues, written: _Trails) -> bool:
-    """Whether unmarked links can be trails: they grow, and end at a page that lists their own or holds its URL."""
-    urls, start = clues.graph.crawl.urls, clues.graph.start
-    sample = islice(written.items(), 0, None, len(written) // _SAMPLE + 1)
+    """Whether runs of links that nothing marks are trails, and not menus, teasers or "previous" links."""
+    graph = clues.graph
     listed_by = cache(lambda page: set(clues.listed_by(page)))
-    right = wrong = 0
-    for page, steps in sample:
-        trail = _above(clues, page, steps)
+    sample = islice(written.items(), 0, None, len(written) // _SAMPLE + 1)
+    trails = {page: _above(clues, page, steps) for page, steps in sample if page in clues.content}
+    trails = {page: trail for page, trail in trails.items() if trail and trail[-1] != graph.start}
+
+    def is_trail(page: int, trail: list[int]) -> bool:
+        parent = trail[-1]
+        parents_own = written.get(parent, [])
         # The pages in a menu have that same menu.
-        if any(trail[-1] in map(clues.page_for, written.get(step, ())) for step in trail[-2:-1]):
-            wrong += 1
-        elif trail and trail[-1] != start and page in clues.content:
-            parent = trail[-1]
-            is_mutual = _above(clues, parent, written.get(parent, []))[-1:] == [page]
-            is_under = urls[parent].endswith("/") and urls[page].startswith(urls[parent])
-            if not is_mutual and (is_under or page in listed_by(parent)):
-                right += 1
-            else:
-                wrong += 1
-    return right >= max(2, 3 * wrong)
+        if parents_own == written[page] or _above(clues, parent, parents_own)[-1:] == [page]:
+            return False
+        if any(parent in map(clues.page_for, written.get(step, ())) for step in trail[-2:-1]):
+            return False
+        if (folder := graph.crawl.urls[parent]).endswith("/") and graph.crawl.urls[page].startswith(folder):
+            return True
+        if page not in listed_by(parent):
+            return False
+        # A lone link may be the end of a menu, and then any page that has it lists the others.
+        fellows = (other for other, its in trails.items() if its == trail and other != page)
+        return len(trail) > 1 or not any(page in listed_by(other) for other in islice(fellows, 1))
+
+    right = sum(is_trail(page, trail) for page, trail in trails.items())
+    return right >= max(2, _MOSTLY * len(trails))
 
 
 def by_categories(clues: Clues) -> Iterator[Claim]:
