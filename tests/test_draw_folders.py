@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from matplotlib import rc_context
 from matplotlib.image import imread
 from scipy.spatial.distance import pdist
-from test_draw import audited, crawl_of, picture_of, sites
+from test_draw import ORIGIN, audited, crawl_of, picture_of, sites
 from test_draw_graphviz import NASTY, SVG, XLINK
 
 from sitegraph.draw.common.palette import AMBER
@@ -88,8 +88,10 @@ def test_any_text_stays_text_on_the_map_and_in_the_charts():
     titles = {f"/{n}?'&": title for n, title in enumerate(NASTY[1:])} | {"/": NASTY[0]}
     crawl = crawl_of(branching(list(titles)[:-1], 2), titles)
     svg = picture_of(crawl, view="folders")
-    assert set(NASTY) <= {text.removesuffix(" (3)") for text in words(svg)}
-    assert {link.get(XLINK + "href") for link in ElementTree.fromstring(svg).iter(SVG + "a")} == set(crawl.urls)
+    assert set(NASTY) <= {text.strip("\u202b\u202c").removesuffix(" (3)") for text in words(svg)}
+    tooltips = {link.get(XLINK + "href"): link[0].text for link in ElementTree.fromstring(svg).iter(SVG + "a")}
+    assert set(tooltips) - {None} == set(crawl.urls)
+    assert tooltips[ORIGIN + "/"] == NASTY[0] + "\n/\n0 clicks from the start"
     assert set(NASTY[1:]) <= set(words(charts(*audited(crawl))["sections"]))
     # Warnings are errors here, and matplotlib warns of each glyph that it has no font for.
     assert picture_of(crawl, "png", view="folders").startswith(b"\x89PNG")

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-_ALWAYS = "·…–—’✕◆›\u200f"  # with Latin-1, these spare most pictures the search
+_ALWAYS = "·…–—’✕◆›→"  # with Latin-1, these spare most pictures the search
 
 
 def has_glyph(char: str) -> bool:

@@ -66,9 +66,7 @@ def cut_end(text: str, width: float, size: float = 11, bold: bool = False) -> st
     fitting = 0
     while (room := room - width_of(text[fitting], size, bold)) >= 0:
         fitting += 1
-    kept = text[:fitting].rstrip()
-    # Without this mark a browser puts the ellipsis at the start of right-to-left text.
-    return kept + ("…\u200f" if kept and unicodedata.bidirectional(kept[-1]) in ("R", "AL") else "…")
+    return text[:fitting].rstrip() + "…"
 
 
 def cut_title(title: str, width: float, size: float = 11, bold: bool = False) -> str:

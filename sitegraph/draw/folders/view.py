@@ -21,8 +21,7 @@ from sitegraph.words import count
 
 _WIDEST, _NARROWEST, _TALLEST = 1040, 680, 900
 _LARGEST_SCALE = 20  # points between dots
-_MOST_LINKED = 3000  # more dots with a link each would make an SVG slow to open
-_MOST_AS_SHAPES = 20_000  # more become one image
+_MOST_AS_SHAPES = 12_000  # more dots become one image, since an SVG would be slow to open
 _FEW = 40  # so few marks are made to stand out
 _SMALLEST_DOT = 2  # points; the gaps between smaller ones only make their colour pale
 _HALO = 20  # points
@@ -33,16 +32,16 @@ def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, fo
     groups = sections(subject.graph, subject.pages, subject.names, max_nodes or MOST_GROUPS)
     packing = pack_groups(subject.graph, groups)
     scale = min(_LARGEST_SCALE, _WIDEST / packing.width, _TALLEST / packing.height)
-    with canvas(max(_NARROWEST, packing.width * scale) + 2 * MARGIN) as sheet:
+    with canvas(max(_NARROWEST, packing.width * scale) + 2 * MARGIN, format) as sheet:
         top = add_heading(sheet, heading_of(subject), MARGIN - 8) + 14
-        plot = _Plot(sheet, packing, scale, top)
-        plot.add_circles(subject)
+        plot = _Plot(subject, sheet, packing, scale, top)
+        plot.add_circles()
         _add_pages(plot, subject, colouring)
         y = add_keys(sheet, colouring.name, colouring.tally(subject.pages), top + packing.height * scale + 20)
         y = add_notices(sheet, _faults(subject), y + 4)
         for sentence in _explanation(subject, packing):
             sheet.text(MARGIN, y := y + 14, sentence, 9.5, MUTED)
-        return sheet.save(y + MARGIN, format, WHITE)
+        return sheet.save(y + MARGIN, WHITE)
 
 
 def _explanation(subject: Subject, packing: Packing) -> list[str]:
@@ -56,23 +55,27 @@ def _explanation(subject: Subject, packing: Packing) -> list[str]:
 
 
 class _Plot:
-    def __init__(self, sheet: Canvas, packing: Packing, scale: float, top: float) -> None:
-        self._sheet, self._packing, self.scale = sheet, packing, scale
+    def __init__(self, subject: Subject, sheet: Canvas, packing: Packing, scale: float, top: float) -> None:
+        self._subject, self._sheet, self._packing, self.scale = subject, sheet, packing, scale
         self._corner = np.array([(sheet.width - packing.width * scale) / 2, top])
 
-    def add_circles(self, subject: Subject) -> None:
-        sheet, scale = self._sheet, self.scale
+    def add_circles(self) -> None:
+        subject, sheet, scale = self._subject, self._sheet, self.scale
         for circle in self._packing.circles:
             x, y = self._corner + np.array([circle.x, circle.y]) * scale
             radius, size = circle.radius * scale, circle.font_size * scale
             fill, rim = (WHITE, tint(GREY, 0.4)) if circle.level else (tint(GREY, 0.14), tint(GREY, 0.7))
-            sheet.figure.add_artist(Disc((x, y), radius, fc=fill, ec=rim, lw=0.6, transform=sheet.points, zorder=0))
+            is_live = subject.graph.crawl.urls.ids.get(circle.url) in self._packing.positions
+            link = subject.names.link(circle.url) if is_live else ""
+            tooltip = circle.label or "The rest", count(circle.pages, "page")
+            disc = Disc((x, y), radius, fc=fill, ec=rim, lw=0.6, transform=sheet.points, zorder=0)
+            disc.set_url(sheet.reference("", *tooltip))
+            sheet.figure.add_artist(disc)
             if circle.caption:
-                is_live = subject.graph.crawl.urls.ids.get(circle.url) in self._packing.positions
-                link = subject.names.link(circle.url) if is_live else ""
                 colour, weight = (MUTED, "normal") if circle.level else (INK, "bold")
                 middle = y - radius - LINE_HEIGHT * size / 2
-                sheet.text(x, middle, circle.caption, size, colour, ha="center", weight=weight, url=link or None)
+                url = sheet.reference(link, *tooltip)
+                sheet.text(x, middle, circle.caption, size, colour, ha="center", weight=weight, url=url)
 
     def add_marks(self, pages: list[int], marker: str, diameter: float, **look: Any) -> None:
         if pages:
@@ -85,16 +88,22 @@ class _Plot:
                 transform=IdentityTransform(),
                 **{"linewidths": 0, **look},
             )
-            marks.set_rasterized(len(self._packing.positions) > _MOST_AS_SHAPES and marker == "o" and len(pages) > _FEW)
+            if len(pages) > _MOST_AS_SHAPES:
+                marks.set_rasterized(True)
+            else:
+                marks.set_urls([self._reference(page) for page in pages])
             self._sheet.figure.add_artist(marks)
+
+    def _reference(self, page: int) -> str | None:
+        graph, names = self._subject.graph, self._subject.names
+        url, clicks = graph.crawl.urls[page], graph.depths.get(page)
+        depth = "No path of links from the start" if clicks is None else f"{count(clicks, 'click')} from the start"
+        return self._sheet.reference(names.link(url), names.title(page), names.path(url), depth)
 
 
 def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
     urls = subject.graph.crawl.urls
     dot = max(2 * DOT_RADIUS * plot.scale, min(_SMALLEST_DOT, 1.2 * plot.scale))
-
-    def links(pages: list[int]) -> list[str | None] | None:
-        return [subject.names.link(urls[page]) or None for page in pages] if len(pages) <= _MOST_LINKED else None
 
     lost = [page for page in subject.pages if colouring.key_of[page].is_lost]
     faulty = sorted(pages_with_broken_links(subject).difference(lost), key=urls.__getitem__)
@@ -104,12 +113,10 @@ def _add_pages(plot: _Plot, subject: Subject, colouring: Colouring) -> None:
     for pages, colour in (faulty, cross), (lost, AMBER):
         if len(pages) <= _FEW and dot < _HALO / 2:  # under the dots, so that it hides none
             plot.add_marks(pages, "o", _HALO, fc=tint(colour, 0.3), ec=colour, linewidths=0.8, zorder=1)
-    plot.add_marks(plain, "o", dot, fc=[colouring.key_of[page].colour for page in plain], urls=links(plain), zorder=2)
+    plot.add_marks(plain, "o", dot, fc=[colouring.key_of[page].colour for page in plain], zorder=2)
     for pages, colour, marker, size in (faulty, cross, "X", 1.15), (lost, AMBER, "D", 0.85):
         diameter = size * (max(dot, 7.5) if len(pages) <= _FEW else dot)
-        plot.add_marks(
-            pages, marker, diameter, fc=colour, ec=WHITE, linewidths=diameter / 16, urls=links(pages), zorder=3
-        )
+        plot.add_marks(pages, marker, diameter, fc=colour, ec=WHITE, linewidths=diameter / 16, zorder=3)
 
 
 def _faults(subject: Subject) -> list[Phrase]:

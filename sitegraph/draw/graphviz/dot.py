@@ -2,6 +2,8 @@
 
 from html import escape
 
+from sitegraph.draw.common.direction import directed
+from sitegraph.draw.graphviz import anchors
 from sitegraph.words import printable
 
 # Graphviz cannot read a string of over 16,384 bytes, and escaping makes text up to five times as long.
@@ -12,24 +14,25 @@ Line = tuple[str, float]  # markup and its height
 
 
 def _escaped(text: str, backslashes: int) -> str:
-    return escape(printable(text), quote=False).replace('"', "&quot;").replace("\\", "\\" * backslashes)
+    return escape(text, quote=False).replace('"', "&quot;").replace("\\", "\\" * backslashes)
 
 
 def quoted(text: str) -> str:
     """The value of a `label` or a `URL`."""
     if len(text) <= _LONGEST_RUN:
-        return f'"{_escaped(text, 2)}"'
+        return f'"{_escaped(printable(text), 2)}"'
     return " + ".join(quoted(text[at : at + _LONGEST_RUN]) for at in range(0, len(text), _LONGEST_RUN))
 
 
 def tooltip(*lines: str) -> str:
     """The value of a `tooltip`, which Graphviz unescapes twice."""
-    return '"' + "\\n".join(_escaped(line[:_LONGEST_TOOLTIP_LINE], 4) for line in lines if line) + '"'
+    shown = (directed(printable(line[:_LONGEST_TOOLTIP_LINE])) for line in lines if line)
+    return '"' + "\\n".join(_escaped(line, 4) for line in shown) + '"'
 
 
 def markup(text: str, colour: str, size: float = 11, bold: bool = False) -> str:
     """Text inside an HTML-like label."""
-    inner = _escaped(text, 2) or " "  # an empty element is a syntax error
+    inner = _escaped(directed(printable(text)), 2) or " "  # an empty element is a syntax error
     run = f"<b>{inner}</b>" if bold else inner
     return f'<font color="{colour}" point-size="{size}">{run}</font>'
 
@@ -37,7 +40,8 @@ def markup(text: str, colour: str, size: float = 11, bold: bool = False) -> str:
 def cell(content: str, width: float = 0, align: str = "left") -> str:
     # Graphviz sets bold text a point higher than plain.
     lowered = ' valign="bottom" height="14"' if "<b>" in content else ""
-    return f'<td align="{align}" width="{width:.0f}"{lowered}>{content}</td>'
+    marker = anchors.marker(align) if content.startswith("<font") and content.count("<font") == 1 else ""
+    return f'<td align="{align}" width="{width:.0f}"{lowered}{marker}>{content}</td>'
 
 
 def swatch(colour: str, width: float, height: float) -> str:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+from sitegraph.draw.graphviz.anchors import anchored
 from sitegraph.errors import OutputError
 from sitegraph.fetch import descriptors
 
@@ -31,7 +32,7 @@ def render(drawing: Drawing, format: str) -> bytes:
     for graphviz in _system_graphviz, _bundled_graphviz:
         try:
             if picture := graphviz(source, format, drawing.engine):
-                return picture
+                return anchored(picture) if format == "svg" else picture
         except subprocess.TimeoutExpired:
             raise OutputError(f"Graphviz did not finish the picture in {_TIME_LIMIT} s. {_DRAW_LESS}") from None
         except subprocess.CalledProcessError as error:

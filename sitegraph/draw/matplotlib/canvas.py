@@ -1,8 +1,10 @@
 """A matplotlib figure to draw on in points, with y growing downward. No pyplot, and none of the user's settings."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -13,9 +15,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from sitegraph.draw.common.direction import directed
 from sitegraph.draw.common.fonts import font_with
 
 _PNG_DPI = 150
+_LONGEST_TOOLTIP_LINE = 500
 _SETTINGS = {
     "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
     "svg.fonttype": "none",  # text stays text
@@ -23,22 +27,34 @@ _SETTINGS = {
     "text.parse_math": False,  # a title may hold two $
 }
 _UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_REFERENCE = re.compile(rb'<a xlink:href="#(\d+)"[^>]*>')
 
 
 class Canvas:
-    def __init__(self, width: float) -> None:
-        self.width, self.figure = width, Figure()
+    def __init__(self, width: float, format: str) -> None:
+        self.width, self.figure, self._format = width, Figure(), format
+        self._references: list[bytes] = []
         self._to_inches = Affine2D()
         self.points = self._to_inches + self.figure.dpi_scale_trans
 
     def text(self, x: float, y: float, text: str, size: float, colour: str, **more: Any) -> None:
         """`y` is the middle of the line."""
-        self.figure.text(x, y + 0.35 * size, text, size=size, color=colour, transform=self.points, **more)
+        self.figure.text(x, y + 0.35 * size, directed(text), size=size, color=colour, transform=self.points, **more)
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, alpha: float = 1) -> None:
         self.figure.add_artist(Rectangle((x, y), width, height, fc=colour, alpha=alpha, lw=0, transform=self.points))
 
-    def save(self, height: float, format: str, background: str) -> bytes:
+    def reference(self, link: str, *tooltip: str) -> str | None:
+        """The `url` for an artist. matplotlib writes no tooltips, so in an SVG it is a number that `save` replaces."""
+        if self._format != "svg":
+            return link or None
+        title = "\n".join(directed(line[:_LONGEST_TOOLTIP_LINE]) for line in tooltip if line)
+        href = f' xlink:href="{escape(link)}"' if link else ""
+        self._references.append(f"<a{href}><title>{escape(title)}</title>".encode())
+        return f"#{len(self._references) - 1}"
+
+    def save(self, height: float, background: str) -> bytes:
+        format = self._format
         self.figure.set_size_inches(self.width / 72, height / 72)
         self._to_inches.clear().scale(1 / 72, -1 / 72).translate(0, height / 72)
         if format != "svg":
@@ -49,13 +65,15 @@ class Canvas:
             if format == "svg":  # its viewer brings the fonts
                 warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
             self.figure.savefig(file, format=format, dpi=_PNG_DPI, facecolor=background, metadata=_UNDATED.get(format))
-        return file.getvalue()
+        if format != "svg":
+            return file.getvalue()
+        return _REFERENCE.sub(lambda found: self._references[int(found[1])], file.getvalue())
 
 
 @contextmanager
-def canvas(width: float) -> Iterator[Canvas]:
+def canvas(width: float, format: str) -> Iterator[Canvas]:
     with style.context(["default", _SETTINGS]):
-        yield Canvas(width)
+        yield Canvas(width, format)
 
 
 def _families(text: str) -> list[str]:

@@ -99,7 +99,7 @@ def _chart(title: str, bars: list[_Bar], legend: list[Key]) -> str:
     most = max((bar.total for bar in bars), default=1)
     left = max((width_of(label, _SIZE) for label in labels), default=0) + 4
     room = _WIDTH - left - width_of(f"{most:,}", _SIZE, bold=True) - 4
-    with canvas(_WIDTH) as sheet:
+    with canvas(_WIDTH, "svg") as sheet:
         for row, (label, bar) in enumerate(zip(labels, bars, strict=True)):
             top = _ROW * row + (_ROW - _BAR) / 2
             sheet.text(0, top + _BAR / 2, label, _SIZE, INK)
@@ -112,7 +112,7 @@ def _chart(title: str, bars: list[_Bar], legend: list[Key]) -> str:
                 x += length
         height = _add_legend(sheet, legend, _ROW * max(1, len(bars)))
         summary = ", ".join(f"{bar.label}: {bar.total:,}" for bar in bars)
-        return _for_inlining(sheet.save(height, "svg", "none"), f"{title}. {summary}")
+        return _for_inlining(sheet.save(height, "none"), f"{title}. {summary}")
 
 
 def _add_legend(sheet: Canvas, legend: list[Key], y: float) -> float:
