@@ -41,10 +41,11 @@ _VIEW_PARAMETER = re.compile(
 _REVISIONS = ("oldid=", "diff=", "direction=", "rev=", "revision=")
 _ARCHIVE = re.compile(
     r"/(?:(?:\w+[-_])?tag(?:s|ged)?|etiquett?[ae]s?|schlagwort|authors?|aute?ur|autor|search/label)(?:/[^/?]+)?/?$"
-    r"|/(?:members?|users?|u)/(?:profile/)?[^/?]+/?$|/archives?/?$"
+    r"|/(?:members?|users?|u)/[^/?]+/?$|/archives?/?$"
     r"|/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/?$|(?:^|blog|news|archives?)/(?:19|20)\d\d/?$"
     r"|[?&](?:(?:\w+_)?tag|author)=[^&]+$|[?&](?:m|year)=(?:19|20)\d\d(?:\d\d){0,2}$"
 )
+_PROFILE = re.compile(r"/(?:(?:member|user|profile)s?/)+(?:[^/?]+[.-])?\d+(?:/[^?]*)?$")
 _A_TO_Z = re.compile(r"/(?:genindex(?:-\w+)?|\w+-modindex|index-all|index-files/index-\d+)(?:\.html|/)$")
 _PAGE_NUMBER = re.compile(
     r"[/_-](?:page|seite|pagina|p)[/_-]?(\d+)(?=(?:/|/index\.html|\.\w+)?(?:\?|$))"
@@ -84,6 +85,11 @@ def is_wiki_machinery(url: str) -> bool:
 
 def looks_like_archive(url: str) -> bool:
     return bool(_ARCHIVE.search(path_of(url)))
+
+
+def is_profile(url: str) -> bool:
+    """A forum's page about a member, who has a number."""
+    return bool(_PROFILE.search(url))
 
 
 def is_a_to_z_index(url: str) -> bool:

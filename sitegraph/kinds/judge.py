@@ -75,7 +75,8 @@ class Judge:
 
     def page_above(self, url: int) -> int | None:
         """The nearest live page whose path this one's extends."""
-        folders = folders_above(self._urls[url].partition("?")[0].removesuffix("/") + "x")
+        address = self._urls[url].partition("?")[0]
+        folders = (folder for folder in folders_above(address) if folder != address)
         return self.page_at((each for folder in folders for each in (folder, folder[:-1])), url)
 
     def _judge(self, page: int) -> Verdict | None:
@@ -108,7 +109,7 @@ class Judge:
             named = f"its URL has {hint.word!r}"
             if self._is_hidden(page) or conventions.is_wiki_machinery(self._urls[page]):
                 return Verdict(Kind.UTILITY, f"{named}, and it is not for search engines")
-            if likeness.own_forms(page) and self._is_thin(page):
+            if self._is_form(page, hint):
                 return Verdict(Kind.UTILITY, f"{named}, and it is a form")
             is_bare = likeness.own_links(page) <= _FEW_LINKS or "?" in self._urls[page]
             if hint.is_tool and is_bare and not likeness.own_passages(page):
@@ -122,6 +123,16 @@ class Judge:
         if is_namesake and likeness.own_forms(page, above):
             return Verdict(Kind.UTILITY, "it adds a form to the page above it, under the same title")
         return None
+
+    def _is_form(self, page: int, hint: Hint) -> bool:
+        """A manual's page about logging in or searching may show such a form too, amid its prose."""
+        if not self._likeness.own_forms(page, self._start if hint.is_tool else None):
+            return False
+        above = self.page_above(page)
+        if self._is_thin(page) or (hint.is_tool and above in (None, self._start)):
+            return True
+        heading = signs_of(self._records[page]).heading
+        return bool(heading and above is not None and heading in (self._records[above].title or ""))
 
     def _has_telling_title(self, page: int, other: int) -> bool:
         """The other's title, which is not simply the whole site's."""
@@ -226,6 +237,8 @@ class Judge:
             return Verdict(Kind.ARCHIVE, "its template calls it an archive")
         if conventions.is_a_to_z_index(url):
             return Verdict(Kind.ARCHIVE, "it is an A-Z index")
+        if conventions.is_profile(url):
+            return Verdict(Kind.ARCHIVE, "its URL names a member by number")
         if may_hint and conventions.looks_like_archive(url) and self._is_thin(page):
             return Verdict(Kind.ARCHIVE, "its URL names a tag, a person or a date, and it has little prose of its own")
         return None

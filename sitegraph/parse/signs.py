@@ -60,7 +60,7 @@ def gist(tree: Node, url: str, resolve: Resolver) -> bytes:
         teaser = link.closest("article, li")
         if teaser and resolve(link.attr("href") or "") != url and not teaser.select_one("h1:not(:has(a))"):
             teaser.attrs["hidden"] = ""
-    echoed = set(_WORD.findall(unquote(url).lower()))
+    echoed = set(_WORD.findall(unquote(re.sub(r"[?&][^=&]*=", " ", url)).lower()))
     texts = sorted(tree.remove("a, script, style, title, select, [hidden]").stripped_strings, key=len)[-_PASSAGES:]
     passages = (" ".join(word for word in _WORD.findall(text.lower()) if word not in echoed) for text in texts)
     return array("I", (crc32(passage.encode()) for passage in passages if len(passage) > _SHORTEST_PASSAGE)).tobytes()

@@ -42,7 +42,7 @@ class Family:
             if not wanted.isdisjoint(traits[url]):
                 wanted.difference_update(traits[url])
                 chosen.append(url)
-        size = max(_SMALLEST_SAMPLE, isqrt(len(members)) // 2) - len(self.sample)
+        size = max(_SMALLEST_SAMPLE, isqrt(len(members)) // 3) - len(self.sample)
         return list(dict.fromkeys(chosen + shuffled))[: max(size, len(chosen))]
 
 
