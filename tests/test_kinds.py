@@ -28,7 +28,7 @@ def teasers(*hrefs):
 
 def kinds(url, **controls):
     site = sitegraph.crawl(url, **controls)
-    return {url.short([each])[0]: site.page(each).kind for each in site}
+    return {url.short([each])[0]: site.pages[each].kind for each in site}
 
 
 def kind_of_last(serve, pages):
@@ -83,6 +83,8 @@ CONTENT = {
     "category": {"/category/news/": page(teasers("/post"))},
     "chapter": {"/book/": page(title="Book"), "/book/2/": page(prose(2), title="Spring, Book")},
     "translation": {"/a": links("/a?lang=de", title="Rose", extra=prose(1)), "/a?lang=de": ROSE + links("/a")},
+    "numbered pages": {"/page1.html": page(title="Page 1"), "/page2.html": links("/page1.html", title="Page 2")},
+    "numbered products": {"/s/": page(title="Shop"), "/s/p100": page(title="Rose, Shop")},
     "Drupal's path": {"/?q=node/12": page(prose(12))},
 }
 
@@ -118,7 +120,7 @@ def test_a_red_link_is_broken_whatever_it_answers(serve, href, mark):
     url = serve({"/": page(f'{tab}<p>A wiki on <a class="{mark}" href="{href}">B</a>'), "*": lambda _: page(prose(1))})
     site = sitegraph.crawl(url)
     assert [(url.short([each.url])[0], each.check) for each in faults(site)] == [(href, "broken-link")]
-    assert [site.page(each).kind for each in site] == ["content", "utility"]
+    assert [site.pages[each].kind for each in site] == ["content", "utility"]
 
 
 def test_a_special_list_with_no_rows_is_no_broken_link(serve):

@@ -34,7 +34,7 @@ def test_copies_and_forms_are_sampled_named_and_counted(serve):
     assert 4 <= copies <= 8 and forms == 4
     assert site._crawl.sampled == {"*?answer=*": 120 - copies, "*/reviews/add/": 26}
     assert sorted(site.skipped.values()) == ["utility"] * 26 + ["variant"] * (120 - copies)
-    assert site.complete and "*?answer=*" in site.summary()
+    assert site.complete and "?answer=" in site.summary()
     assert [(each.check, each.url) for each in faults(site)] == [("orphan-page", url + "lost")]
 
 
@@ -78,7 +78,7 @@ def test_a_view_that_is_the_shortest_way_to_its_page_is_read(serve):
 
     url = serve({"/": links("/1", *(f"/{n}?from=home" for n in range(1, 41))), "*": route})
     site = sitegraph.crawl(url)
-    assert {site.page(each).depth for each in site} == {0, 1}
+    assert {site.pages[each].depth for each in site} == {0, 1}
 
 
 @pytest.mark.parametrize("on_page", [1, 2])

@@ -48,12 +48,12 @@ _ARCHIVE = re.compile(
 _PROFILE = re.compile(r"/(?:(?:member|user|profile)s?/)+(?:[^/?]+[.-])?\d+(?:/[^?]*)?$")
 _A_TO_Z = re.compile(r"/(?:genindex(?:-\w+)?|\w+-modindex|index-all|index-files/index-\d+)(?:\.html|/)$")
 _PAGE_NUMBER = re.compile(
-    r"[/_-](?:page|seite|pagina|p)[/_-]?(\d+)(?=(?:/|/index\.html|\.\w+)?(?:\?|$))"
+    r"[/_-](?:page|seite|pagina)[/_-]?(\d+)(?=(?:/|/index\.html|\.\w+)?(?:\?|$))"
     r"|(?<=/)index[_-]?(\d+)\.\w+$"
     r"|(?<=[?&])(?:[\w-]*[_-])?(?:c?page|paged|pg|pagenum(?:ber)?|seite|pagina|(?:limit)?start|offset)=(\d+)(?:&|$)",
     re.I,
 )
-_ANY_NUMBER = re.compile(r"(?<=[?&])[^=&]+=(\d{1,6})(?:&|$)|/(?:[^\W\d]+/)?(\d{1,4})(?=/?$)")
+_ANY_NUMBER = re.compile(r"(?<=[?&])[^=&]+=(\d{1,6})(?:&|$)|/(?:[^\W\d]+/|p)?(\d{1,4})(?=/?$)")
 
 
 class Hint(NamedTuple):

@@ -144,12 +144,13 @@ class Judge:
             first = self.page_at(numbered.firsts, page)
             if first is None or (numbered.number < 2 and len(self._urls[first]) >= len(self._urls[page])):
                 continue
+            # "page2.html" beside "page1.html" may be two pages, so two of the three signs are needed.
+            is_plainly_numbered = numbered.is_conventional and (
+                len(self._urls[first]) < len(numbered.before) or numbered.before.endswith("=")
+            )
             is_titled_alike = self._likeness.has_title_of(page, first)
-            if numbered.is_conventional:
-                is_later = is_titled_alike or self._has_pager(page, numbered)
-            else:
-                is_later = is_titled_alike and self._has_pager(page, numbered)
-            if not is_later:
+            signs = is_plainly_numbered + is_titled_alike
+            if signs == 0 or (signs == 1 and not self._has_pager(page, first, numbered)):
                 continue
             verdict = self.verdict(first)
             if verdict and verdict.kind is not Kind.ARCHIVE:
@@ -159,13 +160,16 @@ class Judge:
             return Verdict(Kind.PAGINATION, "its URL adds a page number", first)
         return None
 
-    def _has_pager(self, page: int, numbered: Numbered) -> bool:
-        """Whether it links by number to another page of its list."""
-        series = re.compile(rf"{re.escape(numbered.before)}\d+{re.escape(numbered.after)}")
-        targets, urls = self._records[page].target_ids, self._urls
-        others = {url for url in targets if urls[url] in numbered.firsts or series.fullmatch(urls[url])}
-        links = self._crawl.links_on(page, others) if others else []
-        return any(re.fullmatch(r"(?:\w+ )?\d+", link.text) and not link.fragment for link in links)
+    def _has_pager(self, page: int, first: int, numbered: Numbered) -> bool:
+        """Whether it links back to the first or the previous page, by its number or as `rel=prev`."""
+        previous = f"{numbered.before}{numbered.number - 1}{numbered.after}"
+        earlier = {first, *(self._urls.ids.get(url, first) for url in (previous, *numbered.firsts))}
+        if earlier.isdisjoint(self._records[page].target_ids):
+            return False
+        return any(
+            (link.text.isdecimal() and not link.fragment) or (numbered.is_conventional and "prev" in link.rel.split())
+            for link in self._crawl.links_on(page, earlier)
+        )
 
     def _by_canonical(self, page: int) -> Verdict | None:
         """A canonical link is often a mistake, so the two pages must also be alike."""

@@ -9,7 +9,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record
 from sitegraph.model.signs import signs_of
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W_]+")
 _FEW = 3
 
 
@@ -76,9 +76,9 @@ class Likeness:
         return record.title == others.title and len(headings) < 2
 
     def has_title_of(self, page: int, other: int) -> bool:
-        """Whether its title has all the other's words, and at most a few more."""
+        """Whether its title has all the other's words, and at most a few more. "Page 1" counts as no number."""
         own, others = (set(_WORD.findall(self._crawl.records[each].title or "")) for each in (page, other))
-        return others <= own and len(own - others) <= _FEW
+        return others - {"1"} <= own and sum(not word.isdecimal() for word in own - others) <= _FEW
 
     @staticmethod
     def _gist(record: Record) -> set[int]:

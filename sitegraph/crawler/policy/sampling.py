@@ -39,6 +39,7 @@ class Sampler:
         self._spared: set[Family] = set()
         self._closed: set[int] = set()  # tools whose links are not followed
         self._reached: set[int] = set()  # without the help of a sample that has yet to be weighed
+        self._opened: list[int] = []  # read as ways to content, which is then no longer new
         self._ends: set[int] = {crawl.start}  # of those paths, where they may yet go on
 
     def holds(self, url: int) -> bool:
@@ -121,6 +122,8 @@ class Sampler:
         """All of each family whose sample links, itself or through others, to content that nothing else does."""
         if not any(family.waiting for family in self._unsettled):
             return []
+        self._ends.update(filter(self._is_content, set(chain.from_iterable(map(self._links_of, self._opened)))))
+        self._opened.clear()
         self._reach()
         sampled = [url for family in self._unsettled for url in family.sample]
         news = {url: set(self._links_of(url)) - self._reached for url in sampled}
@@ -129,7 +132,8 @@ class Sampler:
         ways: set[int] = set()
         while found := {url for url, links in news.items() if url not in ways and not found.isdisjoint(links)}:
             ways |= found
-        return self._open([family for family in self._unsettled if not ways.isdisjoint(family.sample)])
+        self._opened = self._open([family for family in self._unsettled if not ways.isdisjoint(family.sample)])
+        return self._opened.copy()
 
     def _open(self, families: list[Family]) -> list[int]:
         """What is found of them later is sampled afresh, so that endless filters end once their content is had."""
