@@ -13,6 +13,8 @@ from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph import lookup
+from sitegraph.graph.headline import other_pages
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.importers.links import from_links
@@ -23,6 +25,7 @@ from sitegraph.report.columns import In, Site, columns_in
 from sitegraph.report.job import Job
 from sitegraph.report.summary import Line, summarise
 from sitegraph.store import database
+from sitegraph.words import count
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -91,7 +94,9 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return len(self._graph.pages)
 
     def __repr__(self) -> str:
-        return f"<Sitemap of {self._graph.site_name}: {len(self):,} pages{'' if self.complete else ', incomplete'}>"
+        pages, others = count(len(kinds_of(self._graph).content), "page"), other_pages(self._graph)
+        size = f"{pages}; also {others}" if others else pages
+        return f"<Sitemap of {self._graph.site_name}: {size}{'' if self.complete else ', incomplete'}>"
 
     def _ipython_display_(self) -> None:
         from sitegraph.report import notebook

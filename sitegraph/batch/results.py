@@ -6,10 +6,12 @@ from typing import NamedTuple, Self
 
 from sitegraph.api.sitemap import Sitemap
 from sitegraph.graph.coverage import shells
+from sitegraph.graph.headline import headline
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.report.tables import Table
 from sitegraph.words import clip, printable
 
-_COUNTS = ("pages", "errors", "warnings", "notes", "broken_links", "orphans")
+_COUNTS = ("pages", "content_pages", "errors", "warnings", "notes", "broken_links", "orphans")
 
 
 class SiteResult(NamedTuple):
@@ -18,7 +20,7 @@ class SiteResult(NamedTuple):
     site: str
     folder: Path | None = None
     saved_as: Path | None = None  # for `sitegraph.load`
-    pages: int | None = None
+    pages: int | None = None  # of every kind
     errors: int | None = None
     warnings: int | None = None
     notes: int | None = None
@@ -27,6 +29,8 @@ class SiteResult(NamedTuple):
     stopped_by: str | None = None
     first_edit: str = ""
     failure: str = ""  # why it could not be crawled, or an output could not be written
+    content_pages: int | None = None
+    headline: str = ""
 
     @classmethod
     def of(cls, name: str, folder: Path, site: Sitemap, failure: str) -> Self:
@@ -37,7 +41,9 @@ class SiteResult(NamedTuple):
         first_edit = audit.edits[0].action if audit.edits else ""
         if site._graph.start in shells(site._graph, audit.coverage.blind_spots):  # or it would pass for faultless
             first_edit = "Add --render: the start page is empty until scripts run"
-        return cls(name, folder, site.path, *counts, site.stopped_by, first_edit, failure)
+        result = cls(name, folder, site.path, *counts, site.stopped_by, first_edit, failure)
+        content = len(kinds_of(site._graph).content)
+        return result._replace(content_pages=content, headline=headline(site._graph, site.complete))
 
 
 class Batch(list[SiteResult]):
@@ -48,8 +54,11 @@ class Batch(list[SiteResult]):
         return Table(columns, lambda: (tuple(str(v) if isinstance(v, Path) else v for v in row) for row in self))
 
     def __repr__(self) -> str:
-        rows = [("Site", "Pages", "Errors", "Warnings", "Orphans", "Fix first"), *map(_cells, self)]
-        widths = [max(len(row[column]) for row in rows) for column in range(5)]
+        rows = [["Site", "Pages", "Others", "Errors", "Warnings", "Orphans", "Fix first"], *map(_cells, self)]
+        if all(result.pages == result.content_pages for result in self):
+            for row in rows:
+                del row[2]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = (
             "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), remark]).rstrip()
             for name, *numbers, remark in rows
@@ -57,7 +66,9 @@ class Batch(list[SiteResult]):
         return "\n".join(map(printable, lines))
 
 
-def _cells(result: SiteResult) -> tuple[str, ...]:
-    numbers = ("-" if n is None else f"{n:,}" for n in (result.pages, result.errors, result.warnings, result.orphans))
-    remark = f"(incomplete: {result.stopped_by}) " * bool(result.stopped_by) + clip(result.first_edit, 70)
-    return clip(result.site, 45), *numbers, f"failed: {result.failure}" if result.failure else remark
+def _cells(result: SiteResult) -> list[str]:
+    others = result.pages and result.pages - (result.content_pages or 0)
+    counts = (result.content_pages, others, result.errors, result.warnings, result.orphans)
+    remark = (f"(incomplete: {result.stopped_by}) " if result.stopped_by else "") + clip(result.first_edit, 70)
+    numbers = ("-" if number is None else f"{number:,}" for number in counts)
+    return [clip(result.site, 45), *numbers, f"failed: {result.failure}" if result.failure else remark]

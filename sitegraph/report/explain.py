@@ -5,14 +5,23 @@ from itertools import pairwise
 
 from sitegraph.audit import Audit
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.hierarchy import hierarchy_of
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.lookup import find_url, nearest_page
 from sitegraph.graph.paths import click_path
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import where
 from sitegraph.model.links import ROLE_OF_KIND, Link, Role
-from sitegraph.model.skips import WHY_SKIPPED
+from sitegraph.model.skips import WHY_SKIPPED, Skip
+from sitegraph.report.columns import Row, Site
 from sitegraph.urls import Place
 from sitegraph.words import count, printable
+
+_AFTER_SAMPLE = "and led to no new content (--no-trap-guards reads them all)"
+_WHY_SKIPPED = WHY_SKIPPED | {
+    Skip.VARIANT: f"a sample of the URLs like it were copies of other pages, {_AFTER_SAMPLE}",
+    Skip.UTILITY: f"a sample of the URLs like it were forms or other utility pages, {_AFTER_SAMPLE}",
+}
 
 
 class Explanation:
@@ -103,11 +112,11 @@ class Explanation:
     def _facts(self) -> Iterator[str]:
         graph, crawl = self._graph, self._graph.crawl
         if self.not_fetched:
-            yield f"Never fetched: {self.not_fetched}" + "." * (not self.not_fetched.endswith("?"))
+            yield f"Never fetched: {self.not_fetched}" + ("" if self.not_fetched.endswith("?") else ".")
         for hop in crawl.chain(self._id)[: crawl.options.max_redirects + 1] if not self.not_fetched else ():
             record = crawl.records.get(hop)
             if record is None:
-                yield f"Not followed: {WHY_SKIPPED[crawl.why_skipped(hop)]}."
+                yield f"Not followed: {_WHY_SKIPPED[crawl.why_skipped(hop)]}."
             elif record.redirect is not None:
                 kind = "refresh" if record.status == 200 else "redirect"
                 yield f"{record.status} {kind} to {crawl.scope.short(crawl.urls[record.redirect])}"
@@ -119,8 +128,19 @@ class Explanation:
                     yield f"The same page as {crawl.scope.short(crawl.urls[graph.alias_of[hop]])}."
                 elif record.is_page and not graph.is_page(hop):
                     yield "Only checked: no click within the crawl's depth and scope leads to it, so it was not read."
+        if graph.is_page(page := graph.landing(self._id)):
+            yield from _place(graph, page)
         if self._id in crawl.known:
             yield f"Listed in {crawl.known[self._id].name}."
+
+
+def _place(graph: SiteGraph, page: int) -> Iterator[str]:
+    """What the page is, and where it lies in the site, with the evidence."""
+    row, verdict = Row(Site(graph), page), kinds_of(graph).others.get(page)
+    yield f"Kind: {row.kind}, since {verdict.evidence}." if verdict else f"Kind: {row.kind}."
+    if row.parent:
+        yield f"Parent: {graph.crawl.scope.short(row.parent)}, since {hierarchy_of(graph).evidence(page)}."
+    yield f"Section: {row.section}."
 
 
 def _rest(total: int, most: int | None) -> Iterator[str]:
@@ -143,7 +163,7 @@ def _step(graph: SiteGraph, page: int, target: int) -> Link:
 def _why_not_fetched(graph: SiteGraph, audit: Audit, url: str) -> str:
     crawl, scope = graph.crawl, graph.crawl.scope
     if url in crawl.urls.ids:
-        return WHY_SKIPPED[crawl.why_skipped(crawl.urls.ids[url])]
+        return _WHY_SKIPPED[crawl.why_skipped(crawl.urls.ids[url])]
     if scope.place(url) is Place.EXTERNAL:
         return "it is outside the site, and no page links to it"
     why = "no page that was read links to it, and nothing lists it"

@@ -24,6 +24,7 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "can_detect_orphans": audit.can_detect_orphans,
         "stats": {"pages": len(graph.pages), **msgspec.structs.asdict(crawl.stats)},
         "traps": dict(sorted(crawl.traps.items())),
+        "sampled": dict(sorted(crawl.sampled.items())),
         "notes": crawl.notes,
         "unlinked_on_purpose": audit.unlinked,
         "viewpoint": viewpoint(crawl),

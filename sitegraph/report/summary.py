@@ -3,19 +3,23 @@
 import heapq
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.graph.coverage import shells
+from sitegraph.graph.headline import clicks_to_content, headline
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Failure
-from sitegraph.model.skips import WHY_SKIPPED, Skip
-from sitegraph.words import byte_size, count, printable, some
+from sitegraph.model.skips import SAMPLED, WHY_SKIPPED, Skip
+from sitegraph.words import byte_size, clip, count, printable, some
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
+_MOST_FAMILIES = 3  # of those that were sampled; a wiki has dozens
 
 
 class Line(NamedTuple):
@@ -41,7 +45,7 @@ def _rows(text: str, width: int) -> int:
 
 def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None) -> Iterator[Line]:
     crawl, stats, limit = graph.crawl, graph.crawl.stats, audit.coverage.limit
-    yield Line(f"{graph.site_name}: {count(len(graph.pages), 'page')}, {count(graph.link_count, 'link')}", "title")
+    yield Line(f"{graph.site_name}: {headline(graph, limit is None)}", "title")
     for finding in audit.of("site-noindex").values():
         tone = "error" if finding.severity == "error" else "warning"
         yield Line(f"The site is hidden from search engines: {finding.detail}.", tone)
@@ -77,17 +81,16 @@ def _command_to_go_on(graph: SiteGraph, limit: Skip, saved_as: Path | None) -> s
     }.get(limit, [])
     which = ["--resume", str(saved_as)] if saved_as else [crawl.source]
     has_others = not saved_as and crawl.options.changed().keys() - {limit.value.replace("-", "_")}
-    also = " (and your other flags)" if has_others else " (and the credentials)" * crawl.signed_in
+    also = " (and your other flags)" if has_others else " (and the credentials)" if crawl.signed_in else ""
     return shlex.join(["sitegraph", "crawl", *which, *lifted]) + also
 
 
 def _depths(graph: SiteGraph) -> str:
-    depths = graph.depths
-    pages = Counter(min(depths[page], _MOST_DEPTHS) for page in graph.pages if page in depths)
-    deepest = max(depths.get(page, 0) for page in graph.pages)
+    depths = clicks_to_content(graph)
+    pages, deepest = Counter(min(depth, _MOST_DEPTHS) for depth in depths), max(depths, default=0)
     label = {_MOST_DEPTHS: f"{_MOST_DEPTHS}-{deepest:,}"} if deepest > _MOST_DEPTHS else {}
     parts = [f"{label.get(depth, depth)}: {pages[depth]:,}" for depth in sorted(pages)]
-    pathless = len(graph.pages) - pages.total()
+    pathless = len(kinds_of(graph).content) - len(depths)
     return "   ".join([*parts, f"no path: {pathless:,}"] if pathless else parts)
 
 
@@ -97,7 +100,7 @@ def _edits(audit: Audit, unit: str, room: int, width: int) -> Iterator[Line]:
     room -= sum(_rows(line.text, width) for line in heading)
     for place, edit in enumerate(audit.edits):
         visits = f" [{edit.visits:,} {unit}]" if edit.visits else ""
-        text = f"  {edit.severity:7}  {'new: ' * bool(edit.is_new)}{edit}{visits}"
+        text = f"  {edit.severity:7}  {'new: ' if edit.is_new else ''}{edit}{visits}"
         rest = len(audit.edits) - place
         if place and _rows(text, width) > room - (rest > 1):
             yield Line(f"  and {count(rest, 'more edit')} (--html, --csv or --json lists all)", "quiet")
@@ -120,8 +123,8 @@ def _verdict(audit: Audit) -> Iterator[Line]:
 def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
     short = graph.crawl.scope.short
     sections = {
-        "Best linked, from 0 to 100": _best(audit.link_scores, short),
-        "Best linked without menus and footers": _best(audit.content_scores, short),
+        "Best linked, from 0 to 100": _best(graph, audit.link_scores),
+        "Best linked without menus and footers": _best(graph, audit.content_scores),
         "Bottlenecks": [
             f"{short(each.url)} is the only way to {count(len(each.pages), 'page')}" for each in audit.bottlenecks[:5]
         ],
@@ -132,13 +135,17 @@ def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
         yield from (Line(""), Line(title if rows else f"{title}: {none}", "info"), *(Line(f"  {row}") for row in rows))
 
 
-def _best(scores: dict[str, float], short: Callable[[str], str]) -> list[str]:
-    return [f"{scores[url]:3.0f}  {short(url)}" for url in heapq.nlargest(5, scores, scores.__getitem__)]
+def _best(graph: SiteGraph, scores: dict[str, float]) -> list[str]:
+    content = filter(scores.__contains__, map(graph.crawl.urls.__getitem__, kinds_of(graph).content))
+    best = heapq.nlargest(5, content, scores.__getitem__)
+    return [f"{scores[url]:3.0f}  {graph.crawl.scope.short(url)}" for url in best]
 
 
 def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl, empty = graph.crawl, shells(graph, audit.coverage.blind_spots)
     blind_spots = set(audit.coverage.blind_spots).difference(empty)
+    if crawl.sampled:
+        yield f"Only sampled, as copies or utility pages: {sampled_families(crawl)}. --no-trap-guards reads them all."
     if not audit.can_detect_orphans:
         if crawl.stopped:
             why = "the crawl ended before it read any XML sitemap"
@@ -151,7 +158,8 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"No orphans among {count(sum(map(graph.is_inside, crawl.known)), 'known URL')}."
     elif audit.coverage.complete and audit.orphan_doubt:
         yield f"Orphans may have been missed: {audit.orphan_doubt}."
-    if audit.coverage.may_hide_path_within(audit.click_goal) and max(audit.depths.values()) > audit.click_goal:
+    goal = audit.click_goal
+    if audit.coverage.may_hide_path_within(goal) and any(depth > goal for depth in clicks_to_content(graph)):
         yield "Deep pages are not reported: a page that was not read may hold a shorter path."
     if any(each.hops or each.status not in (None, 200) for each in audit.listed):
         yield _migration(audit, crawl.urls[graph.start])
@@ -166,13 +174,21 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"{count(pages, 'page')} {why}."
     if crawl.traps:
         yield f"Trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
-    reasons = Counter(reason for reason in crawl.skipped.values() if reason is not audit.coverage.limit)
+    reasons = Counter(reason for reason in crawl.skipped.values() if reason not in (audit.coverage.limit, *SAMPLED))
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
         yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {WHY_SKIPPED[reason]}' for reason in ranked)}."
     if crawl.is_folder and not crawl.has_address:
         yield "The folder does not say where it is published, so it is taken as a site's root. --base-url sets that."
     yield from crawl.notes
+
+
+def sampled_families(crawl: Crawl) -> str:
+    """The largest, with how many URLs of each were left unread."""
+    ranked = sorted(crawl.sampled.items(), key=lambda family: (-family[1], family[0]))
+    named = ", ".join(f"{clip(pattern, 50)} ({unread:,} unread)" for pattern, unread in ranked[:_MOST_FAMILIES])
+    rest = [unread for _, unread in ranked[_MOST_FAMILIES:]]
+    return f"{named} and {len(rest):,} more ({sum(rest):,} unread)" if rest else named
 
 
 def _some(names: list[str], width: int = 50) -> str:

@@ -11,8 +11,10 @@ from xml.sax.saxutils import escape
 
 from sitegraph.errors import OutputError
 from sitegraph.graph.coverage import coverage
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import is_masked
+from sitegraph.model.kinds import Kind
 from sitegraph.model.record import State
 from sitegraph.model.skips import LIMITS
 from sitegraph.parse.xml_sitemap import MAX_SIZE
@@ -55,6 +57,7 @@ def _pages(graph: SiteGraph) -> list[int]:
     pages = {page for page in graph.pages if graph.is_indexable(page) and (page in graph.reached or page in announced)}
     # What the crawl could not judge, such as a PDF or a page past a limit, stays listed.
     pages.update(page for page in announced if _is_unjudged(graph, page))
+    pages -= {page for page, verdict in kinds_of(graph).others.items() if verdict.kind in (Kind.VARIANT, Kind.UTILITY)}
     # It may list only what lies in or under its own folder.
     urls = sorted(url for page in pages if f"{(url := crawl.urls[page])}/".startswith(crawl.scope.prefix))
     return [crawl.urls.ids[url] for url in urls if len(as_uri(url)) <= _LONGEST_URL and not is_masked(url)]

@@ -14,7 +14,7 @@ from sitegraph.report.html.picture import inline_picture
 from sitegraph.report.html.problems import SEVERITY_NAMES
 
 _EXPLORER_STYLES = ("theme", "explorer", "panel")
-_EXPLORER_SCRIPTS = ("data", "dom", "site", "camera", "colours", "map", "labels", "panel", "explorer")
+_EXPLORER_SCRIPTS = ("data", "dom", "site", "groups", "camera", "colours", "map", "labels", "panel", "explorer")
 
 
 def report(graph: SiteGraph, audit: Audit, style: Style) -> str:

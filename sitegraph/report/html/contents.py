@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.draw.common.names import Names
+from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.columns import COLUMNS, Row, Site
@@ -21,7 +22,8 @@ class Contents(NamedTuple):
     origin: str  # what makes a path a link; empty if nothing is to be clickable
     map: Map
     names: list[str]  # titles less what the whole site repeats; empty where only the path tells a page apart
-    parents: list[int | None]  # the page before each on a shortest path
+    before: list[int | None]  # the page before each on a shortest path
+    parents: list[int | None]  # in the hierarchy
     links: Sequence[Sequence[int]]  # for each page, the pages that it links to
     problems: list[Problem]
     page_sets: Sequence[Sequence[int]]
@@ -29,17 +31,17 @@ class Contents(NamedTuple):
 
 
 def contents_of(graph: SiteGraph, audit: Audit) -> Contents:
-    rows = {page: row for row, page in enumerate(graph.pages)}
+    rows: dict[int | None, int] = {page: row for row, page in enumerate(graph.pages)}
     links = [array("I", sorted(rows[to] for to in graph.successors(page) if to in rows)) for page in graph.pages]
-    before = click_parents(graph)
-    parents = [rows.get(before.get(page, -1)) for page in graph.pages]
+    before = [rows.get(page) for page in map(click_parents(graph).get, graph.pages)]
+    parents = [rows.get(page) for page in map(hierarchy_of(graph).parent, graph.pages)]
     titles = Names(graph).labels(graph.pages)
     names = [shown(titles.get(page, "")) for page in graph.pages]
     page_sets = PageSets(graph)
     problems, tables = problems_of(graph, audit, page_sets)
     tables["pages"] = _pages(graph, audit)
     origin = graph.crawl.scope.origin if graph.crawl.has_address else ""
-    return Contents(origin, map_of(graph), names, parents, links, problems, page_sets.lists, tables)
+    return Contents(origin, map_of(graph), names, before, parents, links, problems, page_sets.lists, tables)
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Table:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import CHECKS
 from sitegraph.draw.common.names import site_label
+from sitegraph.graph.headline import clicks_to_content, headline
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.titles import whole_title
 from sitegraph.report.html.edits import Fix, fix_of
@@ -27,6 +29,7 @@ class Overview(NamedTuple):
     subtitle: str
     date: str
     pages: int
+    headline: str
     verdict: str
     figures: list[Figure]
     covered: list[str]
@@ -47,7 +50,8 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
         subtitle=title if crawl.has_address else "",
         date=f"{began.day} {began:%B %Y}",
         pages=len(graph.pages),
-        verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(audit)))),
+        headline=headline(graph, audit.coverage.complete),
+        verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(graph, audit)))),
         figures=_figures(graph, audit),
         covered=list(covered(graph, audit)),
         not_covered=list(not_covered(graph, audit)),
@@ -71,13 +75,13 @@ def _faults(audit: Audit) -> str:
             named = " and ".join(count(size, CHECKS[check].noun) for check, size in kinds.most_common(2))
             if severity == "warning":
                 return f"No errors were found. The warnings {'include' if len(kinds) > 2 else 'are'} {named}."
-            return f"The audit found {named}{', among other errors' * (len(kinds) > 2)}."
+            return f"The audit found {named}{', among other errors' if len(kinds) > 2 else ''}."
     return "No errors or warnings were found."
 
 
-def _depth(audit: Audit) -> str:
-    depths = audit.depths.values()
-    deepest, far = max(depths, default=0), sum(depth > audit.click_goal for depth in depths)
+def _depth(graph: SiteGraph, audit: Audit) -> str:
+    depths = clicks_to_content(graph)
+    far = sum(depth > audit.click_goal for depth in depths)
     if not audit.coverage.complete:
         return "The crawl did not reach the whole site, so there may be more."
     if not audit.coverage.is_whole:
@@ -87,14 +91,14 @@ def _depth(audit: Audit) -> str:
         if percent < 5:
             return f"Nearly every linked page is within {goal} of the start page."
         return f"{percent}% of the linked pages are more than {goal} from the start page."
-    return f"Every linked page is within {count(deepest, 'click')} of the start page." if deepest else ""
+    return ""  # the headline has the depth
 
 
 def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     severities = Counter[str](finding.severity for finding in audit.findings)
-    deepest = _figure(max(audit.depths.values(), default=0), "click", after=" deep")
+    deepest = _figure(max(clicks_to_content(graph), default=0), "click", after=" deep")
     figures = [
-        _figure(len(graph.pages), "page"),
+        _figure(len(kinds_of(graph).content), "page"),
         _figure(graph.link_count, "link"),
         Figure(f"{deepest.value}+", "clicks deep") if audit.coverage.unread else deepest,
         _figure(severities["error"], "error", "error"),

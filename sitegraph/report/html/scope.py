@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.headline import other_pages
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import State
-from sitegraph.model.skips import LIMITS, WHY_SKIPPED, Skip
+from sitegraph.model.skips import LIMITS, SAMPLED, WHY_SKIPPED, Skip
+from sitegraph.report.summary import sampled_families
 from sitegraph.words import clip, count
 
 _WHY_INCOMPLETE = {
@@ -30,8 +33,9 @@ _WHY_SKIPPED = WHY_SKIPPED | {
 def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl = graph.crawl
     whose = ", read from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
-    is_all = audit.coverage.is_whole
-    yield f"{count(len(graph.pages), 'page')} and the links on them{whose}." + " No linked page was missed." * is_all
+    pages, others = count(len(kinds_of(graph).content), "page"), other_pages(graph)
+    read = f"{pages}, as well as {others}," if others else pages
+    yield f"{read} and the links on them{whose}." + (" No linked page was missed." if audit.coverage.is_whole else "")
     outside = len(crawl.records) - len(graph.requested)
     records = map(crawl.records.__getitem__, graph.requested)
     if files := sum(record.state is State.OK and not record.is_html for record in records):
@@ -52,8 +56,11 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"{count(len(blind_spots), 'page')} that could not be read in full, such as {clip(blind_spots[0], 60)}."
     if crawl.scope.reach == "path" and (folder := crawl.scope.short(crawl.scope.prefix)) != "/":
         yield f"Pages outside {clip(folder, 60)}, though links to them were checked."
+    if crawl.sampled:
+        families = sampled_families(crawl)
+        yield f"Copies and utility pages, of which only a sample was read: {families}. --no-trap-guards reads them all."
     for reason, links in Counter(crawl.skipped.values()).most_common():
-        if reason not in LIMITS:
+        if reason not in (*LIMITS, *SAMPLED):
             yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."
     if not audit.can_detect_orphans:
         yield "Orphan pages cannot be detected: no XML sitemap or list says which pages exist."

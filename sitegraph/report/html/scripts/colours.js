@@ -7,12 +7,13 @@ const SEVERITIES = { error: "Errors", warning: "Warnings", info: "Notes" };
 const problemsOf = (severity) => data.problems.filter((problem) => problem.severity === severity);
 
 function byDepth() {
-  const deepest = depths.reduce((most, depth) => Math.max(most, depth ?? 0), 0);
+  const content = allPages.filter(isContent);
+  const deepest = content.reduce((most, page) => Math.max(most, depths[page] ?? 0), 0);
   const last = RAMP.length - 1;
   const groups = RAMP.map((colour, depth) => ({
     colour,
     label: depth === last && deepest > last ? `${last}–${count(deepest, "click")}` : count(depth, "click"),
-    pages: allPages.filter((page) => depths[page] != null && Math.min(depths[page], last) === depth),
+    pages: content.filter((page) => depths[page] != null && Math.min(depths[page], last) === depth),
   }));
   groups[0].label = "Start";
   const lost = (check, label) => {
@@ -21,8 +22,14 @@ function byDepth() {
   };
   const unreached = [lost("orphan-page", "Orphan"), lost("not-reached", "Not reached")];
   const counted = new Set(unreached.flatMap((group) => group.pages));
-  const others = allPages.filter((page) => depths[page] == null && !counted.has(page));
-  return [...groups, { colour: "--clean", label: "No path", pages: others }, ...unreached];
+  const pathless = content.filter((page) => depths[page] == null && !counted.has(page));
+  const others = allPages.filter((page) => !isContent(page) && !counted.has(page));
+  return [
+    { colour: "--rule", label: "Not content", pages: others },
+    ...groups,
+    { colour: "--clean", label: "No path", pages: pathless },
+    ...unreached,
+  ];
 }
 
 /** A fault in a template is on so many pages that it would hide all else, so it has a quiet colour. */

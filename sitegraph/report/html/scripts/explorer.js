@@ -10,6 +10,8 @@ class Explorer {
       this[part] = root.querySelector(`.${part}`);
     }
     this.map = new PageMap(root);
+    this.groups = groupMenus(() => this.#narrow());
+    this.filter.after(...this.groups.elements);
     this.#offerFilters();
     this.#listen();
     this.map.colourBy(this.colouring.value);
@@ -56,7 +58,7 @@ class Explorer {
   }
 
   #narrow() {
-    const pages = this.#filters.get(this.filter.selectedOptions[0])();
+    const pages = this.groups.keep(this.#filters.get(this.filter.selectedOptions[0])());
     const typed = this.search.value.trim();
     this.#matches = typed ? search(pages, typed) : [...pages].sort(nearestFirst);
     this.map.isMatch = typed || pages !== allPages ? new Uint8Array(paths.length) : null;
@@ -70,7 +72,8 @@ class Explorer {
     const goTo = (other) => this.goTo(other);
     if (page === null) {
       const size = this.#matches.length;
-      const heading = map.isMatch ? `${digits(size)} of ${count(paths.length, "page")}` : count(size, "page");
+      const all = count(paths.length, "page") + (allPages.every(isContent) ? "" : " of all kinds");
+      const heading = map.isMatch ? `${digits(size)} of ${all}` : all;
       map.selection = null;
       panel.replaceChildren(...listPanel(heading, this.#matches, goTo));
     } else {
@@ -116,7 +119,7 @@ class Explorer {
     this.oneFinding?.remove();
     this.oneFinding = this.#offer(label, () => unionOf([set]));
     this.oneFinding.selected = true;
-    this.search.value = "";
+    for (const control of [this.search, ...this.groups.elements]) control.value = "";
     this.#narrow();
     this.filter.focus({ preventScroll: true });
   }

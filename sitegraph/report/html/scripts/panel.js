@@ -42,6 +42,9 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const part = (name, heading, ...content) => element("div", { class: name }, element("h4", {}, heading), ...content);
   const pageList = (tag, pages, first) => growingList(tag, pages, (other) => pageItem(other, select), first);
   const findings = findingsOn(page);
+  const above = pagesAbove(page);
+  const columns = GROUPS.map((name) => data.tables.pages.columns[name]).filter((column) => column?.cells[page]);
+  const groups = columns.map(({ title, cells }) => `${title}: ${cells[page]}`);
   const others = cellsOf("pages", "links_out")[page] - targets.length; // files, broken links and other sites
   const linksTo = count(targets.length, "page") + (others ? ` and ${count(others, "other URL")}` : "");
   const distance = `${count(depths[page], "click")} from the start page`;
@@ -49,10 +52,12 @@ function pagePanel({ page, path, sources, targets }, select, back) {
     button({ class: "more", onclick: back }, "← Back to the list"),
     element("h3", { tabindex: -1, dir: "auto" }, titles[page] || paths[page]),
     element("p", {}, address(paths[page])),
+    element("p", { class: "quiet groups" }, groups.join(" · ")),
     scores[page] != null && element("p", { class: "quiet" }, `Link score ${scores[page]} of 100`),
     path.length
       ? part("path", path.length > 1 ? distance : "The start page", path.length > 1 && pageList("ol", path, 12))
       : part("path", "No path from the start page was found"),
+    above.length > 1 && part("above", "Lies under", pageList("ul", above, 12)),
     part(
       "findings",
       findings.length ? count(findings.length, "finding") : "No findings",

@@ -2,8 +2,9 @@
 
 const cellsOf = (table, column) => data.tables[table].columns[column]?.cells ?? [];
 const pageColumns = (...names) => names.map((name) => cellsOf("pages", name));
-const [paths, titles, depths, scores] = pageColumns("url", "title", "depth", "link_score");
+const [paths, titles, depths, scores, kinds] = pageColumns("url", "title", "depth", "link_score", "kind");
 const allPages = paths.map((_, page) => page);
+const isContent = (page) => kinds[page] === "content";
 const pageNumbers = once(() => new Map(paths.map((path, page) => [path, page])));
 const searchTexts = once(() => paths.map((path, page) => `${path} ${titles[page] ?? ""}`.toLowerCase()));
 
@@ -13,8 +14,15 @@ const nearestFirst = (a, b) => (depths[a] ?? 1e9) - (depths[b] ?? 1e9) || a - b;
 /** The pages from the start page to this one; empty if there is no path. */
 function clickPath(page) {
   const path = [];
-  for (let step = depths[page] == null ? null : page; step !== null; step = data.parents[step]) path.push(step);
+  for (let step = depths[page] == null ? null : page; step !== null; step = data.before[step]) path.push(step);
   return path.reverse();
+}
+
+/** The pages above this one in the hierarchy, from the top. */
+function pagesAbove(page) {
+  const above = new Set();
+  for (let step = data.parents[page]; step !== null && !above.has(step); step = data.parents[step]) above.add(step);
+  return [...above].reverse();
 }
 
 function holds(sorted, page) {

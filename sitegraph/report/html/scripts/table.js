@@ -19,6 +19,10 @@ class Table {
     this.texts = once(() => rows.map((row) => textOfRow(row).toLowerCase()));
     [this.filter, this.previous, this.next] = ["input", ".previous", ".next"].map((part) => root.querySelector(part));
     this.filter.addEventListener("input", () => this.#narrow());
+    if (table === data.tables.pages) {
+      this.groups = groupMenus(() => this.#narrow());
+      this.filter.after(...this.groups.elements);
+    }
     this.previous.addEventListener("click", () => this.#turn(-1));
     this.next.addEventListener("click", () => this.#turn(1));
     root.querySelectorAll("th").forEach((head, at) => {
@@ -44,7 +48,8 @@ class Table {
 
   #narrow() {
     const matches = matcher(this.filter.value);
-    this.rows = this.filter.value ? this.sorted.filter((row) => matches(this.texts()[row])) : this.sorted;
+    const rows = this.groups?.keep(this.sorted) ?? this.sorted;
+    this.rows = this.filter.value ? rows.filter((row) => matches(this.texts()[row])) : rows;
     this.#first = 0;
     this.render();
   }
