@@ -24,9 +24,11 @@ def explain(serve, cli):
 
 @pytest.mark.parametrize("typed", ["/target", "target", "{url}target#part", "{bare}target?utm_source=x"])
 def test_a_page(explain, typed):
-    assert explain(typed).splitlines() == [
+    place = ("  Parent: ", "  Section: ", "  Segment: ")
+    assert [line for line in explain(typed).splitlines() if not line.startswith(place)] == [
         "ROOT/target",
         '  200  ok  "Target"',
+        "  Kind: content.",
         "",
         "2 clicks from the start page",
         '  the start page, line 3 "to /hub" -> /hub',

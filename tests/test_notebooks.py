@@ -78,7 +78,7 @@ def test_a_sitemap_shows_as_a_png_and_its_summary():
     code = "import sitegraph\nsitegraph.Sitemap.from_links({'/': ['/a']})"
     [[picture, summary]] = executed(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]))
     assert b64decode(picture["image/png"]).startswith(b"\x89PNG")
-    assert "2 pages, 1 link" in summary["text/plain"]
+    assert "2 pages, none over 1 click deep" in summary["text/plain"]
 
 
 def test_without_graphviz_a_sitemap_shows_its_summary_and_why(monkeypatch):

@@ -136,7 +136,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
         link = first_link(finding)
         yield (
             finding.check,
-            finding.severity,
+            finding.severity.value,
             finding.url,
             finding.detail,
             finding.fix or None,

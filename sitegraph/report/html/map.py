@@ -1,4 +1,4 @@
-"""Where the explorer draws each page and section."""
+"""Where the explorer draws each page and folder."""
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ from sitegraph.report.html.table import shown
 _UNIT = 16  # steps between neighbouring dots; whole numbers keep the file small
 
 
-class Section(Struct):
+class Folder(Struct):
     x: float
     y: float
     radius: float
@@ -25,14 +25,14 @@ class Map(Struct):
     y: list[int]
     spacing: int  # between neighbouring dots
     dot_radius: float
-    sections: list[Section]
+    folders: list[Folder]
     bounds: tuple[float, float, float, float]
 
 
 def map_of(graph: SiteGraph) -> Map:
     packing = pack(graph)
-    sections = [
-        Section(
+    folders = [
+        Folder(
             x=round(circle.x * _UNIT),
             y=round(circle.y * _UNIT),
             radius=round(circle.radius * _UNIT),
@@ -45,4 +45,4 @@ def map_of(graph: SiteGraph) -> Map:
         for circle in packing.circles
     ]
     x, y = ([round(packing.positions[page][axis] * _UNIT) for page in graph.pages] for axis in (0, 1))
-    return Map(x, y, _UNIT, DOT_RADIUS * _UNIT, sections, (0, 0, packing.width * _UNIT, packing.height * _UNIT))
+    return Map(x, y, _UNIT, DOT_RADIUS * _UNIT, folders, (0, 0, packing.width * _UNIT, packing.height * _UNIT))

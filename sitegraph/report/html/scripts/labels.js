@@ -2,7 +2,7 @@
 
 const ALWAYS_NAMED = 6;
 const SMALLEST_TYPE = 10.5;
-const sectionsByWeight = data.map.sections.toSorted(
+const foldersByWeight = data.map.folders.toSorted(
   (a, b) => a.level - b.level || a.is_leftovers - b.is_leftovers || b.radius - a.radius,
 );
 
@@ -35,11 +35,11 @@ function paintLabels(map, shownPages) {
   if (map.selection) {
     for (const page of [map.selection.page, ...map.selection.path.slice(0, 12)]) labelPage(page, 700);
   }
-  for (const [rank, { x, y, radius, level, name, caption, font_size }] of sectionsByWeight.entries()) {
+  for (const [rank, { x, y, radius, level, name, caption, font_size }] of foldersByWeight.entries()) {
     const [fitting, largest] = [font_size * camera.scale, level ? 12 : 15];
     const size = Math.min(Math.max(fitting, SMALLEST_TYPE), largest);
     const text = fitting > 2 * largest ? name : caption;
-    // Type that outgrows its room covers dots, which only the largest sections are worth.
+    // Type that outgrows its room covers dots, which only the largest folders are worth.
     if (!text || (fitting < (level ? 0.75 : 0.55) * SMALLEST_TYPE && (level || rank >= ALWAYS_NAMED))) continue;
     const above = camera.screenY(y - radius) - 0.65 * size;
     label(text, camera.screenX(x), above, size, level ? 400 : 700, level ? "--muted" : "--ink");

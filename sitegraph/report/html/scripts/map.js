@@ -1,4 +1,4 @@
-// Paints the map: a circle for each section, a dot for each page, and lines only for the selected page.
+// Paints the map: a circle for each folder, a dot for each page, and lines only for the selected page.
 
 const MOST_LINES = 400; // of each direction; more would hide the map
 const LARGEST_DOT = 10; // any more room is for its title
@@ -72,7 +72,7 @@ class PageMap {
     [canvas.width, canvas.height] = [camera.width * sharpness, camera.height * sharpness];
     pen.scale(sharpness, sharpness);
     this.#colours.clear();
-    this.#paintSections();
+    this.#paintFolders();
     const shown = this.#paintPages();
     if (this.selection) this.#paintSelection(this.selection);
     paintLabels(this, shown);
@@ -87,10 +87,10 @@ class PageMap {
     return this.#colours.get(name);
   }
 
-  #paintSections() {
+  #paintFolders() {
     const { pen, camera } = this;
     pen.strokeStyle = this.colour("--rule");
-    for (const { x, y, radius, level } of data.map.sections) {
+    for (const { x, y, radius, level } of data.map.folders) {
       pen.fillStyle = this.colour(level ? "--paper" : "--wash");
       pen.beginPath();
       pen.arc(camera.screenX(x), camera.screenY(y), radius * camera.scale, 0, 2 * Math.PI);
