@@ -5,7 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sitegraph import draw
 from sitegraph.errors import OutputError
 from sitegraph.report import marks
 from sitegraph.words import did_you_mean
@@ -50,8 +49,7 @@ def _xml(document: Chunks) -> Chunks:
     return marks.after_first_line(marks.XML_MARK, document)
 
 
-def _dot(job: "Job", is_whole: bool) -> Chunks:
-    source = _report("dot").whole_source(job.graph) if is_whole else draw.source(job.graph, job.audit, job.style)
+def _dot(source: str) -> Chunks:
     return marks.after_first_line(marks.DOT_MARK, [source.encode()])
 
 
@@ -121,11 +119,11 @@ FORMATS = {
     "dot": Format(
         "sitemap.dot",
         "every page and link for Graphviz; with a picture or --view, its source",
-        lambda job: _dot(job, is_whole=job.style == draw.Style()),  # with nothing said of a picture, it is data
+        lambda job: _dot(job.picture_source() if job.is_styled else _report("dot").whole_source(job.graph)),
         _is_dot,
         is_styled=True,
     ),
-    "tree-dot": Format("", "", lambda job: _dot(job, is_whole=False), _is_dot),
+    "tree-dot": Format("", "", lambda job: _dot(job.picture_source()), _is_dot),
     "graphml": Format(
         "sitemap.graphml",
         "every page and link for Gephi or yEd",

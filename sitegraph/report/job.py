@@ -32,8 +32,12 @@ class Job:
         self.graph: SiteGraph = graph
         self.audit: Audit = audit
         self.style: draw.Style = draw.Style(view, focus, max_nodes, color)
+        self.is_styled: bool = self.style != draw.Style()
         self.fail_on: str = fail_on or "error"
         self.kept: dict[str, bool] = {"repeated": not skip_repeated, "asides": not skip_asides}  # of the text
 
     def picture(self, format: str) -> bytes:
         return draw.picture(self.graph, self.audit, self.style, format)
+
+    def picture_source(self) -> str:
+        return draw.source(self.graph, self.audit, self.style)
