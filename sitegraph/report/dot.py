@@ -1,5 +1,7 @@
 """Every page and link as DOT: data for other tools, with no layout."""
 
+from functools import lru_cache
+
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.palette import RED
 from sitegraph.draw.graphviz.dot import quoted, tooltip
@@ -30,11 +32,14 @@ def _attributes(graph: SiteGraph, names: Names, node: int, row: dict[str, object
         attributes.append(f"tooltip={tooltip(title)}")
     if row["state"] == State.REDIRECT:  # only a redirect that never ends is a landing
         row["state"] = "loop"
-    for name, value in row.items():
-        if value is not None:
-            attributes.append(f"{name}={quoted(value) if isinstance(value, str) else value}")
+    attributes += (_attribute(name, value) for name, value in row.items() if value is not None)
     if node not in graph.crawl.records:
         attributes.append("style=dashed")
     elif row["state"] in (State.BROKEN, "loop"):
         attributes.append(f'color="{RED}" fontcolor="{RED}"')
     return " ".join(attributes)
+
+
+@lru_cache(maxsize=1 << 12, typed=True)  # most values recur
+def _attribute(name: str, value: object) -> str:
+    return f"{name}={quoted(value) if isinstance(value, str) else value}"

@@ -1,6 +1,7 @@
 """The graph as GraphML, written a node at a time: networkx would first build the whole document in memory."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
 from sitegraph.audit import Audit
@@ -38,6 +39,7 @@ def _key(name: str, owner: str, kind: str) -> str:
     return f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
 
 
+@lru_cache(maxsize=1 << 12, typed=True)  # most values recur
 def _data(key: str, value: object) -> str:
     if value is None:  # GraphML has no null
         return ""
