@@ -56,7 +56,7 @@ def test_all_formats_agree_on_each_column_that_they_share(serve):
     seen = set()
     for format, rows in rows_by_format(site).items():
         names = COLUMNS.keys() & set().union(*rows.values())
-        assert names >= {"depth", "kind", "section"}, format
+        assert names >= {"depth", "kind", "section", "segment"}, format
         seen |= names
         for url in rows.keys() & site.pages.keys():
             for name in names - (set() if url in site else {"words"}):

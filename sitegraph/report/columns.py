@@ -10,6 +10,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.context import visits_by_url
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.segments import segments_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import PageText
 from sitegraph.model.links import Role
@@ -109,6 +110,7 @@ class Row:
     kind = Column(str, lambda p: str(kinds_of(p._graph).of(p._id)) if p._is_page else None, label="Kind")
     parent = Column(str, lambda p: p._address(p._if_page(hierarchy_of(p._graph).parent)))
     section = Column(str, lambda p: p._if_page(hierarchy_of(p._graph).section), label="Section")
+    segment = Column(str, lambda p: p._if_page(segments_of(p._graph).of), label="Segment")
 
 
 COLUMNS: dict[str, Column[Any]] = {name: column for name, column in vars(Row).items() if isinstance(column, Column)}

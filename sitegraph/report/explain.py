@@ -141,6 +141,7 @@ def _place(graph: SiteGraph, page: int) -> Iterator[str]:
     if row.parent:
         yield f"Parent: {graph.crawl.scope.short(row.parent)}, since {hierarchy_of(graph).evidence(page)}."
     yield f"Section: {row.section}."
+    yield f"Segment: {row.segment}."
 
 
 def _rest(total: int, most: int | None) -> Iterator[str]:
