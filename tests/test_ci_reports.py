@@ -75,7 +75,7 @@ def test_a_sound_site_has_a_test_that_passes(audited):
 def test_long_reports_fit_their_readers(audited, monkeypatch):
     monkeypatch.setattr(junit, "MOST_TESTS", 50)
     monkeypatch.setattr(markdown, "MOST_EDITS", 1000)
-    pages = {f"p{n}.html": links(f"{'x' * 200}{n}.png") for n in range(200)}
+    pages = {f"a{n}.html": links(f"{'x' * 200}{n}.png") for n in range(200)}
     site = audited({"index.html": links(*pages), **pages})
     root = etree.fromstring(b"".join(junit.chunks(*site, "error")))
     assert len({test.get("name") for test in root.iter("testcase")}) == 51

@@ -176,10 +176,10 @@ def test_a_frame_stands_beside_the_page_that_holds_it():
 
 
 def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
-    pages = {"/": [f"/p{n}" for n in range(2000)], **{f"/p{n}": [f"/gone{n}"] for n in range(2000)}}
-    pages["/p998"] = pages["/p999"] = ["asset /logo.png"]
+    pages = {"/": [f"/a{n}" for n in range(2000)], **{f"/a{n}": [f"/gone{n}"] for n in range(2000)}}
+    pages["/a998"] = pages["/a999"] = ["asset /logo.png"]
     source = source_of(crawl_of(pages))
-    assert parents(source)["✕ /logo.png"] == "/p998"
+    assert parents(source)["✕ /logo.png"] == "/a998"
     assert "/logo.png" in fix_first(source)
     assert len(parents(source)) - len(set(parents(source).values())) < ROWS
     assert tally(source) == (2001, 1999)

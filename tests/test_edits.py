@@ -12,12 +12,12 @@ def actions(site, severity="error"):
 
 
 def test_a_wrong_case_footer_link_on_500_pages_is_one_item(folder, cli):
-    pages = {f"p/{n}.html": links("/", "/Contact.html") for n in range(500)}
+    pages = {f"a/{n}.html": links("/", "/Contact.html") for n in range(500)}
     root = folder({"index.html": links(*pages, "contact.html"), "contact.html": links("/"), **pages})
     lines = cli("crawl", root).out.splitlines()
     assert [line for line in lines if "ontact" in line] == [
         "  error    Change /Contact.html to /contact.html (404) in the template of 500 pages,"
-        ' such as site/p/0.html:4 "to /Contact.html"'
+        ' such as site/a/0.html:4 "to /Contact.html"'
     ]
     assert len(lines) < 24
 

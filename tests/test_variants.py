@@ -111,7 +111,7 @@ def test_what_if_takes_suggestions_and_tells_a_diff_the_cause(sample):
 def test_a_deleted_page_is_blamed_by_its_own_name_and_fixes_no_deep_page(sample):
     site = sitegraph.crawl(sample)
     changes = site.diff(site.what_if(remove="/blog/page/2/"))
-    assert "breaking the page /blog/page/2/ cut off 5 pages" in str(changes)
+    assert "breaking the page /blog/page/2/ cut off 3 pages" in str(changes)
     assert changes.fixed_findings == []
 
 

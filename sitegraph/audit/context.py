@@ -8,12 +8,14 @@ from sitegraph.audit.link_status import LinkStatus
 from sitegraph.audit.referrers import linking_to
 from sitegraph.audit.soft_404 import sent_home, soft_404s
 from sitegraph.graph.coverage import coverage
+from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.machinery import machinery_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
-from sitegraph.model.skips import Skip
+from sitegraph.model.skips import SAMPLED, Skip
 
 # Links that are no part of an audit unless it is told otherwise.
-BESIDE_THE_POINT = (Skip.EXTERNAL, Skip.ACTION, Skip.CDN)
+BESIDE_THE_POINT = (Skip.EXTERNAL, Skip.ACTION, Skip.CDN, *SAMPLED)
 # Error pages, the page that a search box leads to, Sphinx's own indexes, and the files that prove who owns a site.
 _MEANT_TO_BE_UNLINKED = re.compile(
     r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline|search|genindex|py-modindex)(?:\.html?|/)"
@@ -25,6 +27,7 @@ class Context:
     def __init__(self, graph: SiteGraph) -> None:
         self.graph, self.crawl, self.urls = graph, graph.crawl, graph.crawl.urls
         self.coverage = coverage(graph)
+        self.kinds, self.machinery = kinds_of(graph), machinery_of(graph)
         self.links = LinkStatus(graph)
         #: Suspected soft 404s.
         self.missing = soft_404s(graph, self.links)
@@ -33,13 +36,13 @@ class Context:
 
     @cached_property
     def public(self) -> dict[int, None]:
-        """The pages that a visitor or a search engine meets as pages, in URL order. Only these are held to account."""
+        """The content that a visitor or a search engine meets as pages, in URL order. Only this is held to account."""
         graph, crawl = self.graph, self.crawl
         framed = {frame for page in graph.framing for frame in graph.linked(page, Role.FREE)}
         only_framed = set(graph.landings(framed - linking_to(graph, framed, Role.CLICK).keys())) - {graph.start}
         return dict.fromkeys(
             page
-            for page in graph.pages
+            for page in self.kinds.content
             if (page in graph.depths or crawl.is_in_xml_sitemap(page))
             and graph.is_indexable(page)
             and not (page in only_framed or page in self.missing or crawl.records[page].is_partial)
@@ -48,11 +51,11 @@ class Context:
 
     @cached_property
     def is_site_noindex(self) -> bool:
-        """Whether the start page is noindex, and most of the others."""
+        """Whether the start page is noindex, and most other content."""
         graph, records = self.graph, self.crawl.records
         if not graph.is_page(graph.start) or not records[graph.start].noindex:
             return False
-        others = [records[page].noindex for page in graph.pages if page != graph.start]
+        others = [records[page].noindex for page in self.kinds.content if page != graph.start]
         return not others or 2 * sum(others) > len(others)
 
     @property

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sitegraph.audit.finding import Finding
 from sitegraph.errors import OptionError
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record, State
-from sitegraph.model.skips import Skip
+from sitegraph.model.skips import SAMPLED, Skip
 from sitegraph.urls import canonical, origin_of, stem_of
 
 if TYPE_CHECKING:
@@ -99,6 +100,15 @@ class Side:
         """Whether the URL itself was a live page, read or only checked."""
         record = self.record(url)
         return record is not None and record.is_page
+
+    def has_spared(self, url: str) -> bool:
+        """Whether the URL was left unread as one more copy or form."""
+        return self.record(url) is None and self.crawl.skipped.get(self.ids.get(url, -1)) in SAMPLED
+
+    def is_aside(self, url: str) -> bool:
+        """Whether it is a page, but not content."""
+        number = self.ids.get(url, -1)
+        return self.graph.alias_of.get(number, number) in kinds_of(self.graph).others
 
     def is_broken(self, url: str) -> bool:
         record = self.crawl.records.get(self.landing(url))

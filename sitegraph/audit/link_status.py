@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.record import State
+from sitegraph.model.record import Failure, State
 
 _PERMANENT = (301, 308, 200)  # 200 is a refresh, which search engines take as permanent
 
@@ -43,6 +43,8 @@ class LinkStatus:
             self.looping[url] = Finding(address, " -> ".join(map(self._short, hops)))
         elif self._graph.loops(url):
             self.looping[url] = Finding(address, f"more than {crawl.options.max_redirects} redirects")
+        elif end and end.failure is Failure.MISSING_PAGE:
+            self.broken[url] = Finding(address, "links to a page that does not exist", failure=end.failure)
         elif end and end.state in (State.BROKEN, State.UNVERIFIED):
             detail = end.problem or str(end.status)
             if len(hops) > 1:

@@ -7,6 +7,8 @@ from functools import partial
 from operator import attrgetter
 
 from sitegraph.audit.finding import Finding
+from sitegraph.audit.holders import places_to_edit
+from sitegraph.graph.machinery import machinery_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import ROLE_OF_KIND, Link, Role
 
@@ -24,7 +26,17 @@ def linking_to(graph: SiteGraph, targets: Iterable[int], roles: int) -> dict[int
     return dict(sources)
 
 
-def findings_for(
+def findings_for(graph: SiteGraph, faults: Mapping[int, Finding], roles: int) -> Iterator[Finding]:
+    """The finding of each faulty URL that is linked in these roles, by more than copies and forms."""
+    return (finding for finding in with_sources(graph, faults, roles) if not is_on_machinery(graph, finding))
+
+
+def is_on_machinery(graph: SiteGraph, finding: Finding) -> bool:
+    """Whether only copies and forms hold its links."""
+    return graph.crawl.urls.ids[finding.sources[0]] in machinery_of(graph)
+
+
+def with_sources(
     graph: SiteGraph, faults: Mapping[int, Finding], roles: int, sources: Mapping[int, list[int]] | None = None
 ) -> Iterator[Finding]:
     """The finding of each faulty URL that is linked in these roles: from anywhere, or from these `sources`."""
@@ -44,7 +56,10 @@ class Locator:
         urls = self._graph.crawl.urls
         # A page and its aliases are one place to edit.
         by_page = {urls[self._graph.landing(s)]: s for s in sorted(sources, key=urls.__getitem__, reverse=True)}
-        return replace(finding, sources=tuple(sorted(by_page)), find_links=partial(self._find, by_page, key))
+        find = partial(self._find, by_page, key)
+        holders = [urls.ids[page] for page in sorted(by_page)]
+        places = places_to_edit(self._graph, holders, lambda page: {link.text for link in find([urls[page]])})
+        return replace(finding, sources=tuple(map(urls.__getitem__, places)), find_links=find)
 
     def _find(self, sources: dict[str, int], key: Hashable, pages: Iterable[str]) -> Iterator[Link]:
         for page in filter(sources.__contains__, pages):

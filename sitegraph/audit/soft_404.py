@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from sitegraph.audit.finding import Finding
 from sitegraph.audit.link_status import LinkStatus
+from sitegraph.graph.machinery import machinery_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Probe
 from sitegraph.model.links import Role
@@ -29,7 +31,7 @@ def soft_404s(graph: SiteGraph, links: LinkStatus) -> dict[int, Finding]:
     """Each suspect, as it is linked."""
     urls = graph.crawl.urls
     suspects = dict(_redirected_like_the_probe(graph, links))
-    for page in graph.pages:
+    for page in filterfalse(machinery_of(graph).__contains__, graph.pages):  # a search may find nothing
         if page != graph.start and (sign := _sign_of(graph, page)) and not _ABOUT_ERRORS.search(path_of(urls[page])):
             suspects |= dict.fromkeys(graph.names_of(page), sign)
     for url, detour in links.detours.items():

@@ -57,14 +57,20 @@ class Witness:
         return True
 
     def were_seen(self, sources: Sequence[str]) -> bool:
+        """Copies that a sample spared need not be, if the link had other sources."""
+        sources = [source for source in sources if not self.side.has_spared(source)]
         return bool(sources) and all(self.read(source) is not None or self.is_gone(source) for source in sources)
 
     def is_unlinked(self, sighting: Sighting, roles: int = VISITED) -> bool:
-        """Whether each page that held the link was seen without it, and no other page holds it."""
+        """Whether each page that held the link was seen without it, and no other holds it but a copy or a form."""
+        records, url = self.crawl.records, self.side.ids.get(sighting.url)
         if roles not in self._targets:
-            records = self.crawl.records.values()
-            self._targets[roles] = set(chain.from_iterable(record.targets_in(roles) for record in records))
-        return self.side.ids.get(sighting.url) not in self._targets[roles] and self.were_seen(sighting.sources)
+            holders = records.keys() - self.site.machinery
+            self._targets[roles] = set(chain.from_iterable(records[each].targets_in(roles) for each in holders))
+        if url in self._targets[roles] or not self.were_seen(sighting.sources):
+            return False
+        machinery = self.site.machinery.intersection(map(self.side.landing, sighting.sources))
+        return not any(url in self.graph.linked(page, roles) for page in machinery)
 
     def page_is(self, sighting: Sighting, is_sound: Callable[[int], object]) -> bool:
         """Whether a faulty page is gone, or what is now at its URL is sound."""

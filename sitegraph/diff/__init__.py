@@ -37,6 +37,8 @@ class Changes:
         self.not_compared: list[str] = pages.not_compared
         self.status_changes: list[Change] = pages.status
         self.depth_changes: list[Change] = pages.depth
+        #: Archives, later pages, copies and forms that changed in any such way. The lists above are of content.
+        self.other_changes: list[str] = pages.others
         new_findings, unplaced = _only_in(new, old, absent=_newcomers(old, new, pages, better))
         fixed_findings, unsettled = _only_in(old, new)
         if old.crawl.scope.origin == new.crawl.scope.origin:
@@ -45,12 +47,13 @@ class Changes:
         self.fixed_findings: list[Finding] = fixed_findings
         #: Findings of one crawl whose fault the other neither found nor saw to be absent.
         self.findings_not_compared: dict[str, list[Finding]] = {"old": unsettled, "new": unplaced}
-        renamed = {str(url) for change in self.moved for url in change[1:]}
+        # Neither a move nor what became of a list or a copy is an effect to tell of.
+        untold = {*(str(url) for change in self.moved for url in change[1:]), *self.other_changes, *self.not_compared}
         self.causes: list[Cause] = [
-            *_causes(worse.unreached, "cut-off", renamed),
-            *_causes(worse.deeper, "deeper", renamed),
-            *_causes(better.unreached, "reached", renamed),
-            *_causes(better.deeper, "nearer", renamed),
+            *_causes(worse.unreached, "cut-off", untold),
+            *_causes(worse.deeper, "deeper", untold),
+            *_causes(better.unreached, "reached", untold),
+            *_causes(better.deeper, "nearer", untold),
         ]
 
 
@@ -65,7 +68,7 @@ def _newcomers(old: Side, new: Side, pages: PageChanges, better: Trace) -> set[s
     """URLs that have joined the site, and so bring only new findings. Those that a failure had hidden have not."""
     if viewpoint(old.crawl) != viewpoint(new.crawl):
         return set()
-    arrived = {*pages.added, *(str(change.new) for change in pages.moved)}
+    arrived = {*pages.added, *pages.others, *(str(change.new) for change in pages.moved)}
     for step, behind in better.unreached.items():
         if step.kind == "page" and not old.is_removed(step.source):
             arrived.difference_update(behind)
@@ -76,13 +79,13 @@ def _newcomers(old: Side, new: Side, pages: PageChanges, better: Trace) -> set[s
     return {url for url in arrived if url not in old.ids}
 
 
-def _causes(steps: Mapping[Step, list[str]], effect: str, renamed: set[str]) -> list[Cause]:
+def _causes(steps: Mapping[Step, list[str]], effect: str, untold: set[str]) -> list[Cause]:
     is_worse = effect in ("cut-off", "deeper")
     link, page = ("removed-link", "broken-page") if is_worse else ("added-link", "restored-page")
     edits = {"link": link, "page": page, "redirect": "changed-redirect"}
     causes = [
         Cause(edits[step.kind], step.source, step.target, effect, sorted(affected))
         for step, pages in steps.items()
-        if (affected := set(pages) - renamed)
+        if (affected := set(pages) - untold)
     ]
     return sorted(causes, key=lambda cause: (-len(cause.pages), cause.source, cause.target))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitegraph.audit.crawl_pair import Side
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.model.record import State
 
 
@@ -23,14 +24,17 @@ class PageChanges:
     not_compared: list[str]  # one of the crawls never visited them
     status: list[Change]
     depth: list[Change]
+    others: list[str]  # pages other than content that changed in any of these ways
 
 
 def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> PageChanges:
     """`lost` and `gained` are the pages whose paths from the start page went, or came."""
-    changes = PageChanges([], [], [], [], [], [], [])
+    changes = PageChanges([], [], [], [], [], [], [], [])
     for url in (old.name_for(page, new) for page in old.graph.pages):
         record, depths = new.record(url), (old.depth(url), new.depth(url))
-        if new.is_broken(url) or new.lacks_file(url):
+        if new.has_spared(url):
+            changes.not_compared.append(url)
+        elif new.is_broken(url) or new.lacks_file(url):
             changes.gone.append(url)
         elif record and record.redirect is not None:
             changes.moved.append(Change(url, url, new.urls[new.landing(url)]))
@@ -46,19 +50,35 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
         if (record := old.record(url)) and (record.is_page or record.state is State.UNVERIFIED):
             continue
         is_added = record or url in gained or page in newly_listed or page == new.graph.start
-        (changes.added if is_added else changes.not_compared).append(url)
-    _pair_renamed_pages(old, new, changes)
+        (changes.added if is_added and not old.has_spared(url) else changes.not_compared).append(url)
     for number, record in new.crawl.records.items():
         if (before := old.record(url := new.urls[number])) and before.status != record.status:
             changes.status.append(Change(url, before.status, record.status))
+    _keep_to_content(old, new, changes)
+    _pair_renamed_pages(old, new, changes)
     for listed in vars(changes).values():
         listed.sort()
     return changes
 
 
+def _keep_to_content(old: Side, new: Side, changes: PageChanges) -> None:
+    def is_aside(url: str) -> bool:
+        """By what it was, if it was a page."""
+        return (old if old.has_page(url) else new).is_aside(url)
+
+    others: set[str] = set()
+    for urls in (changes.added, changes.gone, changes.cut_off):
+        others.update(filter(is_aside, urls))
+        urls[:] = [url for url in urls if url not in others]
+    for listed in (changes.moved, changes.status, changes.depth):
+        others.update(change.url for change in listed if is_aside(change.url))
+        listed[:] = [change for change in listed if change.url not in others]
+    changes.others += others
+
+
 def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
     """A page that vanished has moved if it alone had a title that one added page alone has now."""
-    added, old_titles = defaultdict(list), Counter(map(old.graph.title, old.graph.pages))
+    added, old_titles = defaultdict(list), Counter(map(old.graph.title, kinds_of(old.graph).content))
     for url in changes.added:
         added[new.graph.title(new.ids[url])].append(url)
     for url in (*changes.gone, *changes.cut_off):

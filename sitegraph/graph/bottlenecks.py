@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.urls import is_pagination
+from sitegraph.model.kinds import Kind
 
 _MANY = 5
 _MOST = 50
@@ -12,28 +13,29 @@ _MOST = 50
 
 class Bottleneck(NamedTuple):
     url: str
-    pages: tuple[str, ...]  # those that would have no path without it
+    pages: tuple[str, ...]  # the content that would have no path without it
 
 
 def bottlenecks(graph: SiteGraph) -> list[Bottleneck]:
     """The largest first."""
-    urls, hangs_on = graph.crawl.urls, _dominators(graph)
+    urls, kinds, hangs_on = graph.crawl.urls, kinds_of(graph), _dominators(graph)
     children: dict[int, list[int]] = defaultdict(list)
     behind = dict.fromkeys([graph.start, *hangs_on], 0)
     for page, dominator in hangs_on.items():
         children[dominator].append(page)
     for page in reversed(_below(graph.start, children)):
-        behind[hangs_on[page]] += behind[page] + 1
+        behind[hangs_on[page]] += behind[page] + (0 if page in kinds.others else 1)
 
     def is_bottleneck(page: int) -> bool:
-        if behind[page] < _MANY or is_pagination(urls[page]):
+        if behind[page] < _MANY or kinds.of(page) not in (Kind.CONTENT, Kind.ARCHIVE):
             return False
         # Each page of a chain holds up the rest. Only its head is named, and pages where it fans out.
         fans_out = behind[page] - max(map(behind.__getitem__, children[page])) >= _MANY
         return fans_out or hangs_on[page] == graph.start
 
     largest = sorted(filter(is_bottleneck, hangs_on), key=lambda page: (-behind[page], urls[page]))[:_MOST]
-    return [Bottleneck(urls[page], tuple(sorted(urls[each] for each in _below(page, children)))) for page in largest]
+    content = ((urls[each] for each in _below(page, children) if each not in kinds.others) for page in largest)
+    return [Bottleneck(urls[page], tuple(sorted(pages))) for page, pages in zip(largest, content, strict=True)]
 
 
 def _dominators(graph: SiteGraph) -> dict[int, int]:

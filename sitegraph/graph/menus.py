@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.links import Role
 from sitegraph.urls import folders_above, path_of
@@ -19,12 +20,15 @@ def is_repeated(linking: int, pages: int) -> bool:
 
 
 def is_in_site_menu(graph: SiteGraph, landing: int) -> bool:
-    return is_repeated(graph.inlinks[landing], len(graph.pages))
+    return landing in menus_of(graph).of_folder(graph.crawl.section or graph.crawl.scope.prefix)
 
 
 class Menus:
+    """They are learnt from content alone: the copies of one page are no template."""
+
     def __init__(self, graph: SiteGraph) -> None:
         self._graph, self._urls = graph, graph.crawl.urls
+        self._pages = kinds_of(graph).content
         self._menus: dict[str, dict[int, int]] = {}
         self._last_around: tuple[list[str], dict[int, int]] = [], {}
 
@@ -41,7 +45,7 @@ class Menus:
     def section(self, page: int, target: int) -> str:
         """The path of the widest section whose template links this page to that landing, or ""."""
         folders = reversed(folders_above(self._urls[page]))
-        return next((path_of(folder) for folder in folders if target in self._menu(folder)), "")
+        return next((path_of(folder) for folder in folders if target in self.of_folder(folder)), "")
 
     def content_successors(self, page: int) -> list[int]:
         """The landings that a page links to by itself, or more often than its template does."""
@@ -54,16 +58,16 @@ class Menus:
     def _menus_around(self, page: int) -> dict[int, int]:
         """Those of all its sections. Pages mostly come folder by folder, so the last answer is kept."""
         if (folders := folders_above(self._urls[page])) != self._last_around[0]:
-            self._last_around = folders, {t: usual for folder in folders for t, usual in self._menu(folder).items()}
+            self._last_around = folders, {t: usual for folder in folders for t, usual in self.of_folder(folder).items()}
         return self._last_around[1]
 
-    def _menu(self, folder: str) -> dict[int, int]:
+    def of_folder(self, folder: str) -> dict[int, int]:
         """The landings that a section's pages keep linking to, each with how often a page usually does."""
         if folder not in self._menus:
             graph, places = self._graph, self._range_of(folder)
             if not is_repeated(len(places), len(places)):
                 return {}
-            sample = [graph.pages[at] for at in _spread(places, _SAMPLE)]
+            sample = [self._pages[at] for at in _spread(places, _SAMPLE)]
             linking: Counter[int] = Counter()
             for page in sample:
                 linking.update(set(graph.landings(graph.linked(page, Role.CLICK))))
@@ -78,8 +82,8 @@ class Menus:
         return Counter(graph.landings(next((record.each_target() for record in records if record.is_read), [])))
 
     def _range_of(self, folder: str) -> range:
-        """Where a folder's pages stand in `graph.pages`, which is in URL order."""
-        pages, key = self._graph.pages, self._urls.__getitem__
+        """Where a folder's pages stand in the content, which is in URL order."""
+        pages, key = self._pages, self._urls.__getitem__
         return range(bisect_left(pages, folder, key=key), bisect_left(pages, folder + "\x7f", key=key))
 
 

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
-from sitegraph.urls import folders_above, is_pagination, own_folder
+from sitegraph.urls import folders_above, own_folder
 from sitegraph.words import count
 
 _MOST_OF_A_KIND = 5  # for orphans, and for deep pages
@@ -59,16 +61,14 @@ def _shelf(url: str) -> str:
 class _Finder:
     def __init__(self, graph: SiteGraph, orphans: set[int], goal: int) -> None:
         self._graph, self._menus, self._orphans, self._goal = graph, menus_of(graph), orphans, goal
-        self._urls, self._depths = graph.crawl.urls, graph.depths
-        self._deep = {page for page in graph.pages if self._depths.get(page, 0) > goal}
+        self._urls, self._depths, self._kinds = graph.crawl.urls, graph.depths, kinds_of(graph)
+        self._deep = {page for page in self._kinds.content if self._depths.get(page, 0) > goal}
 
     def targets(self) -> Iterator[int]:
         """The pages that link to the most of those in need."""
         graph, needy = self._graph, self._deep | self._orphans
-        raisable = [page for page in graph.pages if self._depths.get(page, 0) > 1] if self._deep else []
-        lists = {page: None for page in raisable if is_pagination(self._urls[page])}
-        others = (page for page in raisable if page not in lists)
-        for pages in (lists, others, sorted(self._orphans, key=self._urls.__getitem__)):
+        raisable = [page for page in self._kinds.content if self._depths.get(page, 0) > 1] if self._deep else []
+        for pages in (raisable, sorted(self._orphans, key=self._urls.__getitem__)):
             yield from heapq.nlargest(_MOST_TRIED, pages, lambda page: len(needy.intersection(graph.successors(page))))
 
     def best_link_to(self, target: int) -> Suggestion | None:
@@ -83,11 +83,8 @@ class _Finder:
 
     def _relatives(self, page: int) -> Iterator[tuple[int, str]]:
         graph, url = self._graph, self._urls[page]
-        folders = dict.fromkeys([own_folder(url), *folders_above(url)])  # the first is for "/blog?page=7"
+        folders = dict.fromkeys([own_folder(url), *folders_above(url)])
         heads = [head for folder in folders if (head := self._heads.get(folder, page)) != page]
-        if is_pagination(url):  # only its own list would link to "page 7"
-            yield from ((head, "is the first page of the target's list") for head in heads[:1])
-            return
         related = [(head, _HEADS) for head in heads if head != graph.start]
         if page in self._orphans and _shelf(url) in self._listers:
             related.append((self._listers[_shelf(url)], "lists the pages beside the target"))
@@ -99,8 +96,8 @@ class _Finder:
         if heads[:1] == [graph.start]:
             related.append((graph.start, _HEADS))
         for source, reason in related:
-            # What a numbered list page holds is not its editor's choice.
-            if source in self._depths and graph.is_page(source) and not is_pagination(self._urls[source]):
+            # What an archive or a later page holds is not its editor's choice.
+            if source in self._depths and self._kinds.of(source) is Kind.CONTENT:
                 yield source, reason
 
     @cached_property
@@ -116,8 +113,10 @@ class _Finder:
     def _listers(self) -> dict[str, int]:
         """For each folder below the top, the page that is parent to most of its pages."""
         parents: dict[str, Counter[int]] = defaultdict(Counter)
-        for page in filter(self._parents.__contains__, self._graph.pages):
-            parents[_shelf(self._urls[page])][self._parents[page]] += 1
+        for page in filter(self._parents.__contains__, self._kinds.content):
+            parent = self._parents[page]
+            first = self._kinds.original(parent)  # a list's later pages speak for it
+            parents[_shelf(self._urls[page])][parent if first is None else first] += 1
         parents.pop(self._graph.crawl.scope.prefix, None)
         leaders = ((folder, *counts.most_common(1)[0], counts.total()) for folder, counts in parents.items())
         return {folder: page for folder, page, children, pages in leaders if 2 * children > pages}

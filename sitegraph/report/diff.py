@@ -7,6 +7,7 @@ from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.finding import Finding
 from sitegraph.diff import Cause, Changes
 from sitegraph.diff.changes import Change
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.options.table import CONTROLS, flag_of
 from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
@@ -66,6 +67,7 @@ class Diff(Changes):
             "moved": [{"old": change.old, "new": change.new} for change in self.moved],
             "cut_off": self.cut_off,
             "not_compared": self.not_compared,
+            "other_changes": self.other_changes,
             "status_changes": [change._asdict() for change in self.status_changes],
             "depth_changes": [change._asdict() for change in self.depth_changes],
             "new_findings": [finding_as_dict(self._new.graph, each) for each in self.new_findings],
@@ -80,8 +82,12 @@ class Diff(Changes):
 
     def _heading(self, quote: Callable[[str], str]) -> str:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
-        sizes = f"{len(self._old.graph.pages):,} -> {count(len(self._new.graph.pages), 'page')}"
+        had, has = (len(kinds_of(side.graph).content) for side in (self._old, self._new))
+        sizes = f"{had:,} -> {count(has, 'page')}"
         verdict = "" if any(self._sections(quote)) else ", no changes"
+        if others := len(self.other_changes):
+            verdict += " to content" if verdict else ""
+            verdict += f"; {others:,} changed among archives, later pages, copies and forms"
         before, now = self._old.crawl.options, self._new.crawl.options
         shaping = (name for name, control in CONTROLS.items() if control.shapes and name != "base_url")
         flags = ", ".join(flag_of(name) for name in shaping if getattr(before, name) != getattr(now, name))

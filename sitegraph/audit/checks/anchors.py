@@ -11,7 +11,7 @@ from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.edits.guesses import probable_anchors
 from sitegraph.audit.finding import Finding, Severity
-from sitegraph.audit.referrers import Locator
+from sitegraph.audit.referrers import Locator, is_on_machinery
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Role
@@ -59,7 +59,9 @@ def broken_anchors(site: Context) -> Iterator[Finding]:
     for (target, fragment), pages in sources.items():
         url, meant = crawl.urls[target], missing[target][fragment]
         finding = Finding(f"{url}#{fragment}", "no such id", fix=meant and f"{url}#{meant}")
-        yield locator.with_links(finding, pages, (url, fragment))
+        finding = locator.with_links(finding, pages, (url, fragment))
+        if not is_on_machinery(graph, finding):
+            yield finding
 
 
 def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:

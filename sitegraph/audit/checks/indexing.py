@@ -8,9 +8,10 @@ from sitegraph.audit.check import Check
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
-from sitegraph.audit.referrers import findings_for
+from sitegraph.audit.referrers import with_sources
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.words import count
 
@@ -64,14 +65,16 @@ def bad_hreflangs(site: Context) -> Iterator[Finding]:
 
 
 def _bad_hints(site: Context, role: int, fault_of: Callable[[int, int], Finding | None]) -> Iterator[Finding]:
+    """A copy's own hints count: they are what keeps it out of search engines."""
     records = site.crawl.records
+    hinting = (url for url in records if records[url].has_links_in(role) and site.kinds.of(url) is not Kind.UTILITY)
     faults: dict[int, Finding] = {}
     sources: dict[int, list[int]] = {}
-    for source in sorted((url for url in records if records[url].has_links_in(role)), key=site.urls.__getitem__):
+    for source in sorted(hinting, key=site.urls.__getitem__):
         for target in records[source].targets_in(role):
             if (fault := fault_of(source, target)) and faults.setdefault(target, fault) == fault:
                 sources.setdefault(target, []).append(source)
-    return findings_for(site.graph, faults, role, sources)
+    return with_sources(site.graph, faults, role, sources)
 
 
 def _unfit(site: Context, source: int, target: int) -> Finding | None:
@@ -109,7 +112,7 @@ def why_not_indexable(graph: SiteGraph, page: int) -> tuple[str, str] | None:
        is_fixed=lambda now, old: now.read_page_is(old, lambda page: not now.crawl.records[page].noindex))  # fmt: skip
 def site_noindex(site: Context) -> Iterator[Finding]:
     if site.is_site_noindex:
-        marks = [site.crawl.records[page].noindex for page in site.graph.pages]
+        marks = [site.crawl.records[page].noindex for page in site.kinds.content]
         yield Finding(site.urls[site.graph.start], f"noindex on {sum(marks):,} of the {count(len(marks), 'page')} read")
 
 

@@ -8,11 +8,15 @@ from sitegraph.audit.check import Check
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
-from sitegraph.audit.referrers import VISITED, findings_for, linking_to
+from sitegraph.audit.referrers import VISITED, findings_for, is_on_machinery, linking_to, with_sources
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.kinds.conventions import hint, is_wiki_machinery
+from sitegraph.kinds.red_links import red_links_on
+from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.record import State
+from sitegraph.model.signs import signs_of
 from sitegraph.urls import canonical, could_be_page, host_of
 
 _LOADED = Role.ASSET | Role.FREE
@@ -37,7 +41,36 @@ def _and_listed(site: Context, linked: Iterable[Finding], faults: Mapping[int, F
        is_fixed=_works_or_is_unlinked)  # fmt: skip
 def broken_links(site: Context) -> Iterable[Finding]:
     """Under the URL as linked, which is the one to edit, wherever its redirects end."""
-    return findings_for(site.graph, site.links.broken, VISITED)
+    return (each for each in findings_for(site.graph, site.links.broken, VISITED) if not _is_by_design(site, each))
+
+
+@Check("broken-utility-link", Severity.INFO, order=215, noun="broken utility link",
+       edit="Fix or remove, on a form or a copy, the link to {}",
+       why="Only forms, tools or copies of pages link to it, so few visitors will meet the error.",
+       remedy="Correct the link, if it is yours and not your software's.",
+       yields_to=("listed-broken",), can_pass=lambda _: False, is_fixed=_works_or_is_unlinked)  # fmt: skip
+def broken_utility_links(site: Context) -> Iterable[Finding]:
+    found = with_sources(site.graph, site.links.broken, VISITED) if site.machinery else ()
+    return (each for each in found if is_on_machinery(site.graph, each) and not _is_by_design(site, each))
+
+
+def _is_by_design(site: Context, finding: Finding) -> bool:
+    """A wiki answers 404 for a special list with no rows, and for a page that a tab only invites one to write."""
+    if finding.status != 404:
+        return False
+    url = site.urls.ids[finding.url]
+    holders = [site.crawl.records[site.urls.ids[source]] for source in finding.sources]
+    if is_wiki_machinery(finding.url):
+        return not any(url in red_links_on(record) for record in holders)
+    return all(url in map(record.target_ids.__getitem__, signs_of(record).invited) for record in holders)
+
+
+def _is_tool(site: Context, url: int) -> bool:
+    """A link to sign in, edit or buy may well turn a stranger away, or send one elsewhere."""
+    landing, named = site.graph.landing(url), hint(site.urls[url])
+    if kind := site.kinds.of(landing):
+        return kind is Kind.UTILITY or is_wiki_machinery(site.urls[url])
+    return site.graph.is_internal(url) and named is not None and named.is_tool
 
 
 @Check("listed-broken", Severity.WARNING, order=110, noun="broken listed URL", edit="Redirect or restore {}",
@@ -60,7 +93,9 @@ def redirect_loops(site: Context) -> Iterable[Finding]:
        why="The server would not say whether it is there.",
        remedy="Open it in a browser.", can_pass=lambda _: True, is_fixed=_works_or_is_unlinked)  # fmt: skip
 def unverified_links(site: Context) -> Iterable[Finding]:
-    return _and_listed(site, findings_for(site.graph, site.links.unverified, VISITED), site.links.unverified)
+    denied = {url for url, each in site.links.unverified.items() if each.status in (401, 403) and _is_tool(site, url)}
+    unverified = {url: finding for url, finding in site.links.unverified.items() if url not in denied}
+    return _and_listed(site, findings_for(site.graph, unverified, VISITED), unverified)
 
 
 def _answers_truly(now: Witness, old: Sighting) -> bool:
@@ -111,8 +146,8 @@ def redirected_links(site: Context) -> Iterable[Finding]:
 
 def _linked_within_site(site: Context, redirects: Mapping[int, Finding]) -> Iterable[Finding]:
     is_internal, detours = site.graph.is_internal, site.links.detours
-    own = {url: fault for url, fault in redirects.items() if is_internal(url) and is_internal(detours[url].hops[-1])}
-    return findings_for(site.graph, own, VISITED)
+    own = (url for url in redirects if is_internal(url) and is_internal(detours[url].hops[-1]))
+    return findings_for(site.graph, {url: redirects[url] for url in own if not _is_tool(site, url)}, VISITED)
 
 
 def _has_base_path(site: Context) -> bool:
@@ -161,7 +196,7 @@ def mixed_content(site: Context) -> Iterator[Finding]:
         if (secure := [page for page in pages if urls[page].startswith("https:") and urls[target] in loaded_by(page)])
     }
     faults = {url: Finding(urls[url], "loaded over http", fix=_over_https(graph, url)) for url in sources}
-    yield from findings_for(graph, faults, _LOADED, sources)
+    yield from with_sources(graph, faults, _LOADED, sources)  # a sign-in form has the most to lose by it
 
 
 def _is_local(host: str) -> bool:

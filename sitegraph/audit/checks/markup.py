@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def harmful_markup(site: Context) -> Iterator[Finding]:
     """Each page's first harmful error. One fault has one detail on every page."""
     harmed: dict[tuple[str, tuple[str, ...]], list[tuple[str, MarkupError]]] = defaultdict(list)
-    for page in site.graph.pages:
+    for page in _pages(site):
         if error := next((error for error in errors_on(site.graph, page) if error.is_harmful), None):
             harmed[error.message, tuple(error.lost_tags)].append((site.urls[page], error))
     for pages in harmed.values():
@@ -34,9 +34,13 @@ def harmful_markup(site: Context) -> Iterator[Finding]:
        remedy="Correct the HTML at that line.", needs="markup", can_pass=lambda _: True)  # fmt: skip
 def markup_errors(site: Context) -> Iterator[Finding]:
     """Each page's first other error."""
-    for page in site.graph.pages:
+    for page in _pages(site):
         if error := next((error for error in errors_on(site.graph, page) if not error.is_harmful), None):
             yield Finding(site.urls[page], error.message, line=error.line)
+
+
+def _pages(site: Context) -> list[int]:
+    return [page for page in site.graph.pages if page not in site.machinery]
 
 
 def errors_on(graph: SiteGraph, page: int) -> "list[MarkupError]":

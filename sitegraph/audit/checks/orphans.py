@@ -50,8 +50,7 @@ def islands(site: Context) -> Iterator[Finding]:
         for page in island:
             island += (adopted := links[page] & adrift)
             adrift -= adopted
-        if len(island) > 1:
-            others = tuple(sorted(urls[page] for page in island[1:]))
+        if others := tuple(sorted(urls[page] for page in island[1:] if page not in site.kinds.others)):
             detail = f"is the way to {count(len(others), 'more cut-off page')}"
             yield Finding(urls[entry], detail, related=others)
 
@@ -81,7 +80,9 @@ def _unreached(site: Context) -> dict[int, str]:
 
 
 def _is_meant(site: Context, page: int) -> bool:
-    """Error pages, verification files and noindex pages. On a noindex site, noindex excuses none."""
+    """All but content; error pages and verification files; noindex pages, unless the whole site is noindex."""
+    if page in site.kinds.others:
+        return True
     record = site.crawl.records.get(page)
     is_hidden = record is not None and record.noindex and not site.is_site_noindex
     return is_hidden or is_meant_to_be_unlinked(site.urls[page]) or _stands_in_for_home(site.graph, page)

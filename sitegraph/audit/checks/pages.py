@@ -13,7 +13,6 @@ from sitegraph.graph.menus import is_repeated
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import PageText
 from sitegraph.model.links import Role
-from sitegraph.urls import is_pagination
 from sitegraph.words import count
 
 _MOST_RELATED = 5
@@ -73,12 +72,12 @@ def _differs(now: Witness, page: int, old: Sighting, key: Callable[[int], Hashab
 
 
 def _groups(graph: SiteGraph, pages: Collection[int], key: Callable[[int], Hashable]) -> Iterator[list[int]]:
-    """Pages with the same key, other than later pages of a list and a page's own translations."""
+    """Pages with the same key, other than a page's own translations."""
     keys = list(map(key, pages))
     shared = {each for each, pages_with_it in Counter(keys).items() if each and pages_with_it > 1}
     groups = defaultdict(list)
     for page, each in zip(pages, keys, strict=True):
-        if each in shared and not is_pagination(graph.crawl.urls[page]):
+        if each in shared:
             groups[each].append(page)
     for group in groups.values():
         translations: set[int] = set()
@@ -102,7 +101,7 @@ def deep_pages(site: Context) -> Iterator[Finding]:
     urls, depths, goal = site.urls, site.graph.depths, site.crawl.options.click_goal
     pages = () if site.coverage.may_hide_path_within(goal) else site.public
     details = {clicks: count(clicks, "click") + " from the start" for clicks in set(depths.values())}
-    deep = (page for page in pages if depths.get(page, 0) > goal and not is_pagination(urls[page]))
+    deep = (page for page in pages if depths.get(page, 0) > goal)
     return (Finding(urls[page], details[depths[page]]) for page in deep)
 
 
@@ -134,14 +133,15 @@ def _leads_on(graph: SiteGraph, page: int) -> bool:
 def thin_pages(site: Context) -> Iterator[Finding]:
     """Indexable pages with few words of their own, and nothing else to offer: no list, picture, form or script."""
     graph, crawl, text = site.graph, site.crawl, PageText(site.graph)
-    users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in graph.pages))
-    for page in graph.pages:
+    content = site.kinds.content
+    users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in content))
+    for page in content:
         if page == graph.start or text.has_words(page, _FEWEST_WORDS) or not graph.is_indexable(page):
             continue
         if crawl.records[page].is_partial or text.has_more_than_prose(page) or not crawl.records[page].text:
             continue
         links, files = (
-            [target for target in graph.successors(page, roles) if not is_repeated(users[target], len(graph.pages))]
+            [target for target in graph.successors(page, roles) if not is_repeated(users[target], len(content))]
             for roles in (Role.CLICK, Role.ASSET | Role.FREE)
         )
         if len(links) < _FEWEST_LISTED and not files and not _is_filled_by_scripts(graph, text, page):

@@ -12,7 +12,6 @@ from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.skips import Skip
-from sitegraph.urls import is_pagination
 
 
 class Listed(NamedTuple):
@@ -117,8 +116,8 @@ def _is_listed_or_withdrawn(now: Witness, old: Sighting) -> bool:
        can_pass=lambda site: _should_list_all(site) and site.has_indexable_pages,
        is_fixed=_is_listed_or_withdrawn)  # fmt: skip
 def omissions(site: Context) -> Iterator[Finding]:
-    """Sitemaps leave out later pages of lists and views by query on purpose."""
+    """Sitemaps leave out URLs with a query on purpose."""
     if _should_list_all(site):
         for url in (site.urls[page] for page in site.public if page not in site.in_xml_sitemap):
-            if "?" not in url and not is_pagination(url) and url.startswith(site.crawl.scope.prefix):
+            if "?" not in url and url.startswith(site.crawl.scope.prefix):
                 yield Finding(url, "indexable, and in no XML sitemap")

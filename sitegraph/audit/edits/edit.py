@@ -11,6 +11,7 @@ from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of, where
 from sitegraph.model.links import Link
+from sitegraph.model.record import Failure
 from sitegraph.words import clip, count, some
 
 _KIND_OF_LINK = {"bad-canonical": "the canonical link ", "bad-hreflang": "the hreflang link "}
@@ -56,6 +57,10 @@ class Edit:
                 return f"Link to {url}, which {detail}"
             case Shared.FAULT:
                 return self._for_pages()
+            case Shared.NOT_CONTENT:
+                return f"Take out of the XML sitemap: {self._names(self.findings)} (not indexable, and not content)"
+            case Shared.MACHINERY:
+                return f"Look at {count(many, 'broken link')} that only forms and copies hold, such as {url} ({detail})"
             case Shared.MOVE:
                 return f"Redirect {f'{these}, such as ' * (many > 1)}{url} to {self._short(lead.fix)} ({detail})"
             case Shared.HREF:
@@ -78,6 +83,8 @@ class Edit:
     def _for_link(self) -> str:
         lead = self._lead
         url, fix, detail = self._short(lead.url), self._short(lead.fix), clip(lead.detail, 70)
+        if not fix and lead.failure is Failure.MISSING_PAGE:
+            return f"Write the page, or remove the link to {url} ({detail})"
         if not fix:
             return f"{CHECKS[self.check].edit.format(url)} ({detail})"
         # Its URL would hide that the href lacks only a scheme.

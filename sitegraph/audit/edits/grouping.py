@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sitegraph.audit.edits.guesses import shared_start
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.links import Link
 from sitegraph.urls import folder_of, folders_above
@@ -28,6 +29,8 @@ class Shared(Enum):
     ISLAND = auto()
     FAULT = auto()  # of pages themselves
     MOVE = auto()  # listed URLs whose new places are known
+    NOT_CONTENT = auto()  # and so is rightly kept out of search engines
+    MACHINERY = auto()  # that holds their links
     HREF = auto()
     RULE = auto()  # from each URL to its fix
     FOLDER = auto()  # in which nothing works
@@ -63,6 +66,8 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
     # A title that many pages have is a template's. The others are one chore, however many there are.
     split(Shared.FAULT, lambda f: f.detail if f.check == "duplicate-title" else None, _are_many)
     split(Shared.MOVE, lambda f: f.check if f.check == "listed-broken" and f.fix else None, bool)
+    split(Shared.NOT_CONTENT, lambda f: f.check if _is_listed_aside(graph, f) else None, bool)
+    split(Shared.MACHINERY, lambda f: f.check if f.check == "broken-utility-link" else None, _are_several)
     split(Shared.FAULT, lambda f: None if f.sources else f.detail if f.check in _BY_DETAIL else "", bool)
     split(Shared.HREF, _last_name, _has_one_href)
     split(Shared.RULE, partial(rewrite_rule, graph), _are_several)
@@ -100,6 +105,10 @@ def missing_folder(graph: SiteGraph, finding: Finding) -> str | None:
     if finding.fix or finding.template or finding.check not in ("broken-link", "unverified-link"):
         return None
     return next((folder for folder in reversed(folders_above(finding.url)) if folder not in graph.live_folders), None)
+
+
+def _is_listed_aside(graph: SiteGraph, finding: Finding) -> bool:
+    return finding.check == "sitemap-not-indexable" and graph.crawl.urls.ids[finding.url] in kinds_of(graph).others
 
 
 def _place(finding: Finding) -> Hashable:

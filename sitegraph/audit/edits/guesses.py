@@ -45,7 +45,7 @@ def with_probable_fixes(graph: SiteGraph, findings: list[Finding]) -> list[Findi
 
 
 def _is_missing(finding: Finding) -> bool:
-    return finding.status in (404, 410) or finding.failure is Failure.NO_HOST
+    return finding.status in (404, 410) or finding.failure in (Failure.NO_HOST, Failure.MISSING_PAGE)
 
 
 def probable_anchors(fragments: list[str], anchors: set[str]) -> dict[str, str]:
