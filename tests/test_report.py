@@ -168,10 +168,10 @@ def test_a_table_sorts_filters_and_turns_pages(opened, report):
     expect(table.locator("th[aria-sort=ascending]")).to_have_text("Clicks")
 
     table.get_by_role("button", name="Title").click()
-    table.locator("input").fill("product")
-    expect(column(table, 2)).to_have_text([f"Product {n}" for n in range(1, 11)])
+    table.locator("input").fill("shop/")
+    expect(column(table, 2)).to_have_text(["Kettle manual", *(f"Product {n}" for n in range(1, 10))])
     table.get_by_role("button", name="Next").click()
-    expect(table.locator(".range")).to_have_text("Rows 11–20 of 30 that match, among 36")
+    expect(table.locator(".range")).to_have_text("Rows 11–20 of 32 that match, among 36")
 
 
 def test_it_fits_a_phone_and_turns_dark_but_prints_light(opened, report):

@@ -66,7 +66,7 @@ class Page(Row):
 
 
 class Pages(Mapping[str, Page]):
-    def __init__(self, graph: SiteGraph, audit: Callable[[], Audit] | None = None) -> None:
+    def __init__(self, graph: SiteGraph, audit: Callable[[], Audit]) -> None:
         self._site, self._graph = Site(graph, audit), graph
 
     def __getitem__(self, url: str) -> Page:
