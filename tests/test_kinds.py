@@ -44,6 +44,14 @@ NOT_CONTENT = {
     "print view": ("variant", {"/a/": ROSE, "/a/print/": page(prose("rose") + "!", title="Rose")}),
     "sort order": ("variant", {"/list": page(title="All"), "/list?orderby=price": page(title="All, by price")}),
     "facet in French": ("variant", {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES + teasers("/post")}),
+    "facet in the title": (
+        "variant",
+        {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES.replace("Shoes", "Shoes, rouge")},
+    ),
+    "facet by number": (
+        "variant",
+        {"/s": links("?m=1", "?t=1", "?t=2", title="All"), "/s?m=1": links("?m=1&t=1", "?m=1&t=2", title="All")},
+    ),
     "link to one answer": ("variant", {"/t?id=1": ROSE, "/t?id=1&antwort=5": ROSE + "5"}),
     "old revision": ("variant", {"/w?title=A&oldid=3": page(prose("old"), NOINDEX)}),
     "first page again": ("variant", {"/b/": page(title="Blog"), "/b/?page=1": page("1", title="Blog")}),

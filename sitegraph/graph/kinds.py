@@ -19,6 +19,11 @@ class Kinds:
                 self.others[page] = verdict
         #: In URL order.
         self.content = [page for page in graph.pages if page not in self.others]
+        if lost := [page for page, each in self.others.items() if each.kind is Kind.VARIANT and each.original is None]:
+            # An old revision's URL may have nothing in common with its page's.
+            by_title = {graph.title(page): page for page in reversed(self.content) if graph.title(page)}
+            for page in lost:
+                self.others[page] = self.others[page]._replace(original=by_title.get(graph.title(page)))
 
     def of(self, page: int) -> Kind | None:
         """None if it is no page of the Sitemap."""

@@ -225,15 +225,30 @@ class Judge:
             return Verdict(Kind.VARIANT, "it is the same as the page without its query", plainer)
         if self._is_hidden(page) and plainer != self._start and likeness.has_title_of(page, plainer):
             return Verdict(Kind.VARIANT, "it is noindex, and has the title of the page without its query", plainer)
-        added = set(parameters).difference(conventions.parameters_of(self._urls[plainer]))
-        is_alike = likeness.has_same_name(page, plainer) and not self._adds_prose(page, plainer)
-        if is_alike and self._offers_other_views(page) and not any(map(_IDENTIFIER.match, added)):
-            return Verdict(Kind.VARIANT, "it adds no prose to the page without its query", plainer)
+        if not self._adds_prose(page, plainer) and self._is_filtered(page, plainer):
+            return Verdict(Kind.VARIANT, "it filters the page without its query, and adds no prose", plainer)
         return None
 
-    def _offers_other_views(self, page: int) -> bool:
+    def _is_filtered(self, page: int, plainer: int) -> bool:
+        """A filtered list keeps its name, or adds the filter's, and offers other filters."""
+        own = set(conventions.parameters_of(self._urls[page]))
+        added = own.difference(conventions.parameters_of(self._urls[plainer]))
+        if (verdict := self.verdict(plainer)) and verdict.kind is Kind.VARIANT:
+            return True
+        if not self._likeness.has_same_name(page, plainer, echoed=" ".join(added)):
+            return False
+        views = self._views_offered(page)
+        if not any(map(_IDENTIFIER.match, added)):
+            return bool(views)
+        # A number may name a product as well as a brand. Only filters pile up.
+        further = {each for view in views if own < view for each in view - own if not conventions.is_view(each)}
+        return len(further) > 1 and any(not further.isdisjoint(view) for view in self._views_offered(plainer))
+
+    def _views_offered(self, page: int) -> list[set[str]]:
+        """The parameters of each link to the page's own path."""
         address = self._urls[page].partition("?")[0]
-        return any(self._urls[url].partition("?")[0] == address for url in self._records[page].targets_in(Role.CLICK))
+        linked = map(self._urls.__getitem__, self._records[page].targets_in(Role.CLICK))
+        return [set(conventions.parameters_of(url)) for url in linked if url.partition("?")[0] == address]
 
     def _archive(self, page: int, may_hint: bool) -> Verdict | None:
         url, classes = self._urls[page], signs_of(self._records[page]).classes

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from urllib.parse import unquote_plus
 
 from sitegraph.kinds import conventions
 from sitegraph.model.crawl import Crawl
@@ -70,19 +71,29 @@ class Likeness:
         forms = [form for form in signs_of(self._crawl.records[page]).forms if form not in shared]
         return forms if beyond is not None else [form for form in forms if self._plain_holders[form] < _FEW]
 
-    def has_same_name(self, page: int, other: int) -> bool:
+    def has_same_name(self, page: int, other: int, echoed: str = "") -> bool:
+        """Whether it has the other's title and heading, with perhaps some `echoed` words of its URL."""
         record, others = self._crawl.records[page], self._crawl.records[other]
-        headings = {signs_of(record).heading, signs_of(others).heading} - {None}
-        return record.title == others.title and len(headings) < 2
+        pairs = [(record.title, others.title)]
+        if None not in (headings := (signs_of(record).heading, signs_of(others).heading)):
+            pairs.append(headings)
+        if not echoed:
+            return all(own == theirs for own, theirs in pairs)
+        spare = _words(unquote_plus(echoed))
+        return all(_words(theirs) <= _words(own) <= _words(theirs) | spare for own, theirs in pairs)
 
     def has_title_of(self, page: int, other: int) -> bool:
         """Whether its title has all the other's words, and at most a few more. "Page 1" counts as no number."""
-        own, others = (set(_WORD.findall(self._crawl.records[each].title or "")) for each in (page, other))
+        own, others = (_words(self._crawl.records[each].title) for each in (page, other))
         return others - {"1"} <= own and sum(not word.isdecimal() for word in own - others) <= _FEW
 
     @staticmethod
     def _gist(record: Record) -> set[int]:
         return set(memoryview(record.gist).cast("I"))
+
+
+def _words(text: str | None) -> set[str]:
+    return set(_WORD.findall((text or "").lower()))
 
 
 def shape_of(url: str) -> str:
