@@ -71,7 +71,7 @@ class Options:
     retries: int = _limit(2, v.whole(0, 10), "N", "further tries after a failure that may pass")
     concurrency: int = _limit(8, v.whole(1, 256), "N", "requests at once to one host, at most")
     rate: float | None = _limit(None, v.optional(v.rate), "N", "requests a second to one host, at most")
-    trap_guards: bool = _limit(True, v.switch, "", "read every copy and form, and follow endless calendars, filters or paths")
+    trap_guards: bool = _limit(True, v.switch, "", "read every copy, form, endless calendar and filter")
 
     user_agent: str = _manner(
         f"sitegraph/{__version__}", v.text, "TEXT", "our name; its product token picks the robots.txt group")
