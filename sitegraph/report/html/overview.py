@@ -49,7 +49,7 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
         site=site_label(crawl) if crawl.has_address else title or "Site",
         subtitle=title if crawl.has_address else "",
         date=f"{began.day} {began:%B %Y}",
-        pages=len(graph.pages),
+        pages=len(kinds_of(graph).content),
         headline=headline(graph, audit.coverage.complete),
         verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(graph, audit)))),
         figures=_figures(graph, audit),
