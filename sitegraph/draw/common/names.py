@@ -50,14 +50,14 @@ class Names:
 
     def title(self, page: int) -> str:
         """Empty if it has letters that cannot be shown. It can do without a symbol."""
-        return self._shown(whole_title(self._graph, page))
+        return self.shown(whole_title(self._graph, page))
 
     def labels(self, pages: Iterable[int]) -> dict[int, str]:
         """The `short_titles` that can be shown."""
         titles = short_titles(self._graph, pages)
-        return {page: label for page, title in titles.items() if (label := self._shown(title))}
+        return {page: label for page, title in titles.items() if (label := self.shown(title))}
 
-    def _shown(self, title: str) -> str:
+    def shown(self, title: str) -> str:
         missing = () if title.isascii() else {char for char in title if not self._can_show(char)}
         if any(map(str.isalnum, missing)):
             return ""

@@ -40,18 +40,18 @@ class Subject(NamedTuple):
 
 def lone_page(graph: SiteGraph, style: Style) -> int | None:
     """The URL in focus, if the picture is to show its links rather than what lies under it."""
-    if not style.focus or (node := _node(graph, style.focus)) is None:
+    if not style.focus or (node := node_at(graph, style.focus)) is None:
         return None
     if style.view == "links" and graph.is_page(node):
         return node
-    return None if node in outline(graph).parent or set(_pages_in(graph, style.focus)) - {node} else node
+    return None if node in outline(graph).parent or set(pages_in(graph, style.focus)) - {node} else node
 
 
 def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) -> Subject:
     site = Subject(graph, audit, names, outline(graph), graph.pages)
-    if not focus or (node := _node(graph, focus)) == graph.start or focus == graph.crawl.scope.prefix:
+    if not focus or (node := node_at(graph, focus)) == graph.start or focus == graph.crawl.scope.prefix:
         return site
-    in_folder = _pages_in(graph, focus)
+    in_folder = pages_in(graph, focus)
     if node is not None and node in site.hierarchy.parent and not site.hierarchy.folders:
         branch = site.hierarchy.branch(node)
         # A listing is rarely the nearest way to all that its folder holds. If it is far from that, the folder is meant.
@@ -59,20 +59,20 @@ def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) 
             return Subject(graph, audit, names, branch, list(filter(branch.holds, graph.pages)), focus, None)
     if not in_folder:
         raise OptionError(f"The crawl has no page at or under {names.path(focus)}. Give --focus a page or a folder.")
-    folder = _as_folder(focus)
+    folder = as_folder(focus)
     hierarchy = folder_hierarchy(graph, list(filter(graph.depths.__contains__, in_folder)), folder)
     return Subject(graph, audit, names, hierarchy, in_folder, folder, folder)
 
 
-def _node(graph: SiteGraph, url: str) -> int | None:
+def node_at(graph: SiteGraph, url: str) -> int | None:
     number = graph.crawl.urls.ids.get(url)
     return None if number is None else graph.landing(number)
 
 
-def _as_folder(url: str) -> str:
+def as_folder(url: str) -> str:
     return (url if "?" in url else stem_of(url)).removesuffix("/") + "/"
 
 
-def _pages_in(graph: SiteGraph, url: str) -> list[int]:
-    folder, urls = _as_folder(url), graph.crawl.urls
+def pages_in(graph: SiteGraph, url: str) -> list[int]:
+    folder, urls = as_folder(url), graph.crawl.urls
     return [page for page in graph.pages if urls[page].startswith(folder)]
