@@ -49,3 +49,6 @@ class Signposts(Struct, array_like=True, frozen=True, gc=False):
     def unpacked(packed: bytes) -> "Signposts":
         signposts: Signposts = unpack(packed, Signposts)
         return signposts
+
+
+NO_SIGNPOSTS = Signposts().packed()  # unlike None, this says that they were looked for

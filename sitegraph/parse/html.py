@@ -111,8 +111,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     facts.targets = add_links(
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
-    source = document.rendered.encode(errors="replace") or document.body
-    facts.signposts = signposts.read(tree, source, anchors, resolve, facts.targets)
+    facts.signposts = signposts.read(tree, document, anchors, links, resolve, facts.targets)
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules

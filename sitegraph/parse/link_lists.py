@@ -1,25 +1,28 @@
-"""The menus, tables of contents and other lists of links in a page, with what is nested under what."""
+"""The menus, tables of contents and other lists of links in a page, with what is nested under what.
+
+A selector is compiled anew for each page, and a long one costs more than its search. So these are few and short.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
-from sitegraph.model.signposts import CLOSE, HEADING, LINK, OPEN
+from sitegraph.model.signposts import CLOSE, HEADING, LINK, NOWHERE, OPEN, LinkList
 
-# Each is looked up in an index. One selector for them all would walk the tree.
 _MENUS = ("nav", "aside", "div[role=navigation]")
 _LISTS = ("ul", "ol", "dl")
-_ANY_MENU = ", ".join(_MENUS)
-_OUTERMOST_MENUS = [f"{menu}:not(:is({_ANY_MENU}, footer) *)" for menu in _MENUS]
-_OUTERMOST_LISTS = f":is(ul, ol, dl):not(:is({_ANY_MENU}, footer, li, ul, ol, dl) *)"
-_MAY_BE_MENU = "header, :not(html, body):is([class*=menu i], [id*=menu i], [class*=nav i], [id*=nav i])"
-_HEADINGS = "h2, h3, h4, h5, h6, [role=heading], .caption"
-_TITLES = f":is({_HEADINGS}, [class*=title], [class*=head], [class*=label]), :has({_HEADINGS})"
+_CONTENTS = ("ul", "ol", ".toc > dl")  # other <dl> are glossaries and reference entries
+_AROUND_A_MENU = "nav, aside, [role=navigation], footer"  # a footer gathers links from all over a site
+_AROUND_A_LIST = f"{_AROUND_A_MENU}, ul, ol"
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_NAMES_A_MENU = re.compile("menu|nav", re.I).search
+_NAMES_A_TITLE = re.compile("title|head|caption|label", re.I).search
 _ITEMS = ("li", "dt", "details")
 _GROUPS = (*_LISTS, "dd", "nav")
+_NAMES = ("class", "id")
 _WORDLESS = ("script", "style", "svg", "form", "select", "input", "img", "i", "noscript")
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _LONGEST_LABEL = 80
@@ -27,6 +30,8 @@ _DEEPEST = 60  # elements, well within Python's limit on recursion
 _MOST_WORDS_A_LINK = 200  # characters; a list with more is prose
 _FEWEST_REMEMBERED = 4  # links
 _MOST_REMEMBERED = 5000
+
+_PlacesOf = Callable[[list[Element]], tuple[int, ...]]
 
 
 class Outline(NamedTuple):
@@ -43,19 +48,27 @@ class Outline(NamedTuple):
 _remembered: dict[tuple[int, ...], Outline] = {}
 
 
-def lists_in(tree: Node) -> Iterator[tuple[Outline, list[Element]]]:
-    """Each outline with its <a> elements. Footers are left out: they gather links from all over a site."""
-    for selector in _OUTERMOST_MENUS:
-        for menu in tree.select(selector):
-            if len(anchors := menu.select("a")) > 1:
-                yield _outline(menu, len(anchors)), anchors
+def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkList]:
+    """Those with some nesting or heading, and the start page's menus. Of other lists, the links say as much."""
+    for outline, anchors in _outlines(tree, is_start):
+        if is_start or OPEN in outline.shape:
+            places = places_of(anchors)
+            if len(places) - places.count(NOWHERE) > 1:
+                yield LinkList(outline.shape, outline.labels, places)
+
+
+def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Element]]]:
+    """Each with its <a> elements. Lists that each have a heading are taken as one."""
+    for menu in _outermost(tree, _MENUS, _AROUND_A_MENU):
+        if _leaves_the_page(anchors := menu.select("a")):
+            yield _outline(menu, len(anchors)), anchors
     headed: list[Outline] = []
     headed_anchors: list[Element] = []
-    for element in tree.select(_OUTERMOST_LISTS):
+    for element in _outermost(tree, _CONTENTS, _AROUND_A_LIST):
         heading = _heading_of(element)
-        if not (heading or element.select_one("li li, dd dt") or element.closest(_MAY_BE_MENU)):
-            continue  # the page's links alone say as much
-        if (anchors := element.select("a")) and _is_mostly_links(element, len(anchors)):
+        if not (heading or element.find(element.tag) or (is_start and _may_be_menu(element))):
+            continue
+        if not _is_prose(element, anchors := element.select("a")):
             outline = _outline(element, len(anchors))
             if heading:
                 headed.append(_over(HEADING, heading, [outline]))
@@ -66,23 +79,52 @@ def lists_in(tree: Node) -> Iterator[tuple[Outline, list[Element]]]:
         yield _joined(headed), headed_anchors
 
 
+def _leaves_the_page(anchors: list[Element]) -> bool:
+    return any("#" not in (anchor.attr("href") or "#") for anchor in anchors)
+
+
+def _outermost(tree: Node, selectors: tuple[str, ...], around: str) -> Iterator[Element]:
+    for selector in selectors:
+        elements, at = tree.select(selector), 0
+        while at < len(elements):
+            element = elements[at]
+            at += 1
+            if at < len(elements):
+                at += len(element.select(selector))  # those within it come next
+            if isinstance(element.parent, Element) and not element.parent.closest(around):
+                yield element
+
+
 def _heading_of(element: Element) -> str:
     before = element.previous_sibling
     if isinstance(before, Text):
         before = before.previous_sibling
-    return _words(before).rstrip("¶# ") if isinstance(before, Element) and before.matches(_HEADINGS) else ""
+    if isinstance(before, Element) and (before.tag in _HEADINGS or before.has_class("caption")):
+        return _words(before)
+    return ""
 
 
-def _is_mostly_links(element: Element, links: int) -> bool:
-    if element.select_one("pre, table, section") or not element.select_one(":is(li, dt) a:not([href*='#'])"):
-        return False
-    return len(" ".join(element.text.split())) <= _MOST_WORDS_A_LINK * links
+def _is_title(element: Element) -> bool:
+    return element.tag in _HEADINGS or bool(_NAMES_A_TITLE(element.attr("class") or "") or element.find([*_HEADINGS]))
+
+
+def _may_be_menu(element: Element) -> bool:
+    names = [
+        each.attr(name) or "" for each in (element, element.parent) if isinstance(each, Element) for name in _NAMES
+    ]
+    return bool(_NAMES_A_MENU(" ".join(names)) or element.closest("header"))
+
+
+def _is_prose(element: Element, anchors: list[Element]) -> bool:
+    if element.find(["pre", "table", "section"]) or not _leaves_the_page(anchors):
+        return True
+    return len(" ".join(element.text.split())) > _MOST_WORDS_A_LINK * len(anchors)
 
 
 def _outline(element: Element, links: int, depth: int = 0) -> Outline:
     if links < _FEWEST_REMEMBERED:
         return _read(element, links, depth)
-    nesting = (len(element.select(selector)) for selector in ("li li", "li li li"))
+    nesting = [len(each.text) for each in element.iter_elements(_LISTS)]
     key = (hash((element.tag, element.text)), links, *nesting)
     if key not in _remembered:
         if len(_remembered) > _MOST_REMEMBERED:
@@ -118,15 +160,15 @@ def _parts(element: Element, depth: int) -> Iterator[Outline]:
                 yield Outline(LINK * (1 + links), words=_words(child))
             elif links:
                 yield _outline(child, links, depth + 1)
-            elif child.tag not in _WORDLESS and not child.select_one("form, input") and (words := _words(child)):
-                yield Outline(words=words, is_title=child.matches(_TITLES))
+            elif child.tag not in _WORDLESS and not child.find("input") and (words := _words(child)):
+                yield Outline(words=words, is_title=_is_title(child))
         elif isinstance(child, Text) and (words := _words(child)):
             yield Outline(words=words)
 
 
 def _words(node: Node) -> str:
     text = node.text
-    words = " ".join(text.split()) if _HAS_LETTER(text) else ""
+    words = " ".join(text.split()).rstrip("¶#: \u200b") if _HAS_LETTER(text) else ""
     return words if len(words) <= _LONGEST_LABEL else ""
 
 

@@ -21,24 +21,22 @@ class Entry(NamedTuple):
 
 class Menus:
     def __init__(self, clues: Clues, folders: Folders) -> None:
-        self._clues, self._folders, start = clues, folders, clues.graph.start
+        self._clues, self._folders = clues, folders
         self._votes: dict[int, Counter[int]] = defaultdict(Counter)
         #: For each page, the menus that have it, the foremost first, each with its entry there.
         self.entries: dict[int, list[tuple[Menu, Entry]]] = defaultdict(list)
+        main = self._main_menu()
         #: The pages in the site's main menu.
-        self.main: dict[int, None] = {}
+        self.main = dict.fromkeys(entry.page for menu in main for entry in self._entries(menu))
         #: For each page, its place in the order of all the menus.
         self.rank: dict[int, int] = {}
         self._own: dict[int, list[Menu]] = defaultdict(list)  # those that only one page holds
         self._own_headings: dict[int, dict[int, tuple[str, ...]]] = {}
         seen: set[Entry] = set()
-        for menu in sorted(clues.menus, key=lambda m: (start not in m.holders, -len(m.holders), m.position)):
+        for menu in dict.fromkeys([*main, *clues.on_start, *sorted(clues.menus, key=lambda each: -len(each.holders))]):
             if len(menu.holders) == 1:
                 self._own[menu.holders[0]].append(menu)
-            entries = self._trusted_entries(menu)
-            if not self.main and start in menu.holders and self._is_everywhere(entries):
-                self.main = dict.fromkeys(entry.page for entry in entries)
-            for entry in entries:
+            for entry in self._trusted_entries(menu):
                 if entry.under is not None:
                     self._votes[entry.page][entry.under] += len(menu.holders)
                 if entry not in seen:
@@ -48,7 +46,7 @@ class Menus:
 
     def _trusted_entries(self, menu: Menu) -> list[Entry]:
         """None from a list such as "previous" and "next", whose words and order are those of one page."""
-        is_on_start, is_shared = self._clues.graph.start in menu.holders, len(menu.holders) >= _FEWEST_HOLDERS
+        is_on_start, is_shared = menu in self._clues.on_start, len(menu.holders) >= _FEWEST_HOLDERS
         if not (is_on_start or is_shared or LINK + OPEN in menu.shape):
             return []
         entries = self._entries(menu)
@@ -58,10 +56,15 @@ class Menus:
         holding = len(set(menu.holders).intersection(entry.page for entry in entries))
         return entries if is_on_start or (is_shared and holding >= len(entries) / 3) else []
 
-    def _is_everywhere(self, entries: list[Entry]) -> bool:
-        graph = self._clues.graph
-        common = sum(graph.inlinks[entry.page] >= (len(graph.pages) - 1) / 2 for entry in entries)
-        return common > max(1, len(entries) / 2)
+    def _main_menu(self) -> list[Menu]:
+        """The start page's first whose pages most others link to. A short bar of extras may stand before it."""
+        graph, common = self._clues.graph, []
+        for menu in self._clues.on_start:
+            pages = [entry.page for entry in self._entries(menu)]
+            if sum(graph.inlinks[page] >= (len(graph.pages) - 1) / 2 for page in pages) > len(pages) / 2:
+                common.append(menu)
+        nested = [menu for menu in common[:2] if LINK + OPEN in menu.shape]
+        return (nested or [menu for menu in common if len(menu.targets) > 2] or common)[:1]
 
     def _entries(self, menu: Menu) -> list[Entry]:
         clues, entries = self._clues, []

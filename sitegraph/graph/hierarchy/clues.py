@@ -8,19 +8,16 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.kinds import Kind
 from sitegraph.model.record import Record
-from sitegraph.model.signposts import NOWHERE, Signposts
-
-_NO_SIGNPOSTS = Signposts().packed()
+from sitegraph.model.signposts import NO_SIGNPOSTS, NOWHERE, Signposts
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Menu:
     """A list of links, however many pages repeat it."""
 
     shape: str
     labels: tuple[str, ...]
     targets: tuple[int, ...]  # as linked, or NOWHERE
-    position: int  # among the lists of its first holder
     holders: list[int] = field(default_factory=list)
 
 
@@ -33,12 +30,14 @@ class Clues:
         self.later_pages: dict[int, list[int]] = defaultdict(list)
         #: By style, then by page: the URLs of a trail.
         self.trails: dict[str, dict[int, list[int]]] = defaultdict(dict)
+        #: The start page's lists, in order.
+        self.on_start: list[Menu] = []
         menus: dict[object, Menu] = {}
         for page in graph.pages:
             record = self.record(page)
             if page not in self.content and self._kinds.of(page) is Kind.PAGINATION:
                 self.later_pages[self.page_for(page)].append(page)
-            if record.signposts and record.signposts != _NO_SIGNPOSTS:
+            if record.signposts and record.signposts != NO_SIGNPOSTS:
                 self._read(page, Signposts.unpacked(record.signposts), record.target_ids, menus)
         self.menus = list(menus.values())
 
@@ -47,12 +46,14 @@ class Clues:
         for trail in signposts.trails:
             steps = (numbers.get(step) if isinstance(step, str) else target_at.get(step) for step in trail.steps)
             self.trails[trail.style].setdefault(page, [step for step in steps if step is not None])
-        for position, each in enumerate(signposts.lists if page in self.content else ()):
+        for each in signposts.lists if page in self.content else ():
             key = (each.shape, each.labels, tuple([target_at.get(place, NOWHERE) for place in each.places]))
             if key not in menus:
-                menus[key] = Menu(*key, position)
+                menus[key] = Menu(*key)
             if page not in menus[key].holders[-1:]:
                 menus[key].holders.append(page)
+                if page == self.graph.start:
+                    self.on_start.append(menus[key])
 
     def page_for(self, url: int) -> int:
         """Where a link lands, or the page that this continues or shows."""
