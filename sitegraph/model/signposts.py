@@ -4,7 +4,9 @@ A link is held as its place among the page's targets, and its words are left in 
 menu that every page repeats costs each of them about a byte for each link.
 """
 
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import count
 
 from msgspec import Struct
 
@@ -49,6 +51,21 @@ class Signposts(Struct, array_like=True, frozen=True, gc=False):
     def unpacked(packed: bytes) -> "Signposts":
         signposts: Signposts = unpack(packed, Signposts)
         return signposts
+
+
+def renumbered(packed: bytes | None, old: Sequence[int], new: Sequence[int]) -> bytes | None:
+    """For a page whose targets were edited. A link that is gone leads nowhere."""
+    if packed is None:
+        return None
+    place_of = dict(zip(new, count()))
+    moved = {at: place_of.get(target, NOWHERE) for at, target in enumerate(old)} | {NOWHERE: NOWHERE}
+    signposts = Signposts.unpacked(packed)
+    trails = [
+        Trail(trail.style, tuple(step if isinstance(step, str) else moved[step] for step in trail.steps))
+        for trail in signposts.trails
+    ]
+    lists = [LinkList(each.shape, each.labels, tuple(moved[at] for at in each.places)) for each in signposts.lists]
+    return Signposts(tuple(trails), tuple(lists)).packed()
 
 
 NO_SIGNPOSTS = Signposts().packed()  # unlike None, this says that they were looked for

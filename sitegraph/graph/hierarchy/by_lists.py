@@ -1,7 +1,7 @@
 """Parents for the pages that nothing else places: the list that holds them. Links alone tell it."""
 
 from collections.abc import Iterator
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 from sitegraph.graph import menus as templates
@@ -10,6 +10,8 @@ from sitegraph.graph.hierarchy.claims import Claim, Evidence
 from sitegraph.graph.hierarchy.clues import Clues
 
 _SHORTEST = 3  # "previous" and "next" are no list
+_EVERYWHERE = 0.8  # of the pages link to one in the site's template
+_MOSTLY = 0.7
 _SAMPLE = 7
 
 
@@ -23,33 +25,40 @@ def by_lists(clues: Clues, menus: Menus, loose: set[int]) -> Iterator[Claim]:
     """The shortest list is the most particular. One that its members link back to comes first."""
     if len(loose) < _SHORTEST:
         return
-    graph, main = clues.graph, set(menus.main)
-    template, on_start = templates.Menus(graph), set(graph.successors(graph.start))
-    lists = []
-    for page in _hubs(clues, loose):
+    graph, template = clues.graph, templates.Menus(clues.graph)
+    on_start, depths = graph.successor_set(graph.start), graph.depths
+    hubs, lists = _hubs(clues, loose), []
+    for page, listed in hubs.items():
         own = (template.content_successors(each) for each in (page, *clues.later_pages.get(page, ())))
         linked = {target for targets in own for target in targets if target in clues.content} - {page, graph.start}
-        members = sorted((linked & loose) - main, key=graph.crawl.urls.__getitem__)
+        # A list looks like a template where it has many sorted copies, and a side bar of hubs is one.
+        linked.update(each for each in listed if each not in hubs)
+        members = sorted((linked & loose) - menus.main.keys(), key=graph.crawl.urls.__getitem__)
         # A page in a menu has its place, unless it is there as one of the latest few of many.
         if len(unplaced := [each for each in members if not menus.is_shared(each)]) < len(members) * 2 / 3:
             members = unplaced
         if len(members) >= max(_SHORTEST, len(linked) / 2):
-            is_linked_back = all(page in graph.successor_set(member) for member in _spread(members))
-            if is_linked_back or not on_start.issuperset(members):
-                lists.append(_List(page, members, is_linked_back))
+            if mean(page in graph.successor_set(member) for member in _spread(members)) >= _MOSTLY:
+                lists.append(_List(page, members, is_linked_back=True))
+            elif page in depths and not on_start.issuperset(members):
+                deeper = [each for each in members if depths.get(each, 0) >= depths[page]]
+                lists.append(_List(page, deeper if len(deeper) > len(members) / 2 else [], is_linked_back=False))
     for each in sorted(lists, key=lambda each: (not each.is_linked_back, len(each.members))):
         yield from ((member, each.page, Evidence.LISTED) for member in each.members)
 
 
-def _hubs(clues: Clues, loose: set[int]) -> list[int]:
-    """The pages that link to far more loose pages than those do, or to other hubs. Related posts are peers."""
+def _hubs(clues: Clues, loose: set[int]) -> dict[int, list[int]]:
+    """The pages that link to far more loose pages than those do, or to other hubs, each with those pages.
+
+    Related posts are peers, and so are the pages that share a side bar.
+    """
     graph = clues.graph
-    listable = {page for page in loose if graph.inlinks[page] < max(_SHORTEST, len(graph.pages) * 0.8)}
+    listable = {page for page in loose if graph.inlinks[page] < max(_SHORTEST, len(graph.pages) * _EVERYWHERE)}
     linked: dict[int, list[int]] = {}
     for page in graph.pages:
         if page in clues.content and page != graph.start:
             found = graph.successor_set(page).union(*map(graph.successor_set, clues.later_pages.get(page, ())))
-            if len(found := found & listable) >= _SHORTEST:
+            if len(found := (found & listable) - {page}) >= _SHORTEST:
                 linked[page] = sorted(found, key=graph.crawl.urls.__getitem__)
     hubs = {
         page
@@ -61,7 +70,7 @@ def _hubs(clues: Clues, loose: set[int]) -> list[int]:
     def is_over_hubs(page: int) -> bool:
         return all(each in hubs and depths.get(each, 0) > depths.get(page, 0) for each in _spread(linked[page]))
 
-    return [page for page in linked if page in hubs or is_over_hubs(page)]
+    return {page: members for page, members in linked.items() if page in hubs or is_over_hubs(page)}
 
 
 def _spread(pages: list[int]) -> list[int]:
