@@ -119,6 +119,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
 
         errors = errors_in(webencodings.decode(document.body, encoding)[0])
         facts.markup = pack(errors) if errors else b""
+    source = document.rendered.encode(errors="replace") or document.body
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):
