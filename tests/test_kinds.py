@@ -44,9 +44,9 @@ NOT_CONTENT = {
     "print view": ("variant", {"/a/": ROSE, "/a/print/": page(prose("rose") + "!", title="Rose")}),
     "sort order": ("variant", {"/list": page(title="All"), "/list?orderby=price": page(title="All, by price")}),
     "facet in French": ("variant", {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES + teasers("/post")}),
-    "facet in the title": (
+    "second facet in the title": (
         "variant",
-        {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES.replace("Shoes", "Shoes, rouge")},
+        {"/s?c=red": links("/s", title="Red shoes"), "/s?c=red&f=wide": links("/s", title="Wide red shoes")},
     ),
     "facet by number": (
         "variant",
@@ -93,6 +93,7 @@ CONTENT = {
     "translation": {"/a": links("/a?lang=de", title="Rose", extra=prose(1)), "/a?lang=de": ROSE + links("/a")},
     "numbered pages": {"/page1.html": page(title="Page 1"), "/page2.html": links("/page1.html", title="Page 2")},
     "numbered products": {"/s/": page(title="Shop"), "/s/p100": page(title="Rose, Shop")},
+    "landing page": {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES.replace("Shoes", "Shoes, rouge")},
     "Drupal's path": {"/?q=node/12": page(prose(12))},
 }
 

@@ -235,7 +235,8 @@ class Judge:
         added = own.difference(conventions.parameters_of(self._urls[plainer]))
         if (verdict := self.verdict(plainer)) and verdict.kind is Kind.VARIANT:
             return True
-        if not self._likeness.has_same_name(page, plainer, echoed=" ".join(added)):
+        # One filter with a title of its own may be a landing page, as "Red shoes" is.
+        if not self._likeness.has_same_name(page, plainer, echoed=" ".join(added) if added != own else ""):
             return False
         views = self._views_offered(page)
         if not any(map(_IDENTIFIER.match, added)):
