@@ -99,7 +99,7 @@ def test_mixed_content_is_what_is_loaded_and_not_what_is_linked(folder):
 
 
 SITEMAP = {
-    "/": links("/listed", "/omitted", "/hidden", "/copy", "/listed/page/2", "/omitted?sort=a", "/unlisted-hidden"),
+    "/": links("/listed", "/omitted", "/hidden", "/copy", "/omitted?sort=a", "/unlisted-hidden"),
     "/robots.txt": text("User-agent: *\nDisallow: /barred"),
     "/sitemap.xml": urlset("/", "/listed", "/gone", "/moved", "/hidden", "/copy", "/barred", "/private"),
     "/moved": redirect("/listed"),

@@ -140,3 +140,18 @@ def test_a_diff_lists_content_and_counts_the_rest(serve):
     url.routes.update({"/": links("/a/", "/b/"), **post("/b/", 1)})
     diff = old.diff(sitegraph.crawl(url, trap_guards=False))
     assert (diff.added, [cause.pages for cause in diff.causes]) == ([url + "b/"], [[url + "b/"]])
+
+
+def test_a_page_is_not_deep_if_a_spared_filter_may_lead_to_it(serve):
+    filters = [f"/shop/?filter={n}" for n in range(40)]
+    lists = ["/shop/", *(f"/shop/?page={n}" for n in range(2, 6))]
+    routes = {path: links(*lists[n + 1 : n + 2], f"/item{n}", *filters, title="Shop") for n, path in enumerate(lists)}
+    routes |= {path: links("/item0", title="Shop", extra=f"<!-- {path} -->") for path in filters}
+    routes |= {"/": links("/shop/", "/a"), "/a": links("/b"), "/b": links("/c"), "/c": links("/d")}
+    url = serve(routes | {"*": lambda _: links("/")})
+    old = sitegraph.crawl(url)
+    assert url.short(old.audit().of("deep-page")) == ["/d"]
+    url.routes["/" + min(old.skipped).removeprefix(url)] = links("/item4", title="Shop")
+    whole = sitegraph.crawl(url, trap_guards=False)
+    assert url.short(whole.audit().of("deep-page")) == ["/d", "/item2", "/item3"]
+    assert whole.diff(old).depth_changes == whole.diff(old).new_findings == []

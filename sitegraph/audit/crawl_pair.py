@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sitegraph.audit.finding import Finding
 from sitegraph.errors import OptionError
 from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.machinery import least_depths
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record, State
@@ -72,6 +73,10 @@ class Side:
 
     def depth(self, url: str) -> int | None:
         return self.graph.depths.get(self.landing(url))
+
+    def is_deeper(self, url: str, clicks: int) -> bool:
+        """Whether it certainly takes more clicks than this."""
+        return least_depths(self.graph).get(self.landing(url), 0) > clicks
 
     def name_for(self, page: int, other: "Side") -> str:
         """Of a page's aliases, one that the other crawl answered, if it answered any."""

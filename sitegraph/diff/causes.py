@@ -38,7 +38,7 @@ def trace(one: Side, other: Side) -> Trace:
             continue
         url, depth = one.name_for(page, other), one.graph.depths[page]
         is_unreached = other.has_no_path_to(url, depth)
-        if not is_unreached and (other.depth(url) or 0) <= depth:
+        if not is_unreached and not other.is_deeper(url, depth):
             continue
         step = cut_by.get(parent) or _broken_step(other, links_of(parent), page, url) or delayed_by.get(parent)
         if step:

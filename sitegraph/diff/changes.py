@@ -31,7 +31,7 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
     """`lost` and `gained` are the pages whose paths from the start page went, or came."""
     changes = PageChanges([], [], [], [], [], [], [], [])
     for url in (old.name_for(page, new) for page in old.graph.pages):
-        record, depths = new.record(url), (old.depth(url), new.depth(url))
+        record, was, now = new.record(url), old.depth(url), new.depth(url)
         if new.has_spared(url):
             changes.not_compared.append(url)
         elif new.is_broken(url) or new.lacks_file(url):
@@ -42,8 +42,8 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
             changes.cut_off.append(url)
         elif record is None:
             changes.not_compared.append(url)
-        elif None not in depths and depths[0] != depths[1]:
-            changes.depth.append(Change(url, *depths))
+        elif was is not None and now is not None and (new.is_deeper(url, was) or old.is_deeper(url, now)):
+            changes.depth.append(Change(url, was, now))
     newly_listed = _newly_listed(old, new)
     for page in new.graph.pages:
         url = new.name_for(page, old)

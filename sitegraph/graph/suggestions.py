@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sitegraph.graph.kinds import kinds_of
+from sitegraph.graph.machinery import least_depths
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
@@ -62,7 +63,7 @@ class _Finder:
     def __init__(self, graph: SiteGraph, orphans: set[int], goal: int) -> None:
         self._graph, self._menus, self._orphans, self._goal = graph, menus_of(graph), orphans, goal
         self._urls, self._depths, self._kinds = graph.crawl.urls, graph.depths, kinds_of(graph)
-        self._deep = {page for page in self._kinds.content if self._depths.get(page, 0) > goal}
+        self._deep = {page for page in self._kinds.content if least_depths(graph).get(page, 0) > goal}
 
     def targets(self) -> Iterator[int]:
         """The pages that link to the most of those in need."""

@@ -88,12 +88,17 @@ class Diff(Changes):
         if others := len(self.other_changes):
             verdict += " to content" if verdict else ""
             verdict += f"; {others:,} changed among archives, later pages, copies and forms"
+        if others := len(self.not_compared) - len(self._content_not_compared()):
+            verdict += f"; {count(others, 'page')} other than content not compared"
         before, now = self._old.crawl.options, self._new.crawl.options
         shaping = (name for name, control in CONTROLS.items() if control.shapes and name != "base_url")
         flags = ", ".join(flag_of(name) for name in shaping if getattr(before, name) != getattr(now, name))
         caveat = f". The crawls differ in {quote(flags)}, so some changes may not be the site's" if flags else ""
         when = f"at {new}" if old == new else f"from {old} to {new}"
         return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}{caveat}"
+
+    def _content_not_compared(self) -> list[str]:
+        return [url for url in self.not_compared if not (self._old.is_aside(url) or self._new.is_aside(url))]
 
     def told_causes(self, quote: Callable[[str], str] = printable) -> list[str]:
         return [self._sentence(cause, quote) for cause in self.causes]
@@ -127,7 +132,7 @@ class Diff(Changes):
             "Added": list(map(name, self.added)),
             "Status changed": list(map(change, self.status_changes)),
             "Depth changed": list(map(change, self.depth_changes)),
-            "Not compared: one crawl never visited them": list(map(name, self.not_compared)),
+            "Not compared: one crawl never visited them": list(map(name, self._content_not_compared())),
         }
         return ((f"{title} ({len(items):,})", items) for title, items in sections.items() if items)
 

@@ -15,7 +15,7 @@ from sitegraph.kinds.conventions import hint, is_wiki_machinery
 from sitegraph.kinds.red_links import red_links_on
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
-from sitegraph.model.record import State
+from sitegraph.model.record import Failure, State
 from sitegraph.model.signs import signs_of
 from sitegraph.urls import canonical, could_be_page, host_of
 
@@ -51,7 +51,8 @@ def broken_links(site: Context) -> Iterable[Finding]:
        yields_to=("listed-broken",), can_pass=lambda _: False, is_fixed=_works_or_is_unlinked)  # fmt: skip
 def broken_utility_links(site: Context) -> Iterable[Finding]:
     found = with_sources(site.graph, site.links.broken, VISITED) if site.machinery else ()
-    return (each for each in found if is_on_machinery(site.graph, each) and not _is_by_design(site, each))
+    own = (each for each in found if is_on_machinery(site.graph, each) and each.failure is not Failure.MISSING_PAGE)
+    return (each for each in own if not _is_by_design(site, each))
 
 
 def _is_by_design(site: Context, finding: Finding) -> bool:

@@ -9,6 +9,7 @@ from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.witness import Witness
+from sitegraph.graph.machinery import least_depths
 from sitegraph.graph.menus import is_repeated
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import PageText
@@ -88,6 +89,10 @@ def _groups(graph: SiteGraph, pages: Collection[int], key: Callable[[int], Hasha
             yield distinct
 
 
+def _seemingly_deep(site: Context) -> list[int]:
+    return [page for page in site.public if site.graph.depths.get(page, 0) > site.crawl.options.click_goal]
+
+
 def _is_nearer(now: Witness, old: Sighting) -> bool:
     """A laxer goal brings no page nearer."""
     depths, goal = now.graph.depths, now.crawl.options.click_goal
@@ -96,12 +101,13 @@ def _is_nearer(now: Witness, old: Sighting) -> bool:
 
 @Check("deep-page", Severity.INFO, order=270, noun="deep page", edit="Bring nearer the start page: {}",
        why="Few visitors click that far, and search engines come by less often.",
-       remedy="Link to it, or to a page above it, from nearer the start.", is_fixed=_is_nearer)  # fmt: skip
+       remedy="Link to it, or to a page above it, from nearer the start.", is_fixed=_is_nearer,
+       can_pass=lambda site: site.has_indexable_pages and not _seemingly_deep(site))  # fmt: skip
 def deep_pages(site: Context) -> Iterator[Finding]:
     urls, depths, goal = site.urls, site.graph.depths, site.crawl.options.click_goal
-    pages = () if site.coverage.may_hide_path_within(goal) else site.public
+    pages = () if site.coverage.may_hide_path_within(goal) else _seemingly_deep(site)
     details = {clicks: count(clicks, "click") + " from the start" for clicks in set(depths.values())}
-    deep = (page for page in pages if depths.get(page, 0) > goal)
+    deep = (page for page in pages if least_depths(site.graph)[page] > goal)
     return (Finding(urls[page], details[depths[page]]) for page in deep)
 
 
