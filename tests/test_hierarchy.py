@@ -118,7 +118,7 @@ TEA, GREEN, BLACK, POTS, CUPS = map(a, ("/tea/", "/green/", "/black/", "/pots/",
 MENUS = {
     "nested": ul(TEA + "<button>Open</button>" + ul(GREEN, BLACK), "<span>Kit</span>" + ul(POTS, CUPS)),
     "drop-down": ul(f"{TEA}<div>{GREEN}{BLACK}</div>", f'<a href="#">Kit</a><div>{POTS}{CUPS}</div>'),
-    "sibling lists": f'<ol><li>{TEA}</li><li>{ul(GREEN, BLACK)}</li><li class="part-title">Kit<li>{POTS}<li>{CUPS}</ol>',
+    "sibling lists": f'<ol><li>{TEA}</li><li>{ul(GREEN, BLACK)}</li><li class="title">Kit<li>{POTS}<li>{CUPS}</ol>',
     "captions": ul(TEA + ul(GREEN, BLACK)) + f'<p class="caption">Kit</p>{ul(POTS, CUPS)}',
     "no lists": f"<section><p>{TEA}</p><div>{GREEN}{BLACK}</div></section>"
     f"<section><h2>Kit</h2><div>{POTS}{CUPS}</div></section>",
@@ -232,3 +232,25 @@ def test_signposts_follow_a_pages_edited_targets():
     before = Signposts((Trail("up", (0, "https://a.example/")),), (LinkList("aaa", (), (1, NOWHERE, 2)),))
     after = Signposts((Trail("up", (1, "https://a.example/")),), (LinkList("aaa", (), (NOWHERE, NOWHERE, 0)),))
     assert renumbered(before.packed(), [7, 8, 9], [9, 7]) == after.packed()
+
+
+def test_a_language_switch_nests_nothing():
+    def menu(here, there):
+        return f"<nav>{ul(TEA + ul(GREEN), a(here) + ul(a(there)))}</nav>"
+
+    bodies = {"/pots/": menu("/pots/", "/pichets/"), "/pichets/": menu("/pichets/", "/pots/")}
+    assert parents(built(bodies | {"/tea/": "", "/green/": ""})) == {"/green/": "/tea/"}
+
+
+def test_the_titles_of_a_side_bar_are_no_sections():
+    posts = [f"/tea/{name}/" for name in "abcdefghi"]
+    side = f"<aside><h2>Recent</h2>{ul(*map(a, posts[:2]))}<h2>Categories</h2>{ul(TEA, POTS)}</aside>"
+    site = built(dict.fromkeys(["/", "/tea/", "/pots/", "/cups/", *posts], f"<nav>{ul(TEA, POTS, CUPS)}</nav>{side}"))
+    assert outline(site) == [{"Tea": ["Tea/A", "Tea/B", *(f"Title of {post}" for post in posts[2:])]}, "Pots", "Cups"]
+
+
+def test_a_long_page_takes_nothing_that_the_start_page_lists():
+    commands = [f"/{name}" for name in "abcdefghijkl"]
+    links = {"/": ["/config", *commands], "/config": commands[:6]} | {each: ["/config"] for each in commands[:6]}
+    links |= {each: [] for each in commands[6:]}
+    assert parents(sitegraph.Sitemap.from_links({BASE + path: targets for path, targets in links.items()})) == {}

@@ -13,6 +13,7 @@ from sitegraph.graph.hierarchy.names import Names
 HOME = "Home"  # the name of the root, and the section of the start page
 OTHERS = "Other pages"
 _MOST_LONE_PAGES = 8  # at the top and outside the main menu; more are one section
+_FEW = 1 / 3
 _NEARLY_ALL = 0.8
 
 
@@ -67,8 +68,7 @@ class Tree:
         children = [self.branches[page] for page in self._in_order(parent, pages)]
         branch.content += (total := sum(child.content for child in children))
         if len(children) > 1:
-            headed = self._under_headings([(child, self._headings(child, parent)) for child in children], total)
-            children = self._under_folders(headed, self._folders.address[parent], total)
+            children = self._under_folders(self._grouped(children, parent, total), self._folders.address[parent], total)
         branch.children = children
 
     def _in_order(self, parent: int, pages: list[int]) -> list[int]:
@@ -81,6 +81,14 @@ class Tree:
         # A category may be reached only through its members.
         stand_ins = (each if each in own else self._parents.of.get(each, each) for each in listed)
         return list(dict.fromkeys([*in_menus, *filter(own.__contains__, [*listed, *stand_ins]), *pages]))
+
+    def _grouped(self, children: list[Branch], parent: int, total: int) -> list[Branch]:
+        """Headings over only a few of a list's pages, as "Recent posts" is, do not organise it."""
+        headed = [(child, self._headings(child, parent)) for child in children]
+        in_menus = sum(child.page in self._menus.rank or bool(headings) for child, headings in headed)
+        if in_menus < len(children) * _FEW and parent != self.root.page:
+            return children
+        return self._under_headings(headed, total)
 
     def _headings(self, child: Branch, parent: int) -> tuple[str, ...]:
         """Less those that are over the parent too."""

@@ -8,10 +8,12 @@ from sitegraph.graph import menus as templates
 from sitegraph.graph.hierarchy.by_menus import Menus
 from sitegraph.graph.hierarchy.claims import Claim, Evidence
 from sitegraph.graph.hierarchy.clues import Clues
+from sitegraph.graph.site_graph import SiteGraph
 
 _SHORTEST = 3  # "previous" and "next" are no list
+_SHORTEST_ONE_WAY = 5  # if its members do not link back: any prose has a few links
 _EVERYWHERE = 0.8  # of the pages link to one in the site's template
-_MOSTLY = 0.7
+_MOSTLY, _NEARLY_ALL = 0.7, 0.9
 _SAMPLE = 7
 
 
@@ -38,11 +40,15 @@ def by_lists(clues: Clues, menus: Menus, loose: set[int]) -> Iterator[Claim]:
         if len(unplaced := [each for each in members if not menus.is_shared(each)]) < len(members) * 2 / 3:
             members = unplaced
         if len(members) >= max(_SHORTEST, len(linked) / 2):
+            # What the start page lists too stays there, unless the site's template leads to this list.
+            if mean(each in on_start for each in members) >= _NEARLY_ALL and not _is_everywhere(graph, page):
+                continue
             if mean(page in graph.successor_set(member) for member in _spread(members)) >= _MOSTLY:
                 lists.append(_List(page, members, is_linked_back=True))
-            elif page in depths and not on_start.issuperset(members):
+            elif page in depths:
                 deeper = [each for each in members if depths.get(each, 0) >= depths[page]]
-                lists.append(_List(page, deeper if len(deeper) > len(members) / 2 else [], is_linked_back=False))
+                if len(deeper) >= max(_SHORTEST_ONE_WAY, len(members) / 2):
+                    lists.append(_List(page, deeper, is_linked_back=False))
     for each in sorted(lists, key=lambda each: (not each.is_linked_back, len(each.members))):
         yield from ((member, each.page, Evidence.LISTED) for member in each.members)
 
@@ -53,7 +59,7 @@ def _hubs(clues: Clues, loose: set[int]) -> dict[int, list[int]]:
     Related posts are peers, and so are the pages that share a side bar.
     """
     graph = clues.graph
-    listable = {page for page in loose if graph.inlinks[page] < max(_SHORTEST, len(graph.pages) * _EVERYWHERE)}
+    listable = {page for page in loose if not _is_everywhere(graph, page)}
     linked: dict[int, list[int]] = {}
     for page in graph.pages:
         if page in clues.content and page != graph.start:
@@ -71,6 +77,10 @@ def _hubs(clues: Clues, loose: set[int]) -> dict[int, list[int]]:
         return all(each in hubs and depths.get(each, 0) > depths.get(page, 0) for each in _spread(linked[page]))
 
     return {page: members for page, members in linked.items() if page in hubs or is_over_hubs(page)}
+
+
+def _is_everywhere(graph: SiteGraph, page: int) -> bool:
+    return graph.inlinks[page] >= max(_SHORTEST, len(graph.pages) * _EVERYWHERE)
 
 
 def _spread(pages: list[int]) -> list[int]:

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 class Menus:
     def __init__(self, clues: Clues, folders: Folders) -> None:
         self._clues, self._folders = clues, folders
-        self._votes: dict[int, Counter[int]] = defaultdict(Counter)
+        self._votes: dict[int, dict[int, int]] = defaultdict(Counter)
         #: For each page, the menus that have it, the foremost first, each with its entry there.
         self.entries: dict[int, list[tuple[Menu, Entry]]] = defaultdict(list)
         main = self._main_menu()
@@ -32,17 +32,18 @@ class Menus:
         self.rank: dict[int, int] = {}
         self._own: dict[int, list[Menu]] = defaultdict(list)  # those that only one page holds
         self._own_headings: dict[int, dict[int, tuple[str, ...]]] = {}
-        seen: set[Entry] = set()
+        self._holders: Counter[Entry] = Counter()
         for menu in dict.fromkeys([*main, *clues.on_start, *sorted(clues.menus, key=lambda each: -len(each.holders))]):
             if len(menu.holders) == 1:
                 self._own[menu.holders[0]].append(menu)
             for entry in self._trusted_entries(menu):
                 if entry.under is not None:
                     self._votes[entry.page][entry.under] += len(menu.holders)
-                if entry not in seen:
-                    seen.add(entry)
+                if entry not in self._holders:
                     self.entries[entry.page].append((menu, entry))
                     self.rank.setdefault(entry.page, len(self.rank))
+                self._holders[entry] += len(menu.holders)
+        self._main_pages_under = Counter(entry.headings for page in self.main for _, entry in self.entries[page][1:])
 
     def _trusted_entries(self, menu: Menu) -> list[Entry]:
         """None from a list such as "previous" and "next", whose words and order are those of one page."""
@@ -70,7 +71,7 @@ class Menus:
         clues, entries = self._clues, []
         targets, labels = iter(menu.targets), iter(menu.labels)
         around: list[tuple[int | None, tuple[str, ...]]] = [(None, ())]
-        page, opened_by = NOWHERE, [""]
+        page, is_home, opened_by = NOWHERE, False, [""]
         for letter in menu.shape:
             under, headings = around[-1]
             if letter == OPEN:
@@ -78,7 +79,8 @@ class Menus:
                 if page != NOWHERE:
                     around.append((page, ()))
                 else:
-                    is_heading = len(label) > 1 and label != opened_by[-1]  # no letter of an index, nor an echo
+                    # Neither a letter of an index, nor an echo, nor a logo.
+                    is_heading = len(label) > 1 and label != opened_by[-1] and not is_home
                     around.append((under, (*headings, label) if is_heading else headings))
                 opened_by.append(label)
             elif letter == CLOSE:
@@ -86,7 +88,8 @@ class Menus:
                 opened_by.pop()
             else:
                 page = clues.page_for(next(targets)) if letter == LINK else NOWHERE
-                if page not in clues.content or page == clues.graph.start:
+                is_home = page == clues.graph.start
+                if is_home or page not in clues.content:
                     page = NOWHERE
                 elif page != under:
                     entries.append(Entry(page, under, headings))
@@ -105,20 +108,26 @@ class Menus:
         for page in filter(self._votes.__contains__, self._clues.graph.pages):
             votes = self._votes[page]
             for parent in sorted(votes, key=lambda each: (-votes[each], not folders.holds(each, page))):
-                yield page, parent, Evidence.NESTED
+                # Translations and versions are each nested under the other, in the menu that switches them.
+                if votes[parent] > 2 * self._votes.get(parent, {}).get(page, 0):
+                    yield page, parent, Evidence.NESTED
 
     def is_shared(self, page: int) -> bool:
         """Whether a menu that several pages repeat has it."""
-        return any(len(menu.holders) > 1 for menu, _ in self.entries.get(page, ()))
+        return page in self.main or any(self._holders[entry] > 1 for _, entry in self.entries.get(page, ()))
 
     def headings(self, page: int, parent: int) -> tuple[str, ...]:
         """The words with no page that stand between the two."""
-        for menu, entry in self.entries.get(page, ()):
-            if entry.headings and (entry.under == parent or (entry.under is None and len(menu.holders) > 1)):
+        entries = [entry for _, entry in self.entries.get(page, ())]
+        # A side bar may repeat the main menu's pages under a title such as "Categories".
+        if page in self.main and all(self._main_pages_under[entry.headings] > 1 for entry in entries[1:]):
+            return entries[0].headings if entries and entries[0].under in (None, parent) else ()
+        for entry in entries:
+            if entry.headings and (entry.under == parent or (entry.under is None and self._holders[entry] > 1)):
                 return entry.headings
         if parent not in self._own_headings:
-            entries = (entry for menu in self._own.get(parent, ()) for entry in self._entries(menu))
-            self._own_headings[parent] = {entry.page: entry.headings for entry in entries if entry.headings}
+            own = (entry for menu in self._own.get(parent, ()) for entry in self._entries(menu))
+            self._own_headings[parent] = {entry.page: entry.headings for entry in own if entry.headings}
         return self._own_headings[parent].get(page, ())
 
 
