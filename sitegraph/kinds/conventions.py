@@ -28,7 +28,7 @@ _SPECIAL_PAGE = re.compile(rf"(?:/|[?&]title=)((?:{_SPECIAL}):)")
 _ACTION = re.compile(
     rf"[?&]((?:v?e?action|act|do|op|cmd|mode|task|view|route)=(?:\w+[./])?(?:{_TOOLS}|{_VERBS}))(?:&|$)"
 )
-_LAST_NAME = re.compile(rf"/(?:({_TOOLS})|(?!index)({_VERBS})|({_VIEWS})){_END}(?:/\d+)*/?$")
+_LAST_NAME = re.compile(rf"(?:({_TOOLS})|(?!index)({_VERBS})|({_VIEWS})){_END}")
 _FIRST_NAME = re.compile(rf"/(?:[a-z]{{2}}/)?(?:({_TOOLS})|(edit|history|diff)|(print|amp))/")
 _SEARCH = re.compile(r"[?&]((?:s|q|search\w*|query|keywords?)=)")
 _VIEW_PARAMETER = re.compile(
@@ -53,6 +53,7 @@ _PAGE_NUMBER = re.compile(
     r"|(?<=[?&])(?:[\w-]*[_-])?(?:c?page|paged|pg|pagenum(?:ber)?|seite|pagina|(?:limit)?start|offset)=(\d+)(?:&|$)",
     re.I,
 )
+_DIGIT = re.compile(r"\d")
 _ANY_NUMBER = re.compile(r"(?<=[?&])[^=&]+=(\d{1,6})(?:&|$)|/(?:[^\W\d]+/|p)?(\d{1,4})(?=/?$)")
 
 
@@ -65,10 +66,11 @@ class Hint(NamedTuple):
 def hint(url: str) -> Hint | None:
     """Whether it looks like a utility page or a variant."""
     whole = unquote(path_of(url))
-    if found := _SPECIAL_PAGE.search(whole) or ("?" in url and _ACTION.search(whole)):
+    if found := (":" in whole and _SPECIAL_PAGE.search(whole)) or ("?" in url and _ACTION.search(whole)):
         return Hint(Kind.UTILITY, found[1], is_tool=True)
     path = whole.partition("?")[0]
-    if found := _LAST_NAME.search(path) or _FIRST_NAME.match(path):
+    last_name = next((name for name in reversed(path.split("/")) if name and not name.isdecimal()), "")
+    if found := _LAST_NAME.fullmatch(last_name) or _FIRST_NAME.match(path):
         return Hint(Kind.VARIANT if found[3] else Kind.UTILITY, found[found.lastindex or 0], is_tool=bool(found[1]))
     if "?" not in url:
         return None
@@ -135,6 +137,8 @@ class Numbered(NamedTuple):
 
 def numbered(url: str) -> Iterator[Numbered]:
     start = url.index("/", 8)
+    if not _DIGIT.search(url, start):
+        return
     for pattern in (_PAGE_NUMBER, _ANY_NUMBER):
         for found in pattern.finditer(url, start):
             digits = found.lastindex or 0
@@ -143,6 +147,6 @@ def numbered(url: str) -> Iterator[Numbered]:
             before, after = url[: found.start(digits)], url[found.end(digits) :]
             first = (url[: found.start()] + url[found.end() :]).rstrip("?&")
             address, mark, query = first.partition("?")
-            folder = re.sub(r"/?(?:\.html?)?$", "/", address, count=1) + mark + query
+            folder = address.removesuffix(".html").removesuffix("/") + "/" + mark + query
             firsts = (first, folder, folder + "index.html", f"{before}1{after}", f"{before}0{after}")
             yield Numbered(before, int(found[digits]), after, firsts, pattern is _PAGE_NUMBER)

@@ -1,5 +1,7 @@
 """What a page shows of its own sort, apart from its URL, title and links."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from sitegraph.model.packing import unpack
@@ -20,6 +22,11 @@ _NONE = Signs()
 
 
 def signs_of(facts: PageFacts) -> Signs:
-    """Empty if none were recorded."""
-    signs: Signs = unpack(facts.signs, Signs) if facts.signs else _NONE
+    """Empty if none were recorded. They are shared, and must not be changed."""
+    return _unpacked(facts.signs) if facts.signs else _NONE
+
+
+@lru_cache(maxsize=256)  # the pages of one template mostly have the same
+def _unpacked(packed: bytes) -> Signs:
+    signs: Signs = unpack(packed, Signs)
     return signs
