@@ -27,11 +27,6 @@ _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:x?html?|php|aspx?|jsp)$", re.I)
 _EXTENSION = re.compile(r"\.[a-zA-Z]\w*$")
-_PAGINATION = re.compile(
-    r"(?:[/_-](?:page|seite|pagina)[/_-]?|/index[_-]?)\d+(?:/(?:index\.html)?|\.\w+)?(?:\?|$)"
-    r"|[?&](?:\w*[_-])?(?:page|paged|pg|pagenum(?:ber)?|seite|pagina|start|offset)=\d+(?:&|$)",
-    re.I,
-)
 _NOT_HTML = re.compile(
     r"\.(?:pdf|png|jpe?g|gif|svg|webp|avif|ico|css|js|json|txt|csv|xml|rss|zip|gz|tgz|bz2|xz|7z|dmg|exe"
     r"|mp[34]|webm|mov|wav|woff2?|docx?|xlsx?|pptx?|epub|ics|chm|webmanifest)$",
@@ -147,11 +142,6 @@ def own_folder(url: str) -> str:
     """The folder that a page is the head of: `/blog/` for `/blog`, `/blog.html` and `/blog/index.html`."""
     stem = stem_of(url)
     return stem if stem.endswith("/") else _EXTENSION.sub("", stem) + "/"
-
-
-def is_pagination(url: str) -> bool:
-    """Whether the URL names a later page of a list, as `/blog/page/2/` and `?page=2` do."""
-    return bool(_PAGINATION.search(url))
 
 
 def stem_of(url: str) -> str:

@@ -42,6 +42,7 @@ NOT_CONTENT = {
     "reply copy": ("variant", {"/a": ROSE, "/a?x=7": page(prose("rose") + "7", canonical("/a"), "Rose")}),
     "copy under another path": ("variant", {"/a": ROSE, "/b/a": page(prose("rose") + "!", canonical("/a"), "Rose")}),
     "print view": ("variant", {"/a/": ROSE, "/a/print/": page(prose("rose") + "!", title="Rose")}),
+    "attachment": ("variant", {"/a/": ROSE, "/a/photo/": page('<body class="attachment single-attachment">')}),
     "sort order": ("variant", {"/list": page(title="All"), "/list?orderby=price": page(title="All, by price")}),
     "facet in French": ("variant", {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES + teasers("/post")}),
     "second facet in the title": (

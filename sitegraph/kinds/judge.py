@@ -91,6 +91,7 @@ class Judge:
             or self._later_page(page)
             or self._by_canonical(page)
             or (self._variant(page, hint) if hint or "?" in url else None)
+            or self._attachment(page)
             or self._archive(page, may_hint)
         )
 
@@ -103,8 +104,8 @@ class Judge:
 
     def _utility(self, page: int, hint: Hint | None) -> Verdict | None:
         likeness, signs = self._likeness, signs_of(self._records[page])
-        if "ns-special" in signs.classes:
-            return Verdict(Kind.UTILITY, "it is one of a wiki's special pages")
+        if "ns-special" in signs.classes or "ns-talk" in signs.classes:
+            return Verdict(Kind.UTILITY, "it is a wiki's special page or talk page")
         if hint and hint.kind is Kind.UTILITY:
             named = f"its URL has {hint.word!r}"
             if self._is_hidden(page) or conventions.is_wiki_machinery(self._urls[page]):
@@ -250,6 +251,12 @@ class Judge:
         address = self._urls[page].partition("?")[0]
         linked = map(self._urls.__getitem__, self._records[page].targets_in(Role.CLICK))
         return [set(conventions.parameters_of(url)) for url in linked if url.partition("?")[0] == address]
+
+    def _attachment(self, page: int) -> Verdict | None:
+        classes = signs_of(self._records[page]).classes
+        if "attachment" in classes and "single-attachment" in classes:
+            return Verdict(Kind.VARIANT, "its template only shows a file of another page", self.page_above(page))
+        return None
 
     def _archive(self, page: int, may_hint: bool) -> Verdict | None:
         url, classes = self._urls[page], signs_of(self._records[page]).classes

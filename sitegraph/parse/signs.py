@@ -11,6 +11,7 @@ from sitegraph.model.signs import Signs
 from sitegraph.parse.resolver import Resolver
 
 _MOST_NAMES = 12
+_HEAD = 4000  # bytes in which a wiki names its software
 _JSON_TYPE = re.compile(rb'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
 _ITEM_TYPE = re.compile(rb"schema\.org/(\w{1,40})")
 _PLAIN_NAME = re.compile(r"(?<!\S)[^\s\d]{1,40}(?!\S)")
@@ -33,7 +34,9 @@ def read(tree: Node, source: bytes, metas: list[Element], targets: tuple[str, ..
     classes = _PLAIN_NAME.findall(body.attr("class") or "") if body else []
     forms = sorted(set(filter(None, map(_fingerprint, tree.select("form")))))
     signs = Signs(list(dict.fromkeys(types))[:_MOST_NAMES], classes[:_MOST_NAMES], forms)
-    if b"iki" in source and (red_links := tree.select(_RED_LINKS)):
+    addresses = "".join(targets)
+    may_be_wiki = b"iki" in source[:_HEAD] or "iki" in addresses or "redlink" in addresses or "doku" in addresses
+    if may_be_wiki and (red_links := tree.select(_RED_LINKS)):
         place_of = {target: place for place, target in enumerate(targets)}
         for link in red_links:
             if (place := place_of.get(resolve(link.attr("href") or "") or "")) is not None:
