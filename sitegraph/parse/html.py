@@ -111,7 +111,8 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     facts.targets = add_links(
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
-    facts.signposts = signposts.read(tree, document, anchors, links, resolve, facts.targets)
+    source = document.rendered.encode(errors="replace") or document.body
+    facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=document.is_start)
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
@@ -119,7 +120,6 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
 
         errors = errors_in(webencodings.decode(document.body, encoding)[0])
         facts.markup = pack(errors) if errors else b""
-    source = document.rendered.encode(errors="replace") or document.body
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):

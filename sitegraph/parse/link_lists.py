@@ -17,6 +17,7 @@ _LISTS = ("ul", "ol", "dl")
 _CONTENTS = ("ul", "ol", ".toc > dl")  # other <dl> are glossaries and reference entries
 _AROUND_A_MENU = "nav, aside, [role=navigation], footer"  # a footer gathers links from all over a site
 _AROUND_A_LIST = f"{_AROUND_A_MENU}, ul, ol"
+_DIVIDED = "li ul, li ol, li div, dl, section, details, h2, h3, h4, h5, h6, .caption"  # a menu with none is flat
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _NAMES_A_MENU = re.compile("menu|nav", re.I).search
 _NAMES_A_TITLE = re.compile("title|head|caption|label", re.I).search
@@ -49,9 +50,9 @@ _remembered: dict[tuple[int, ...], Outline] = {}
 
 
 def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkList]:
-    """Those with some nesting or heading, and the start page's menus. Of other lists, the links say as much."""
+    """Those with nested links or several headings, and the start page's menus. Of other lists, the links say as much."""
     for outline, anchors in _outlines(tree, is_start):
-        if is_start or OPEN in outline.shape:
+        if is_start or LINK + OPEN in outline.shape or len(outline.labels) > 1:
             places = places_of(anchors)
             if len(places) - places.count(NOWHERE) > 1:
                 yield LinkList(outline.shape, outline.labels, places)
@@ -60,7 +61,7 @@ def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkL
 def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Element]]]:
     """Each with its <a> elements. Lists that each have a heading are taken as one."""
     for menu in _outermost(tree, _MENUS, _AROUND_A_MENU):
-        if _leaves_the_page(anchors := menu.select("a")):
+        if (is_start or menu.select_one(_DIVIDED)) and _leaves_the_page(anchors := menu.select("a")):
             yield _outline(menu, len(anchors)), anchors
     headed: list[Outline] = []
     headed_anchors: list[Element] = []
@@ -68,7 +69,7 @@ def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Elemen
         heading = _heading_of(element)
         if not (heading or element.find(element.tag) or (is_start and _may_be_menu(element))):
             continue
-        if not _is_prose(element, anchors := element.select("a")):
+        if not element.find(["pre", "table", "section"]) and _is_mostly_links(element, anchors := element.select("a")):
             outline = _outline(element, len(anchors))
             if heading:
                 headed.append(_over(HEADING, heading, [outline]))
@@ -115,10 +116,8 @@ def _may_be_menu(element: Element) -> bool:
     return bool(_NAMES_A_MENU(" ".join(names)) or element.closest("header"))
 
 
-def _is_prose(element: Element, anchors: list[Element]) -> bool:
-    if element.find(["pre", "table", "section"]) or not _leaves_the_page(anchors):
-        return True
-    return len(" ".join(element.text.split())) > _MOST_WORDS_A_LINK * len(anchors)
+def _is_mostly_links(element: Element, anchors: list[Element]) -> bool:
+    return _leaves_the_page(anchors) and len(" ".join(element.text.split())) <= _MOST_WORDS_A_LINK * len(anchors)
 
 
 def _outline(element: Element, links: int, depth: int = 0) -> Outline:
@@ -155,14 +154,16 @@ def _is_flat(element: Element, links: int) -> bool:
 def _parts(element: Element, depth: int) -> Iterator[Outline]:
     for child in element.children:
         if isinstance(child, Element):
-            links = len(child.select("a"))
+            anchors = child.select("a")
             if child.tag == "a":
-                yield Outline(LINK * (1 + links), words=_words(child))
-            elif links:
-                yield _outline(child, links, depth + 1)
+                yield Outline(LINK * (1 + len(anchors)), words=_words(child))
+            elif len(anchors) == 1 and child.tag == "li" and anchors[0].parent == child:  # as most are
+                yield Outline(LINK, words=_words(child))
+            elif anchors:
+                yield _outline(child, len(anchors), depth + 1)
             elif child.tag not in _WORDLESS and not child.find("input") and (words := _words(child)):
                 yield Outline(words=words, is_title=_is_title(child))
-        elif isinstance(child, Text) and (words := _words(child)):
+        elif isinstance(child, Text) and not child.text.isspace() and (words := _words(child)):
             yield Outline(words=words)
 
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import count, repeat
+from operator import itemgetter
 
 from turbohtml import Element, Node
 
@@ -10,21 +11,26 @@ from sitegraph.model.signposts import NO_SIGNPOSTS, NOWHERE, Mark, Signposts, Tr
 from sitegraph.parse.link_lists import lists_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.trails import trails_in
-from sitegraph.parse.types import Document
 
 # Sphinx links the current page as "#". On other sites that is a button, which opens a menu.
 _CURRENT = ".current, [aria-current=page]"
 
 
 def read(
-    tree: Node, document: Document, ids: list[str], links: Links, resolve: Resolver, targets: tuple[str, ...]
+    tree: Node,
+    source: bytes,
+    ids: list[str],
+    links: Links,
+    resolve: Resolver,
+    targets: tuple[str, ...],
+    *,
+    is_start: bool,
 ) -> bytes:
-    source = document.rendered.encode(errors="replace") or document.body
     places = _Places(resolve, targets)
-    rels = set(" ".join([rel for _, rel in links.others]).split())
+    rels = " ".join(map(itemgetter(1), links.others))
     trails = [Trail(style, places.of_steps(hrefs)) for style, hrefs in trails_in(tree, source, ids, rels) if hrefs]
     breadcrumbs = [trail.steps for trail in trails if trail.style == Mark.BREADCRUMBS]
-    lists = [each for each in lists_in(tree, places.of_links, document.is_start) if each.places not in breadcrumbs]
+    lists = [each for each in lists_in(tree, places.of_links, is_start) if each.places not in breadcrumbs]
     return Signposts(tuple(trails), tuple(lists)).packed() if trails or lists else NO_SIGNPOSTS
 
 
@@ -38,7 +44,7 @@ class _Places:
 
     def of_steps(self, hrefs: list[str]) -> tuple[int | str, ...]:
         urls = self._resolve.all([href.partition("#")[0] for href in hrefs])
-        return tuple([self._of_url.get(url, url) for url in urls if url])
+        return tuple([self._targets.index(url) if url in self._targets else url for url in urls if url])
 
     def of_links(self, anchors: list[Element]) -> tuple[int, ...]:
         """A link to a part of a page, as in an index, says nothing of where that page lies."""

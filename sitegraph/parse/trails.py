@@ -20,9 +20,11 @@ _MOST_UNMARKED = 2
 _FARTHEST = 8  # elements before the heading
 
 
-def trails_in(tree: Node, source: bytes, ids: list[str], rels: set[str]) -> Iterator[tuple[str, list[str]]]:
+def trails_in(tree: Node, source: bytes, ids: list[str], rels: str) -> Iterator[tuple[str, list[str]]]:
     """The style and the hrefs of each. The page's source, ids and rel values spare it most searches."""
-    up = tree.select("link[rel=up]") or tree.select("a[rel~=up]" if "up" in rels else "a[accesskey=u i]")
+    up = tree.select("link[rel=up]") or tree.select(
+        "a[rel~=up], a[accesskey=u i]" if "up" in rels else "a[accesskey=u i]"
+    )
     if up:
         yield Mark.UP, _hrefs(up[:1])
     if "category" in rels:
