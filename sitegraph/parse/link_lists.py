@@ -17,7 +17,6 @@ _LISTS = ("ul", "ol", "dl")
 _CONTENTS = ("ul", "ol", ".toc > dl")  # other <dl> are glossaries and reference entries
 _AROUND_A_MENU = "nav, aside, [role=navigation], footer"  # a footer gathers links from all over a site
 _AROUND_A_LIST = f"{_AROUND_A_MENU}, ul, ol"
-_DIVIDED = "li ul, li ol, li div, dl, section, details, h2, h3, h4, h5, h6, .caption"  # a menu with none is flat
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _NAMES_A_MENU = re.compile("menu|nav", re.I).search
 _NAMES_A_TITLE = re.compile("title|head|caption|label", re.I).search
@@ -50,7 +49,7 @@ _remembered: dict[tuple[int, ...], Outline] = {}
 
 
 def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkList]:
-    """Those with nested links or several headings, and the start page's menus. Of other lists, the links say as much."""
+    """Those with nested links or several headings, and the start page's menus. Of others, the links say as much."""
     for outline, anchors in _outlines(tree, is_start):
         if is_start or LINK + OPEN in outline.shape or len(outline.labels) > 1:
             places = places_of(anchors)
@@ -61,15 +60,15 @@ def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkL
 def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Element]]]:
     """Each with its <a> elements. Lists that each have a heading are taken as one."""
     for menu in _outermost(tree, _MENUS, _AROUND_A_MENU):
-        if (is_start or menu.select_one(_DIVIDED)) and _leaves_the_page(anchors := menu.select("a")):
+        if _leaves_the_page(anchors := menu.select("a")):
             yield _outline(menu, len(anchors)), anchors
     headed: list[Outline] = []
     headed_anchors: list[Element] = []
     for element in _outermost(tree, _CONTENTS, _AROUND_A_LIST):
         heading = _heading_of(element)
-        if not (heading or element.find(element.tag) or (is_start and _may_be_menu(element))):
+        if not (heading or element.select_one(element.tag) or (is_start and _may_be_menu(element))):
             continue
-        if not element.find(["pre", "table", "section"]) and _is_mostly_links(element, anchors := element.select("a")):
+        if not element.select_one("pre, table, section") and _is_mostly_links(element, anchors := element.select("a")):
             outline = _outline(element, len(anchors))
             if heading:
                 headed.append(_over(HEADING, heading, [outline]))
@@ -161,7 +160,7 @@ def _parts(element: Element, depth: int) -> Iterator[Outline]:
                 yield Outline(LINK, words=_words(child))
             elif anchors:
                 yield _outline(child, len(anchors), depth + 1)
-            elif child.tag not in _WORDLESS and not child.find("input") and (words := _words(child)):
+            elif child.tag not in _WORDLESS and not child.select_one("input") and (words := _words(child)):
                 yield Outline(words=words, is_title=_is_title(child))
         elif isinstance(child, Text) and not child.text.isspace() and (words := _words(child)):
             yield Outline(words=words)

@@ -63,8 +63,10 @@ def _hubs(clues: Clues, loose: set[int]) -> dict[int, list[int]]:
     linked: dict[int, list[int]] = {}
     for page in graph.pages:
         if page in clues.content and page != graph.start:
-            found = graph.successor_set(page).union(*map(graph.successor_set, clues.later_pages.get(page, ())))
-            if len(found := (found & listable) - {page}) >= _SHORTEST:
+            found = listable & graph.successor_set(page)
+            for later in clues.later_pages.get(page, ()):
+                found |= (listable & graph.successor_set(later)) - {page}
+            if len(found) >= _SHORTEST:
                 linked[page] = sorted(found, key=graph.crawl.urls.__getitem__)
     hubs = {
         page

@@ -42,12 +42,13 @@ class Clues:
         self.menus = list(menus.values())
 
     def _read(self, page: int, signposts: Signposts, targets: Sequence[int], menus: dict[object, Menu]) -> None:
-        target_at, numbers = dict(enumerate(targets)), self.graph.crawl.urls.ids
+        numbers = self.graph.crawl.urls.ids
         for trail in signposts.trails:
-            steps = (numbers.get(step) if isinstance(step, str) else target_at.get(step) for step in trail.steps)
-            self.trails[trail.style].setdefault(page, [step for step in steps if step is not None])
+            if page not in self.trails[trail.style]:
+                steps = [numbers.get(s, NOWHERE) if isinstance(s, str) else _at(targets, s) for s in trail.steps]
+                self.trails[trail.style][page] = [step for step in steps if step != NOWHERE]
         for each in signposts.lists if page in self.content else ():
-            key = (each.shape, each.labels, tuple([target_at.get(place, NOWHERE) for place in each.places]))
+            key = (each.shape, each.labels, tuple([_at(targets, place) for place in each.places]))
             if key not in menus:
                 menus[key] = Menu(*key)
             if page not in menus[key].holders[-1:]:
@@ -80,3 +81,7 @@ class Clues:
         """A key that sorts page 9 before page 10."""
         url = self.graph.crawl.urls[page]
         return len(url), url
+
+
+def _at(targets: Sequence[int], place: int) -> int:
+    return targets[place] if 0 <= place < len(targets) else NOWHERE
