@@ -32,6 +32,8 @@ def _attributes(graph: SiteGraph, names: Names, node: int, row: dict[str, object
         attributes.append(f"tooltip={tooltip(title)}")
     if row["state"] == State.REDIRECT:  # only a redirect that never ends is a landing
         row["state"] = "loop"
+    if (parent := row["parent"]) and not graph.crawl.has_address:
+        row["parent"] = graph.crawl.scope.short(str(parent))
     attributes += (_attribute(name, value) for name, value in row.items() if value is not None)
     if node not in graph.crawl.records:
         attributes.append("style=dashed")
