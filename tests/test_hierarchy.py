@@ -254,3 +254,10 @@ def test_a_long_page_takes_nothing_that_the_start_page_lists():
     links = {"/": ["/config", *commands], "/config": commands[:6]} | {each: ["/config"] for each in commands[:6]}
     links |= {each: [] for each in commands[6:]}
     assert parents(sitegraph.Sitemap.from_links({BASE + path: targets for path, targets in links.items()})) == {}
+
+
+def test_a_what_if_keeps_the_parent_of_a_page_that_it_edits():
+    trail = f'<nav class="breadcrumbs">{a("/")}{TEA}</nav>'
+    site = built({"/": TEA + POTS + GREEN, "/tea/": "", "/pots/": "", "/green/": POTS + trail})
+    edited = site.what_if(remove=[(BASE + "/green/", BASE + "/pots/")])
+    assert parents(edited) == parents(site) == {"/green/": "/tea/"}

@@ -63,6 +63,7 @@ NOT_CONTENT = {
         {"/b": page(title="Blog"), "/b?strona=2": page('<a href="/b">1</a>' + prose(2), title="Blog, strona 2")},
     ),
     "tag": ("archive", {"/tag/red/": page(teasers("/post", "/post?", "/"))}),
+    "tag with cards": ("archive", {"/tags/red/": page(teasers("/post", "/post?", "/").replace("article", "div"))}),
     "month": ("archive", {"/2024/05/": page(teasers("/post"))}),
     "plain tag": ("archive", {"/?tag=red": page(teasers("/post"))}),
     "tag by its template": ("archive", {"/temat/red/": page('<body class="archive tag">' + prose(1))}),

@@ -13,6 +13,7 @@ from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.links import Link
 from sitegraph.model.packing import pack, unpack
 from sitegraph.model.record import Record, State, judge_status
+from sitegraph.model.signposts import renumbered
 from sitegraph.model.signs import signs_of
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, Scope, canonical, origin_of, spellings_of
@@ -101,6 +102,7 @@ class CrawlBuilder:
             set(unpack(old.anchors or b"[]")),
         )
         record.targets = crawl.urls.add_all(targets)
+        record.signposts = renumbered(old.signposts, old.target_ids, record.target_ids)
         if old.signs:
             record.signs = _with_new_places(old, record)
         if old.scripted:

@@ -21,6 +21,7 @@ _RED_LINKS = (
     "a.createlink, .wikicreatelink a, a.internal.absent, a.wikinew"
 )
 _TABS_AND_TRAILS = "nav, header, [role=navigation], [rel~=discussion], [class*=breadcrumb]"
+_PLAIN_HEADING = ":is(h1, h2):not(:has(a))"
 _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
@@ -60,8 +61,8 @@ def gist(tree: Node, url: str, resolve: Resolver) -> bytes:
     """Hashes of the longest passages of its own prose, without numbers and the words of the URL. It prunes the tree."""
     # What follows a linked heading is a teaser, and so another page's prose.
     for link in tree.select(":is(h1, h2, h3, h4) a[href]:not([href*='#'])"):
-        teaser = link.closest("article, li")
-        if teaser and resolve(link.attr("href") or "") != url and not teaser.select_one("h1:not(:has(a))"):
+        teaser = link.closest("article, li") or link.closest("div, section")
+        if teaser and resolve(link.attr("href") or "") != url and not teaser.select_one(_PLAIN_HEADING):
             teaser.attrs["hidden"] = ""
     echoed = set(_WORD.findall(unquote(re.sub(r"[?&][^=&]*=", " ", url)).lower()))
     texts = sorted(tree.remove("a, script, style, title, select, [hidden]").stripped_strings, key=len)[-_PASSAGES:]
