@@ -12,6 +12,7 @@ from sitegraph import draw
 from sitegraph.audit import Audit
 from sitegraph.draw import Style
 from sitegraph.draw.tree.fold import ROWS
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl, Listing, ListKind
 from sitegraph.model.links import Role
@@ -55,8 +56,8 @@ def audited(crawl):
     return graph, Audit(graph)
 
 
-def style_of(focus=None, **style):
-    return Style(focus=focus and ORIGIN + focus, **style)
+def style_of(focus=None, view="tree", **style):
+    return Style(view=view, focus=focus and ORIGIN + focus, **style)
 
 
 def source_of(crawl, **style):
@@ -86,19 +87,23 @@ def tally(source):
     """The pages and the broken URLs that a reader can count: boxes, and the numbers in them."""
     pages = broken = 0
     for name, words in boxes(source).items():
-        if name.startswith("n") and not (words[0].endswith("/") and "URL=" not in statement(source, name)):
+        if name.startswith("n"):
             pages += not words[0].startswith(("+", "✕"))
             broken += words[0].startswith("✕ /")
             for word in (word.replace(",", "") for word in words):
                 pages += sum(map(int, re.findall(r"^\+(\d+)", word)))
                 broken += sum(map(int, re.findall(r"^✕ \+?(\d+)", word)))
-        elif name.startswith("n"):  # a folder is no page, but may have some folded into it
-            pages += sum(int(word[1:].replace(",", "")) for word in words if word.startswith("+"))
         else:
             number = int(words[0].split()[0]) if words[0].startswith("+") else 1
             is_red = "#c9261b" in statement(source, name)
             pages, broken = pages + number * (not is_red), broken + number * is_red
     return pages, broken
+
+
+def to_be_drawn(graph, audit):
+    """The content, with any other page that the audit calls unlinked; and the broken URLs."""
+    content = {graph.crawl.urls[page] for page in kinds_of(graph).content}
+    return len(content.union(audit.orphans, audit.not_reached, audit.unlinked)), len(audit.broken_links)
 
 
 def statement(source, name):
@@ -113,7 +118,7 @@ def test_the_fault_to_fix_first_is_in_the_tree():
     pages = {"/": [f"/{n}" for n in range(200)], **{f"/{n}": [] for n in range(200)}}
     pages |= {f"/{n}": [f"/a-gone-{n}"] for n in range(8)} | {"/99": [f"/zip/{n}.png" for n in range(9)]}
     graph = SiteGraph(crawl_of(pages))
-    source = draw.source(graph, Audit(graph), Style(max_nodes=12))
+    source = draw.source(graph, Audit(graph), style_of(max_nodes=12))
     assert "/zip/" in fix_first(source)
     assert any("/zip/0.png" in text for text in texts(source) if text != fix_first(source))
 
@@ -143,11 +148,13 @@ def sites(choose):
 def test_drawn_and_folded_add_up_whatever_the_url_numbers(pages):
     graph = SiteGraph(crawl_of(pages))
     audit = Audit(graph)
-    source = draw.source(graph, audit, Style())
-    assert tally(source) == (len(pages), len(audit.broken_links))
+    source = draw.source(graph, audit, style_of())
+    assert tally(source) == to_be_drawn(graph, audit)
+    content = set(kinds_of(graph).content)
+    links = sum(target in content for page in content for target in graph.successors(page))
+    deepest = max(graph.depths.get(page, 0) for page in content)
     figures = texts(source.rpartition("\nlabel=")[2])[1:5]
-    deepest = max(audit.depths.values())
-    assert figures == [f"{n:,}" for n in (len(pages), graph.link_count, deepest, len(audit.broken_links))]
+    assert figures == [f"{n:,}" for n in (len(content), links, deepest, len(audit.broken_links))]
     assert "+1 page" not in texts(source) or audit.broken_links
     assert source == source_of(crawl_of(pages, seed=1))
     assert whole_source(graph) == whole_source(SiteGraph(crawl_of(pages, seed=1)))
@@ -163,8 +170,8 @@ def test_a_version_number_is_no_file_ending():
     assert parents(source_of(crawl_of(pages)))["/3.12/a"] == "/3.12"
 
 
-def test_in_a_flat_site_a_page_goes_under_the_one_it_links_back_to():
-    pages = {"/": ["/a", "/b"], "/a": ["/x", "/y"], "/b": ["/x", "/y"], "/x": ["/b"], "/y": []}
+def test_in_a_flat_site_a_page_goes_under_the_one_with_fewest_links():
+    pages = {"/": ["/a", "/b"], "/a": ["/x", "/y"], "/b": ["/x"], "/x": [], "/y": []}
     assert parents(source_of(crawl_of(pages))) == {"/a": "Home", "/b": "Home", "/x": "/b", "/y": "/a"}
 
 
@@ -188,7 +195,7 @@ def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
 def test_fix_first_is_the_most_valuable_edit():
     pages = {"/": ["/old", "/x"], "/old": ["/x", "/y", "/z"]}
     graph, audit = audited(crawl_of(pages))
-    assert fix_first(draw.source(graph, audit, Style())) == str(audit.edits[0])
+    assert fix_first(draw.source(graph, audit, style_of())) == str(audit.edits[0])
 
 
 def test_a_very_deep_site_keeps_a_readable_width_and_shows_its_far_end():
@@ -200,28 +207,33 @@ def test_a_very_deep_site_keeps_a_readable_width_and_shows_its_far_end():
     assert float(ElementTree.fromstring(picture_of(crawl)).get("width").removesuffix("pt")) < 1200
 
 
-def test_an_index_of_everything_gives_way_to_the_folder_tree():
+def test_the_tree_shows_clicks_even_if_one_page_lists_everything():
     classes = [f"/module{m}/src/pkg{p}/C{c}" for m in range(3) for p in range(4) for c in range(20)]
-    pages = {"/": ["/all"], "/all": classes, **{path: [] for path in classes}}
-    source = source_of(crawl_of(pages))
-    assert "By folder" in texts(source)
-    assert "1 click: 1 page · 2 clicks: 240 pages" in texts(source)
-    assert parents(source)["module1/src/"] == "Home"
+    source = source_of(crawl_of({"/": ["/all"], "/all": classes, **{path: [] for path in classes}}))
+    assert set(parents(source).values()) == {"Home", "/all"}
     assert tally(source) == (242, 0)
-    assert source == source_of(crawl_of(pages, seed=1))
 
 
-def test_a_blog_that_lists_its_own_posts_keeps_the_click_tree():
-    posts = [f"/blog/{year}/{n}/" for year in range(2010, 2020) for n in range(20)]
-    pages = {"/": ["/blog/"], "/blog/": posts, **{path: [] for path in posts}}
-    assert "By folder" not in texts(source_of(crawl_of(pages)))
+def blog_with_clutter():
+    pages = {"/": ["/blog/", "/wp-login.php"], "/wp-login.php": [], "/blog/": ["/new/", "/blog/page/2/"]}
+    pages |= {"/blog/page/2/": ["/blog/page/3/", "/gone"], "/blog/page/3/": ["/old/"], "/old/": []}
+    return crawl_of(pages | {"/new/": ["/new/?replytocom=1"], "/new/?replytocom=1": ["canonical /new/"]})
+
+
+def test_a_list_stands_for_its_later_pages_and_each_page_keeps_its_depth():
+    source = source_of(blog_with_clutter())
+    assert parents(source) == {"/blog/": "Home", "/new/": "/blog/", "/old/": "/blog/", "✕ /gone": "/blog/"}
+    assert "Not drawn: 2 later pages, 1 copy and 1 utility page." in texts(source)
+    old = next(name for name, words in boxes(source).items() if words[0] == "/old/")
+    assert re.search(rf"-> {old} .*style=dashed minlen=3", source)
+    assert statement(source, old) in source.partition("cluster_column4")[2]
 
 
 def test_labels_drop_what_titles_share():
     titles = {"/": "Acme", "/a": "Tools | Acme", "/b": "Acme: Help"}
-    titles |= dict.fromkeys(["/c", "/c?page=2", "/c?page=3"], "Hats | Acme")
+    titles |= dict.fromkeys(["/c", "/c2", "/c3"], "Hats | Acme")
     source = source_of(crawl_of({path: list(titles) for path in titles}, titles))
-    assert list(parents(source)) == ["/c?page=3", "/c?page=2", "Hats", "Help", "Tools"]
+    assert list(parents(source)) == ["/c3", "/c2", "Hats", "Help", "Tools"]
 
 
 def test_each_page_outside_the_tree_is_shown_with_its_reason():

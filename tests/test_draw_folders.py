@@ -7,12 +7,11 @@ from math import dist
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from matplotlib import rc_context
 from matplotlib.image import imread
 from scipy.spatial.distance import pdist
-from test_draw import ORIGIN, audited, crawl_of, picture_of, sites
+from test_draw import ORIGIN, audited, blog_with_clutter, crawl_of, picture_of, sites
 from test_draw_graphviz import NASTY, SVG, XLINK
 
 from sitegraph.draw.common.palette import AMBER
@@ -58,26 +57,24 @@ def test_each_page_has_a_dot_of_its_own_in_its_section_and_under_no_caption(page
     assert pack(SiteGraph(crawl_of(pages, seed=1))).circles == packing.circles
 
 
-def test_sections_are_the_folders_where_the_site_first_parts():
-    pages = branching(["/en/docs/", "/en/blog/"], 20, "{head}{n}/")
-    assert circles(pages) == [(0, "blog", 21), (0, "docs", 21), (0, "Other pages", 1)]
+def test_circles_are_the_sections_and_the_branches_in_large_ones():
+    pages = branching(["/docs/a/", "/docs/b/", "/blog/"], 20, "{head}{n}/") | {"/docs/": ["/docs/a/", "/docs/b/"]}
+    pages["/"] = ["/docs/", "/blog/"]
+    titles = {"/docs/": "Manual", "/docs/a/": "Apples", "/docs/b/": "Beans", "/blog/": "News"}
+    inside = [(1, "Apples", 21), (1, "Beans", 21), (1, "", 1)]
+    assert circles(pages, titles) == [(0, "Manual", 43), *inside, (0, "News", 21), (0, "Home", 1)]
 
 
-@pytest.mark.parametrize("name", ["{head}-{n}.html", "{head}-{n}/"])
-def test_a_flat_site_is_grouped_by_branch(name):
-    pages = branching(["/a", "/b"], 20, name)
-    assert circles(pages, {"/a": "Apples"}) == [(0, "Apples", 21), (0, "/b", 21), (0, "Other pages", 1)]
-
-
-def test_a_large_flat_folder_is_split_by_branch():
-    pages = branching(["/hats", "/boots"], 100, "/products{head}-{n}") | branching(["/help/"], 30, "{head}{n}")
-    pages["/"] = ["/hats", "/boots", "/help/"]
-    assert circles(pages)[:4] == [(0, "products", 200), (1, "/boots", 100), (1, "/hats", 100), (0, "help", 31)]
+def test_the_explorer_has_every_page_and_the_picture_leaves_out_clutter():
+    crawl = blog_with_clutter()
+    named = {circle.label: circle.pages for circle in pack(SiteGraph(crawl)).circles}
+    assert named.items() >= {"Later pages": 2, "Copies": 1, "Utilities": 1}.items()
+    assert b"replytocom" not in picture_of(crawl, view="folders")
 
 
 def test_one_orphan_among_ten_thousand_stands_out_and_a_broken_url_is_no_page():
     pages = branching([f"/{n}/" for n in range(10)], 999, "{head}{n}") | {"/3/lost": [], "/3/7": ["/3/gone"]}
-    assert (0, "3", 1001) in circles(pages)
+    assert (0, "/3/", 1001) in circles(pages)
     image = imread(BytesIO(picture_of(crawl_of(pages), "png", view="folders")))
     the_map = image[: -len(image) // 7, :, :3]
     amber = np.array(list(bytes.fromhex(AMBER[1:]))) / 255
@@ -100,8 +97,8 @@ def test_any_text_stays_text_on_the_map_and_in_the_charts():
 
 def test_max_nodes_and_focus_narrow_the_map():
     crawl = crawl_of(branching([f"/{n}/" for n in range(6)], 5, "{head}{n}"))
-    assert {"0 (6)", "1 (6)", "Other pages (25)"} <= set(words(picture_of(crawl, view="folders", max_nodes=3)))
-    assert "/2/ (6)" in words(picture_of(crawl, view="folders", focus="/2/"))
+    assert {"/0/ (6)", "/1/ (6)", "Other pages (25)"} <= set(words(picture_of(crawl, view="folders", max_nodes=3)))
+    assert "All pages (6)" in words(picture_of(crawl, view="folders", focus="/2/"))
 
 
 def test_charts_count_and_can_share_a_page():
@@ -109,7 +106,7 @@ def test_charts_count_and_can_share_a_page():
     drawn = charts(*audited(crawl_of(pages)))
     assert words(drawn["depth"]) == ["start", "1", "1 click", "2", "2 clicks", "6", "orphan", "1"]
     assert words(drawn["status"]) == ["200 OK", "10", "404 Not Found", "1"]
-    assert words(drawn["sections"])[:6] == ["a", "4", "b", "4", "Other pages", "2"]
+    assert words(drawn["sections"])[:6] == ["/a/", "4", "/b/", "4", "Other pages", "2"]
     for svg in drawn.values():
         assert svg.startswith("<svg") and "fill: currentColor" in svg
         assert not re.search(" id=|<style|#ffffff", svg)

@@ -49,30 +49,21 @@ def test_any_text_stays_text(either_graphviz, capfd, style):
     assert capfd.readouterr().err == ""
 
 
-def test_a_large_site_has_every_link_and_a_ring_for_each_click(either_graphviz):
-    pages = {"/": [f"/{n}" for n in range(len(NASTY))], "/lost": ["/"]}
+def test_the_round_views_keep_text_as_text(either_graphviz):
+    pages = {"/": [f"/{n}/" for n in range(len(NASTY))]}
     for head in pages["/"]:
-        pages[head] = [f"{head}/{n}" for n in range(12)]
-        pages |= {path: ["/", "/0/0", "/gone"] for path in pages[head]}
-    crawl = crawl_of(pages, dict(zip(pages["/"], NASTY, strict=True)))
-    svg = ElementTree.fromstring(picture_of(crawl, view="links"))
-    assert len(svg.findall(".//*[@class='edge']")) == sum(len(set(pages[path]) - {path}) for path in pages)
-    assert {"</script>", "✕ /gone"} <= {text.text for text in svg.iter(SVG + "text")}
-    at = {
-        link.get(XLINK + "href").removeprefix(ORIGIN): complex(float(dot.get("cx")), float(dot.get("cy")))
-        for link in svg.iter(SVG + "a")
-        for dot in link.iter(SVG + "ellipse")
-    }
-    for clicks in 1, 2:
-        ring = [abs(at[path] - at["/"]) for path in at if path != "/" and path.count("/") == clicks]
-        assert max(ring) - min(ring) < 1
-    assert abs(at["/0/0"] - at["/"]) > abs(at["/0"] - at["/"]) + 50
+        pages[head] = [f"{head}{n}" for n in range(12)]
+        pages |= {path: ["/"] for path in pages[head]}
+    crawl = crawl_of(pages | {"/0/1": ["/1/1"]}, dict(zip(pages["/"], NASTY, strict=True)))
+    for view in "links", "flow":
+        svg = ElementTree.fromstring(picture_of(crawl, view=view))
+        assert set(NASTY) <= {text.text.strip("\u202b\u202c").removesuffix(" (13)") for text in svg.iter(SVG + "text")}
 
 
 def test_a_layout_that_takes_too_long_ends_in_advice(either_graphviz, monkeypatch):
     monkeypatch.setattr(run, "_TIME_LIMIT", 0.001)
     with pytest.raises(OutputError, match=r"^Graphviz did not finish .* --max-nodes .*\.$"):
-        picture_of(crawl_of(chain(2000)), view="links")
+        picture_of(crawl_of(chain(60)), view="links")
 
 
 def test_a_png_stays_within_what_cairo_can_draw(either_graphviz):

@@ -1,12 +1,11 @@
-"""Focus, detail and cross-links in the views that Graphviz draws."""
+"""Focus and detail in the views that Graphviz draws."""
 
 import re
-from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_draw import audited, boxes, chain, crawl_of, parents, picture_of, sites, source_of, tally, texts
+from test_draw import audited, boxes, chain, crawl_of, parents, picture_of, sites, source_of, tally, texts, to_be_drawn
 
 from sitegraph.draw import Style
 from sitegraph.draw.common import fonts
@@ -32,7 +31,7 @@ def arrows(source):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ({"view": "map"}, "Choose tree, folders or links."),
+        ({"view": "map"}, "Choose tree, flow, folders or links."),
         ({"color": "red"}, "Choose branch, depth, status or score."),
         ({"max_nodes": 2}, "whole number from 3"),
         ({"max_nodes": "9"}, "whole number from 3"),
@@ -63,8 +62,8 @@ def test_focus_opens_a_branch():
 @pytest.mark.parametrize("folder", ["/p/", "/p"])
 def test_focus_opens_a_folder_with_its_orphans(folder):
     source = source_of(crawl_of(SHOP), focus=folder)
-    assert parents(source) == {"/p/cap": "/p/", "/p/fez": "/p/", "✕ /p/old": "/p/cap"}
-    assert tally(source) == (3, 1)
+    assert parents(source) == {"/p/cap": "Home", "/p/fez": "Home", "✕ /p/old": "/p/cap"}
+    assert ["/p/lost"] in boxes(source).values()
 
 
 def test_focus_on_a_leaf_shows_its_links_in_and_out():
@@ -80,7 +79,7 @@ def test_focus_on_a_leaf_shows_its_links_in_and_out():
 def test_max_nodes_is_kept_and_nothing_goes_uncounted(pages, most, random):
     crawl = crawl_of(pages)
     source = source_of(crawl, max_nodes=most)
-    assert tally(source) == (len(pages), len(audited(crawl)[1].broken_links))
+    assert tally(source) == to_be_drawn(*audited(crawl))
     focus = random.choice(list(pages))
     for drawn in source, source_of(crawl, max_nodes=most, view="links"), source_of(crawl, max_nodes=most, focus=focus):
         assert len(re.findall(r"^n\d+ \[", drawn, re.M)) <= most
@@ -91,34 +90,6 @@ def test_enough_nodes_unfold_a_wide_and_a_deep_site():
     assert len(boxes(source_of(crawl_of(wide), max_nodes=101))) == 101
     assert len(boxes(source_of(crawl_of(wide), max_nodes=80))) == 80
     assert parents(source_of(crawl_of(chain(9)), max_nodes=200))["/9"] == "/8"
-
-
-def test_a_cross_link_is_one_that_content_makes_and_no_menu():
-    hats, menu = [f"/hat{n}" for n in range(100)], ["/", "/hats", "/help", "/terms"]
-    pages = {"/": menu, "/hats": menu + hats, "/help": [*menu, "/sizes"], "/terms": menu, "/sizes": menu}
-    pages |= {hat: menu + ["/sizes"] * (number >= 70) for number, hat in enumerate(hats)}
-    guides = [f"/guides/{n}" for n in range(20)]
-    pages |= {"/": [*menu, "/guides/", "/pay"], "/pay": menu, "/guides/": [*menu, *guides, "/pay"]}
-    pages |= {guide: [*menu, "/pay"] for guide in guides}  # the menu of one section
-    source = source_of(crawl_of(pages), max_nodes=12)
-    assert arrows(source) == {("/hats", "/help")}
-    assert "/hats → /help: links on about 30 pages" in source
-
-
-@given(sites())
-@settings(max_examples=25)
-def test_no_cross_link_crosses_a_box(pages):
-    source = source_of(crawl_of(pages))
-    places = re.findall(r'^n\d+ \[pos="([-\d.]+),([-\d.]+)" width=([\d.]+)', source, re.M)
-    for path in re.findall(r'dir=forward pos="e,\S+ ([^"]+)', source):
-        points = [complex(*map(float, point.split(","))) for point in path.split()]
-        for start in range(0, len(points) - 1, 3):
-            for step in range(21):
-                between = points[start : start + 4]
-                while len(between) > 1:
-                    between = [a + (b - a) * step / 20 for a, b in pairwise(between)]
-                for x, y, width in (map(float, place) for place in places):
-                    assert abs(between[0].real - x) > width * 36 - 1 or abs(between[0].imag - y) > 10
 
 
 def test_a_title_that_no_font_can_show_gives_way_to_the_path():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sitegraph.errors import OptionError
 
-VIEWS = ("tree", "folders", "links")
+VIEWS = ("tree", "flow", "folders", "links")
 COLORS = ("branch", "depth", "status", "score")
 _FEWEST_NODES = 3  # the root, one child, and a count of the rest
 

@@ -7,6 +7,7 @@ from sitegraph.draw.common.colouring import COLOURINGS
 from sitegraph.draw.common.fonts import has_glyph
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.subject import lone_page, subject_of
+from sitegraph.draw.flow.view import flow_drawing
 from sitegraph.draw.graphviz.run import Drawing, render
 from sitegraph.draw.links import links_drawing
 from sitegraph.draw.style import Style
@@ -45,6 +46,8 @@ def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Draw
     colouring = COLOURINGS[style.color or "branch"](subject)
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))
+    if style.view == "flow":
+        return flow_drawing(subject, colouring, style.max_nodes)
     if style.view == "links":
         return links_drawing(subject, colouring, style.max_nodes)
     return Drawing(tree_source(subject, colouring, style.max_nodes))

@@ -1,5 +1,7 @@
 """A site's size in one phrase: its content, and what else was read."""
 
+from collections import Counter
+
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.kinds import Kind
@@ -24,9 +26,10 @@ def headline(graph: SiteGraph, is_complete: bool) -> str:
     return f"{phrase}; also {others}" if others else phrase
 
 
-def other_pages(graph: SiteGraph) -> str:
+def other_pages(graph: SiteGraph, among: list[int] | None = None) -> str:
     """As in "90 archives and 1 copy". Empty if every page is content."""
-    counts = kinds_of(graph).counts()
+    kinds = kinds_of(graph)
+    counts = Counter(map(kinds.of, kinds.others if among is None else among))
     parts = [f"{n:,} {one if n == 1 else many}" for kind, (one, many) in _NOUNS.items() if (n := counts[kind])]
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from sitegraph.draw.common.groups import Groups
 from sitegraph.draw.common.palette import AMBER, BRANCHES, GREY, INK, MUTED, PINE, PINK, RAMP, RED, SKY
 from sitegraph.draw.common.subject import Subject
-from sitegraph.draw.common.text_width import cut_start, cut_title
+from sitegraph.draw.common.text_width import cut_title
 from sitegraph.words import count
 
 _LABEL_WIDTH = 170
@@ -32,24 +33,20 @@ class Colouring(NamedTuple):
         counts = Counter(map(self.key_of.__getitem__, pages))
         return [(key, counts[key]) for key in self.keys if counts[key]]
 
+    def usual(self, pages: Iterable[int]) -> Key:
+        """The key that most of these pages have."""
+        return Counter(map(self.key_of.__getitem__, pages)).most_common(1)[0][0]
+
 
 def by_branch(subject: Subject) -> Colouring:
-    graph, tree, names = subject.graph, subject.hierarchy, subject.names
-    heads = tree.sections(filter(tree.holds, subject.pages))
-    sizes = Counter(filter(lambda head: head is not None, map(heads.get, subject.pages)))
-    urls = {head: tree.folders.get(head) or graph.crawl.urls[head] for head in set(heads.values())}
-    # A lone page is no section.
-    largest = sorted((head for head in urls if sizes[head] > 1), key=lambda head: (-sizes[head], urls[head]))
-    titles = names.labels(head for head in largest[: len(BRANCHES)] if head not in tree.folders)
-    keys = {
-        head: Key(
-            cut_title(titles.get(head, ""), _LABEL_WIDTH) or cut_start(names.path(urls[head]), _LABEL_WIDTH), colour
-        )
-        for head, colour in zip(largest, BRANCHES, strict=False)
-    }
+    groups = Groups(subject.graph, subject.pages, subject.names)
+    largest = [group for group in groups.opened_sections(len(BRANCHES) + 1) if group.branch]
+    keys = [Key(cut_title(group.label, _LABEL_WIDTH), colour) for group, colour in zip(largest, BRANCHES, strict=False)]
     other = Key("other", GREY) if keys else Key("pages", BRANCHES[0])
-    key_of = dict.fromkeys(subject.pages, other) | {node: keys.get(head, other) for node, head in heads.items()}
-    return _with_orphans(subject, Colouring("Branch", [*keys.values(), other], key_of, by_branch=True))
+    key_of = dict.fromkeys(subject.pages, other)
+    for group, key in zip(largest, keys, strict=True):
+        key_of.update(dict.fromkeys(group.pages, key))
+    return _with_orphans(subject, Colouring("Section", [*keys, other], key_of, by_branch=True))
 
 
 def by_depth(subject: Subject) -> Colouring:

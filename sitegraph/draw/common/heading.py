@@ -1,11 +1,14 @@
 """What stands above every picture: whose it is, its figures, and what to know or do first."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitegraph.draw.common.palette import DARK_AMBER, INK, RED
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_end, cut_start
 from sitegraph.graph import paths
+from sitegraph.graph.headline import other_pages
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.model.skips import Skip
 from sitegraph.words import count
 
@@ -29,12 +32,14 @@ def heading_of(subject: Subject) -> Heading:
     graph, names = subject.graph, subject.names
     if not subject.focus:
         return Heading(names.site, names.title(graph.start), _figures(subject), _fix_first(subject) + limits(subject))
-    root, part = subject.hierarchy.root, "branch" if subject.folder is None else "folder"
-    share = f"{len(subject.pages):,} of the {count(len(graph.pages), 'page')} of {names.site}"
+    root, part = subject.root, "branch" if subject.folder is None else "folder"
+    share = f"{_content(subject):,} of the {count(len(kinds_of(graph).content), 'page')} of {names.site}"
     notices = [Phrase("Focus", f"This {part} holds {share}."), *_fix_first(subject), *limits(subject)]
-    if subject.folder is None:
+    if subject.folder is None and root != graph.start:
         notices.insert(1, click_path(subject, root))
-    return Heading(names.path(subject.focus), names.title(root), _figures(subject), notices)
+    return Heading(
+        names.path(subject.focus), "" if root == graph.start else names.title(root), _figures(subject), notices
+    )
 
 
 def figure(number: int, noun: str, colour: str = INK, after: str = "") -> Phrase:
@@ -77,20 +82,31 @@ def orphan_caveats(subject: Subject) -> list[str]:
     return [f"Orphans may have been missed: {audit.orphan_doubt}."] if is_untold else []
 
 
+def not_drawn(subject: Subject, also: Iterable[int] = ()) -> list[str]:
+    others = other_pages(subject.graph, [*subject.left_out(), *also])
+    return [f"Not drawn: {others}."] if others else []
+
+
 def link_count(subject: Subject) -> int:
     """Distinct links from one of its pages to another."""
-    if not subject.focus:
+    if len(subject.pages) == len(subject.graph.pages):
         return subject.graph.link_count
     pages = set(subject.pages)
-    return sum(len(pages.intersection(subject.graph.successors(page))) for page in pages)
+    return sum(len(pages & subject.graph.successor_set(page)) for page in pages)
+
+
+def _content(subject: Subject) -> int:
+    others = kinds_of(subject.graph).others
+    return sum(page not in others for page in subject.pages) or len(subject.pages)
 
 
 def _figures(subject: Subject) -> list[Phrase]:
-    audit = subject.audit
+    audit, content = subject.audit, _content(subject)
     deepest = max((subject.graph.depths.get(page, 0) for page in subject.pages), default=0)
     is_cut = bool(audit.coverage.unread)
     figures = [
-        figure(len(subject.pages), "page"),
+        figure(content, "page"),
+        *([figure(len(subject.pages) - content, "archive")] if content < len(subject.pages) else []),
         figure(link_count(subject), "link"),
         Phrase(f"{deepest:,}+", "clicks deep") if is_cut else figure(deepest, "click", after=" deep"),
     ]
@@ -101,7 +117,7 @@ def _figures(subject: Subject) -> list[Phrase]:
         figures.append(figure(len(loops), "redirect loop", RED))
     if not_reached := subject.among(list(audit.not_reached)):
         figures.append(figure(len(not_reached), "page", DARK_AMBER, " not reached"))
-    elif (audit.orphans or audit.has_no_orphans) and subject.folder is not None:
+    elif audit.orphans or audit.has_no_orphans:
         figures.append(figure(len(subject.among(list(audit.orphans))), "orphan", DARK_AMBER))
     return figures
 

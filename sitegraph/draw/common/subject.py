@@ -7,10 +7,11 @@ from sitegraph.audit.finding import Finding
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.style import Style
 from sitegraph.errors import OptionError
-from sitegraph.graph.click_tree import outline
-from sitegraph.graph.click_tree.by_folders import folder_hierarchy
-from sitegraph.graph.click_tree.tree import Hierarchy
+from sitegraph.graph.click_tree import behind
+from sitegraph.graph.hierarchy import hierarchy_of
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.kinds import Kind
 from sitegraph.urls import stem_of
 
 
@@ -18,8 +19,8 @@ class Subject(NamedTuple):
     graph: SiteGraph
     audit: Audit
     names: Names
-    hierarchy: Hierarchy
-    pages: list[int]  # in URL order, those with no click path too
+    root: int  # the page in focus, or else the start page
+    pages: list[int]  # content and archives, in URL order; those with no click path too
     focus: str = ""  # the URL at the top, unless it is the whole site
     folder: str | None = ""  # what its URLs start with; None for a branch
     names_a_fix: bool = True
@@ -30,12 +31,21 @@ class Subject(NamedTuple):
         findings = sorted(self.audit.of(check).values(), key=lambda finding: leads.get(id(finding), len(leads)))
         if not self.focus:
             return findings
-        urls = set(map(self.graph.crawl.urls.__getitem__, self.pages))
+        urls = set(map(self.graph.crawl.urls.__getitem__, self.pages + self.left_out()))
         return [finding for finding in findings if not urls.isdisjoint(finding.sources)]
 
     def among(self, urls: list[str]) -> list[str]:
         """Those of these URLs, which have no click path, that belong to it."""
-        return [] if self.folder is None else [url for url in urls if url.startswith(self.folder)]
+        if self.folder is not None:
+            return [url for url in urls if url.startswith(self.folder)]
+        own = set(map(self.graph.crawl.urls.__getitem__, self.pages))
+        return list(filter(own.__contains__, urls))
+
+    def left_out(self) -> list[int]:
+        """The later pages, copies and utility pages that go with its pages."""
+        kinds, own = kinds_of(self.graph), set(self.pages)
+        others = [page for page in kinds.others if page not in own]
+        return [page for page in others if kinds.original(page) in own] if self.focus else others
 
 
 def lone_page(graph: SiteGraph, style: Style) -> int | None:
@@ -44,24 +54,39 @@ def lone_page(graph: SiteGraph, style: Style) -> int | None:
         return None
     if style.view == "links" and graph.is_page(node):
         return node
-    return None if node in outline(graph).parent or set(pages_in(graph, style.focus)) - {node} else node
+    return node if node != graph.start and _under(graph, style.focus)[0] in ([], [node]) else None
 
 
 def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) -> Subject:
-    site = Subject(graph, audit, names, outline(graph), graph.pages)
     if not focus or (node := node_at(graph, focus)) == graph.start or focus == graph.crawl.scope.prefix:
-        return site
-    in_folder = pages_in(graph, focus)
-    if node is not None and node in site.hierarchy.parent and not site.hierarchy.folders:
-        branch = site.hierarchy.branch(node)
-        # A listing is rarely the nearest way to all that its folder holds. If it is far from that, the folder is meant.
-        if 2 * len(branch.nodes) >= len(in_folder):
-            return Subject(graph, audit, names, branch, list(filter(branch.holds, graph.pages)), focus, None)
-    if not in_folder:
+        return Subject(graph, audit, names, graph.start, _worth_drawing(graph, graph.pages))
+    pages, folder = _under(graph, focus)
+    if not pages:
         raise OptionError(f"The crawl has no page at or under {names.path(focus)}. Give --focus a page or a folder.")
-    folder = as_folder(focus)
-    hierarchy = folder_hierarchy(graph, list(filter(graph.depths.__contains__, in_folder)), folder)
-    return Subject(graph, audit, names, hierarchy, in_folder, folder, folder)
+    root = node if node is not None and node in pages and node in graph.depths else graph.start
+    return Subject(graph, audit, names, root, pages, folder or focus, folder)
+
+
+def _under(graph: SiteGraph, focus: str) -> tuple[list[int], str | None]:
+    """The pages of a branch of the hierarchy, or else of a folder, which is named, or else behind a page by clicks."""
+    node, in_folder = node_at(graph, focus), _worth_drawing(graph, pages_in(graph, focus))
+    if node is None or not graph.is_page(node):
+        return in_folder, as_folder(focus)
+    branch, others = hierarchy_of(graph).branch(node), kinds_of(graph).others
+    # If much of its folder lies elsewhere in the hierarchy, the folder is meant.
+    if branch and branch.children and 2 * branch.content >= sum(page not in others for page in in_folder):
+        under = {each.page for each in branch.walk()}
+    elif any(page != node and kinds_of(graph).original(page) != node for page in in_folder):
+        return in_folder, as_folder(focus)
+    else:
+        under = {node, *_worth_drawing(graph, list(behind(graph, node)))}
+    return list(filter(under.__contains__, graph.pages)), None
+
+
+def _worth_drawing(graph: SiteGraph, pages: list[int]) -> list[int]:
+    """Content and archives, unless there are none."""
+    others = kinds_of(graph).others
+    return [page for page in pages if page not in others or others[page].kind is Kind.ARCHIVE] or pages
 
 
 def node_at(graph: SiteGraph, url: str) -> int | None:

@@ -95,7 +95,7 @@ def filled_lines(items: Iterable[_Item], width_of_item: Callable[[_Item], float]
     return lines
 
 
-def wrapped(text: str, width: float, size: float = 11) -> list[str]:
+def wrapped(text: str, width: float, size: float = 11, bold: bool = False) -> list[str]:
     """Lines of text. A word that is longer than one loses its start, since it is likely a path."""
-    words = (cut_start(word, width, size) for word in text.split(" "))
-    return [" ".join(line) for line in filled_lines(words, lambda word: width_of(word + " ", size), width)]
+    words = (cut_start(word, width, size, bold) for word in text.split(" "))
+    return [" ".join(line) for line in filled_lines(words, lambda word: width_of(word + " ", size, bold), width)]

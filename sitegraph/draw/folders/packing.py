@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitegraph.draw.common.groups import Group, Groups
 from sitegraph.draw.common.names import Names, counted
 from sitegraph.draw.common.text_width import cut_title, width_of
 from sitegraph.draw.folders.circles import Bubble, Points, arrange, enclose, sunflower, sunflower_radius
-from sitegraph.draw.folders.groups import Group, sections
+from sitegraph.draw.folders.groups import Nest, nests
 from sitegraph.graph.site_graph import SiteGraph
 
 DOT_RADIUS = 0.42
 LINE_HEIGHT = 1.35  # of a label, in font sizes
-_LONGEST_LABEL = 14  # likewise
+_LONGEST_LABEL = 20  # likewise
 _ASPECT = 1.35
 
 
@@ -28,7 +29,7 @@ class Circle(NamedTuple):
     radius: float
     level: int  # 0 for a section, 1 inside one
     label: str  # whole; empty for the pages that are left over in a section
-    url: str  # of its folder, or of the page at the head of its branch; empty for leftovers
+    url: str  # of the page at its head, if it has one
     pages: int
     caption: str  # the label, cut to fit and with the count of a section's pages; empty if it has no room
     font_size: float  # a section's caption is bold
@@ -36,7 +37,7 @@ class Circle(NamedTuple):
 
 class Packing(NamedTuple):
     positions: dict[int, tuple[float, float]]  # by URL number
-    circles: list[Circle]  # each section, largest first, followed by the groups inside it
+    circles: list[Circle]  # each section, followed by the groups inside it
     width: float
     height: float
 
@@ -52,15 +53,15 @@ class _Cluster(NamedTuple):
 
 def pack(graph: SiteGraph) -> Packing:
     """The layout of all the site's pages."""
-    return pack_groups(graph, sections(graph, graph.pages, Names(graph)))
+    return pack_groups(graph, nests(Groups(graph, graph.pages, Names(graph))))
 
 
-def pack_groups(graph: SiteGraph, groups: list[Group]) -> Packing:
+def pack_groups(graph: SiteGraph, groups: list[Nest]) -> Packing:
     if not groups:
         return Packing({}, [], 1, 1)
-    total = sum(len(group.pages) for group in groups)
+    total = sum(len(nest.group.pages) for nest in groups)
     em = max(0.55, 0.025 * sqrt(total))  # the map grows with the root of its pages, and is shown at one size
-    clusters = [_cluster(graph, group, 0, em, total) for group in groups]
+    clusters = [_cluster(graph, nest, 0, em, total) for nest in groups]
     bubbles = [cluster.bubble for cluster in clusters]
     centres = arrange(bubbles, 0.7 * em, _ASPECT)
     reach = np.array([(max(radius, width / 2), radius + height, radius) for radius, width, height in bubbles])
@@ -70,22 +71,23 @@ def pack_groups(graph: SiteGraph, groups: list[Group]) -> Packing:
     return Packing(dict(zip(pages, map(tuple, dots.tolist()), strict=True)), circles, width, height)
 
 
-def _cluster(graph: SiteGraph, group: Group, level: int, em: float, total: int) -> _Cluster:
-    if group.parts:
-        parts = [_cluster(graph, part, level + 1, em, total) for part in group.parts]
+def _cluster(graph: SiteGraph, nest: Nest, level: int, em: float, total: int) -> _Cluster:
+    group, urls, depths = nest.group, graph.crawl.urls, graph.depths
+    if nest.parts:
+        parts = [_cluster(graph, Nest(part, []), level + 1, em, total) for part in nest.parts]
         bubbles = [part.bubble for part in parts]
         centres = arrange(bubbles, 0.2 * em)
         middle, radius = enclose(bubbles, centres)
         radius += 0.35 * em
         inner, pages, dots = _moved(parts, centres - middle)
     else:
-        urls, depths = graph.crawl.urls, graph.depths
         inner, pages = [], sorted(group.pages, key=lambda page: (depths.get(page, inf), urls[page]))
         dots, radius = sunflower(len(pages)), sunflower_radius(len(pages))
     size = em if level else em * (1.05 + 1.1 * sqrt(len(pages) / total))
     caption = _inner_caption(group, size, radius) if level else _section_caption(group, size, radius)
     bubble = Bubble(radius, width_of(caption, size, bold=not level), LINE_HEIGHT * size * bool(caption))
-    circle = Circle(0, 0, radius, level, group.label, group.url, len(pages), caption, size)
+    url = "" if group.head is None else urls[group.head]
+    circle = Circle(0, 0, radius, level, group.label, url, len(pages), caption, size)
     return _Cluster(bubble, [circle, *inner], pages, dots)
 
 

@@ -9,11 +9,12 @@ from matplotlib.patches import Circle as Disc
 from matplotlib.transforms import IdentityTransform
 
 from sitegraph.draw.common.colouring import Colouring, pages_with_broken_links
-from sitegraph.draw.common.heading import Phrase, heading_of, orphan_caveats
+from sitegraph.draw.common.groups import Groups
+from sitegraph.draw.common.heading import Phrase, heading_of, not_drawn, orphan_caveats
 from sitegraph.draw.common.palette import AMBER, DARK_AMBER, GREY, INK, MUTED, RED, WHITE, tint
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_start
-from sitegraph.draw.folders.groups import MOST_GROUPS, sections
+from sitegraph.draw.folders.groups import MOST_CIRCLES, nests
 from sitegraph.draw.folders.packing import DOT_RADIUS, LINE_HEIGHT, Packing, pack_groups
 from sitegraph.draw.matplotlib.canvas import Canvas, canvas
 from sitegraph.draw.matplotlib.captions import MARGIN, add_heading, add_keys, add_notices
@@ -29,7 +30,7 @@ _NAMED = 3
 
 
 def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, format: str) -> bytes:
-    groups = sections(subject.graph, subject.pages, subject.names, max_nodes or MOST_GROUPS)
+    groups = nests(Groups(subject.graph, subject.pages, subject.names), max_nodes or MOST_CIRCLES)
     packing = pack_groups(subject.graph, groups)
     scale = min(_LARGEST_SCALE, _WIDEST / packing.width, _TALLEST / packing.height)
     with canvas(max(_NARROWEST, packing.width * scale) + 2 * MARGIN, format) as sheet:
@@ -47,9 +48,10 @@ def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, fo
 def _explanation(subject: Subject, packing: Packing) -> list[str]:
     has_leftovers = any(not circle.label for circle in packing.circles)
     return [
-        "One dot a page, the shallowest in the middle. A circle is a folder, or a branch of the click tree.",
-        *["An unnamed circle inside another holds the rest of its pages."] * has_leftovers,
+        "One dot a page, the shallowest in the middle. A circle is a section, or a branch inside one.",
+        *(["An unnamed circle inside another holds the rest of its pages."] if has_leftovers else []),
         "✕ = a page with a broken link, menus aside · ◆ = an orphan, or a page that was not reached.",
+        *not_drawn(subject),
         *orphan_caveats(subject),
     ]
 
@@ -65,8 +67,6 @@ class _Plot:
             x, y = self._corner + np.array([circle.x, circle.y]) * scale
             radius, size = circle.radius * scale, circle.font_size * scale
             fill, rim = (WHITE, tint(GREY, 0.4)) if circle.level else (tint(GREY, 0.14), tint(GREY, 0.7))
-            is_live = subject.graph.crawl.urls.ids.get(circle.url) in self._packing.positions
-            link = subject.names.link(circle.url) if is_live else ""
             tooltip = circle.label or "The rest", count(circle.pages, "page")
             disc = Disc((x, y), radius, fc=fill, ec=rim, lw=0.6, transform=sheet.points, zorder=0)
             disc.set_url(sheet.reference("", *tooltip))
@@ -74,7 +74,7 @@ class _Plot:
             if circle.caption:
                 colour, weight = (MUTED, "normal") if circle.level else (INK, "bold")
                 middle = y - radius - LINE_HEIGHT * size / 2
-                url = sheet.reference(link, *tooltip)
+                url = sheet.reference(subject.names.link(circle.url), *tooltip)
                 sheet.text(x, middle, circle.caption, size, colour, ha="center", weight=weight, url=url)
 
     def add_marks(self, pages: list[int], marker: str, diameter: float, **look: Any) -> None:

@@ -8,11 +8,11 @@ from lxml import etree
 
 from sitegraph.audit import Audit
 from sitegraph.draw.common.colouring import Colouring, Key, by_depth
+from sitegraph.draw.common.groups import Groups
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.palette import GREEN, GREY, INK, PINK, RED, SKY
 from sitegraph.draw.common.subject import Subject, subject_of
 from sitegraph.draw.common.text_width import cut_title, filled_lines, width_of
-from sitegraph.draw.folders.groups import sections
 from sitegraph.draw.matplotlib.canvas import Canvas, canvas
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import Record, State
@@ -39,23 +39,23 @@ def charts(graph: SiteGraph, audit: Audit) -> dict[str, str]:
     site = subject_of(graph, audit, Names(graph), None)
     depths = by_depth(site)
     return {
-        "depth": _chart("Pages by clicks from the start", _depth_bars(graph, depths), []),
+        "depth": _chart("Pages by clicks from the start", _depth_bars(site, depths), []),
         "status": _chart("URLs by answer", _status_bars(graph), []),
-        "sections": _chart("Pages by section", _section_bars(site, depths), [k for k, _ in depths.tally(graph.pages)]),
+        "sections": _chart("Pages by section", _section_bars(site, depths), [k for k, _ in depths.tally(site.pages)]),
     }
 
 
-def _depth_bars(graph: SiteGraph, depths: Colouring) -> list[_Bar]:
-    last = _MOST_ROWS - 1
+def _depth_bars(site: Subject, depths: Colouring) -> list[_Bar]:
+    graph, last = site.graph, _MOST_ROWS - 1
     levels: dict[int, list[int]] = {}
-    for page in filter(graph.depths.__contains__, graph.pages):
+    for page in filter(graph.depths.__contains__, site.pages):
         levels.setdefault(min(graph.depths[page], last), []).append(page)
     bars = []
     for clicks, pages in sorted(levels.items()):
         deepest = max(map(graph.depths.__getitem__, pages))
         label = f"{clicks}–{deepest:,} clicks" if deepest > clicks else count(clicks, "click")
         bars.append(_Bar(label if clicks else "start", _parts(depths, pages)))
-    outside = depths.tally(page for page in graph.pages if page not in graph.depths)
+    outside = depths.tally(page for page in site.pages if page not in graph.depths)
     return bars + [_Bar(key.label, [(key.colour, pages)]) for key, pages in outside]
 
 
@@ -86,7 +86,7 @@ def _answer(record: Record) -> str:
 
 
 def _section_bars(site: Subject, depths: Colouring) -> list[_Bar]:
-    groups = sections(site.graph, site.pages, site.names, _MOST_ROWS)
+    groups = Groups(site.graph, site.pages, site.names).sections(_MOST_ROWS)
     return [_Bar(group.label, _parts(depths, group.pages)) for group in groups]
 
 

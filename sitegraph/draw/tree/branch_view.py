@@ -1,15 +1,13 @@
-"""The default picture: the tree of a site or of a part of it, folded to fit a page."""
+"""The tree view: the shortest paths through a site or a part of it, folded to fit a page."""
 
 from sitegraph.draw.common.colouring import Colouring
-from sitegraph.draw.common.heading import Phrase, heading_of, link_count, orphan_caveats
+from sitegraph.draw.common.heading import heading_of, link_count, not_drawn, orphan_caveats
 from sitegraph.draw.common.palette import GREY, RED, tint
 from sitegraph.draw.common.subject import Subject
-from sitegraph.draw.common.text_width import cut_start
 from sitegraph.draw.graphviz import captions
 from sitegraph.draw.tree.bands import bands
 from sitegraph.draw.tree.branches import indirect_boxes, tree_cards
-from sitegraph.draw.tree.columns import column_heads, depth_heads
-from sitegraph.draw.tree.cross_links import CrossLink, cross_links
+from sitegraph.draw.tree.columns import column_heads
 from sitegraph.draw.tree.fold import Box, fold
 from sitegraph.draw.tree.layout import place_rows
 from sitegraph.draw.tree.paint import painted
@@ -33,7 +31,6 @@ def tree_source(subject: Subject, colouring: Colouring, max_nodes: int | None) -
             if box.pages:
                 cards[box] = painted(cards[box], colouring, box.node, folded[box], colours[box])
 
-    crossing = cross_links(tree, root, folded)
     sheet = Sheet(cards, place_rows(root), column_heads(tree, max(box.level for box in cards)))
     links_drawn = 0
     for parent in root.walk():
@@ -41,53 +38,35 @@ def tree_source(subject: Subject, colouring: Colouring, max_nodes: int | None) -
             colour = tint(colours[box], 0.7) if box.pages else RED
             sheet.add_edge(parent, box, colour, box.pages / max(1, root.pages), box in indirect)
             links_drawn += bool(box.pages) and box.node is not None and box not in indirect
-    sheet.add_cross_links(crossing)
     for band in bands(tree, sheet.band_width):
         sheet.add_band(band)
 
-    heading = heading_of(subject)
-    heading.notices.extend(_folder_notices(subject))
-    sentences = _explanation(tree, link_count(subject) - links_drawn, crossing, bool(indirect))
+    sentences = _explanation(tree, link_count(subject) - links_drawn, bool(indirect))
     if not colouring.by_branch and any(folded.values()):
         sentences.insert(1, "A square is the colour of a box's own page; a bar shows the pages folded into it.")
     legend = captions.key_lines(colouring.name, colouring.tally(subject.pages), sheet.width)
-    return sheet.source(heading, legend + captions.small_print(sentences, sheet.width))
+    return sheet.source(heading_of(subject), legend + captions.small_print(sentences, sheet.width))
 
 
 def _folded_pages(tree: Tree, root: Box) -> dict[Box, list[int]]:
     """The pages that each box counts but does not show."""
     box_of = {box.node: box for box in root.walk()}
     folded: dict[Box, list[int]] = {box: [] for box in root.walk()}
-    pages = set(tree.subject.pages)
-    for node in tree.subject.hierarchy.nodes:
-        if node not in box_of:
-            above = box_of[tree.parent[node]]
+    for node, parent in tree.parent.items():
+        if node not in box_of and node not in tree.findings:
+            above = box_of[parent]
             box_of[node] = holder = above.children[-1] if above.children else above
-            folded[holder] += [node] * (node in pages)
+            folded[holder].append(node)
     return folded
 
 
-def _folder_notices(subject: Subject) -> list[Phrase]:
-    hierarchy, notices = subject.hierarchy, []
-    if hierarchy.index is not None:
-        path = cut_start(subject.names.path(subject.graph.crawl.urls[hierarchy.index]), 300)
-        notices.append(Phrase("By folder", f"{path} links to much of the site, so clicks would hide its sections."))
-    if hierarchy.folders and (heads := depth_heads(subject, 0, last_level(None))):
-        notices.append(Phrase("Depth", " · ".join(f"{head.title}: {head.detail}" for head in heads)))
-    return notices
-
-
-def _explanation(tree: Tree, links_not_drawn: int, crossing: list[CrossLink], has_indirect: bool) -> list[str]:
+def _explanation(tree: Tree, links_not_drawn: int, has_indirect: bool) -> list[str]:
     shows = "Lines are one shortest path to each page"
     if links_not_drawn:
         shows += f", beside {count(links_not_drawn, 'other link')}"
     sentences = [
-        "Lines join pages to their folders, and are not links." if tree.folders else f"{shows}.",
+        f"{shows}.",
         "Line width = pages behind it · +N = pages folded away · ✕ = broken"
-        + (" · dashed line = no direct link." if has_indirect else "."),
+        + (" · dashed line = by way of pages that are not drawn." if has_indirect else "."),
     ]
-    if crossing:
-        sentences.append(
-            "Dotted arrows are the strongest links between branches, menus aside. They count folded pages too."
-        )
-    return sentences + orphan_caveats(tree.subject)
+    return sentences + not_drawn(tree.subject) + orphan_caveats(tree.subject)

@@ -15,14 +15,14 @@ _MANY = 10  # fewer pages are counted at a glance
 
 
 def indirect_boxes(tree: Tree, root: Box) -> set[Box]:
-    """Those whose line stands for a link that their parent lacks: they lie deeper, or behind a frame."""
+    """Those whose line stands for a link that their parent lacks: they lie behind a frame, or pages not drawn."""
     indirect: set[Box] = set()
     for parent in root.walk():
         if parent.children and parent.node is not None:
             linked = tree.graph.linked(parent.node, Role.PAGE | Role.ASSET)
             direct = {None, *linked, *map(tree.graph.landing, linked)}
             indirect.update(box for box in parent.children if box.node not in direct)
-    return {box for box in indirect if box.node in tree.findings or not tree.folders}
+    return indirect
 
 
 def tree_cards(tree: Tree, root: Box) -> dict[Box, Card]:
@@ -57,37 +57,32 @@ def _root_card(tree: Tree, titles: dict[int, str]) -> Card:
         is_path=not is_home and tree.root not in titles,
         centred=True,
         bold=True,
-        link=names.link(graph.crawl.urls[tree.root]) if is_page else "",
+        link=names.link(url) if is_page else "",
         tooltip=(names.title(tree.root), path),
     )
 
 
 def _page_card(tree: Tree, box: Box, node: int, title: str) -> Card:
     graph, names, url = tree.graph, tree.subject.names, tree.url(node)
-    path, clicks = names.path(url), graph.depths.get(node)
+    path, clicks = names.path(url), graph.depths[node]
     is_section = box.level == 1 and box.pages > 1
-    if node in tree.folders:
-        title, above = "", names.path(tree.url(tree.parent[node]))
-        name = path.removeprefix(above)
-    else:
-        name = path
     notes = [f"+{box.folded_pages:,}"] if box.folded_pages else []
     if box.children and (is_section or box.pages >= _MANY):
         notes.append(count(box.pages, "page"))
-    if not tree.folders and clicks is not None and clicks != graph.depths[tree.root] + box.level:
+    if clicks != tree.first_depth + box.level:
         notes.append(count(clicks, "click"))
     return Card(
-        title or name,
+        title or path,
         is_path=not title,
         note=" · ".join(notes),
         alarm=f"✕ {box.folded_broken:,}" if box.folded_broken else "",
         bold=is_section,
         longest=WIDE_LABEL if is_section else LABEL_WIDTH,
-        link="" if clicks is None else names.link(graph.crawl.urls[node]),
+        link=names.link(url),
         tooltip=(
             names.title(node),
             path,
-            "" if clicks is None else f"{count(clicks, 'click')} from the start",
+            f"{count(clicks, 'click')} from the start",
             f"{count(box.pages, 'page')} in this branch" if box.pages > 1 else "",
         ),
     )

@@ -35,17 +35,15 @@ class Head(NamedTuple):
 
 def column_heads(tree: Tree, last_drawn: int) -> list[Head | None]:
     """One for each level. The root has none."""
-    if tree.folders:
-        return [None, *(Head(f"Level {level}") for level in range(1, last_drawn + 1))]
-    first = tree.graph.depths[tree.root]
-    heads = depth_heads(tree.subject, first, tree.last_level)
+    first = tree.first_depth
+    heads = _depth_heads(tree.subject, first, tree.last_level)
     unread = tree.subject.audit.coverage.unread[Skip.DEPTH]
     if unread and len(heads) < tree.last_level and not tree.subject.focus:
         heads.append(Head(count(len(heads) + 1, "click"), f"{unread:,} not read"))
     return [None, *heads, *(Head(count(first + level, "click")) for level in range(len(heads) + 1, last_drawn + 1))]
 
 
-def depth_heads(subject: Subject, after: int, most: int) -> list[Head]:
+def _depth_heads(subject: Subject, after: int, most: int) -> list[Head]:
     """The pages at each depth after the one given. The last head stands for all deeper ones too."""
     sizes = Counter(clicks for page in subject.pages if (clicks := subject.graph.depths.get(page, 0)) > after)
     deepest, last = max(sizes, default=0), after + most

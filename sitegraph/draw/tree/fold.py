@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from sitegraph.draw.tree.totals import Tree
+from sitegraph.graph.kinds import kinds_of
 
 ROWS = 44
 _MENU = 12  # this many of the root's children are shown however small they are
@@ -48,12 +49,13 @@ def fold(tree: Tree, max_boxes: int | None) -> Box:
         *_, node = heapq.heappop(choice.waiting)
         if node not in choice.shown and has_room([node]):
             choice.show(node)
-    return _box(tree, choice.shown, tree.root, 0)
+    return _box(tree, choice.shown, tree.root)
 
 
 class _Choice:
     def __init__(self, tree: Tree, max_boxes: int | None) -> None:
         self._tree, self._max_boxes = tree, max_boxes
+        self._not_content = kinds_of(tree.graph).others
         self.rows = self.boxes = 1
         self.shown: dict[int, list[int]] = {}  # each node, with its children that are shown
         self.waiting: list[tuple[float, str, int]] = []
@@ -69,7 +71,7 @@ class _Choice:
         return self.rows_added(path) + sum(not self.shown.get(self._tree.parent[node]) for node in path)
 
     def _hidden_under(self, node: int) -> int:
-        return self._hidden[node] if node in self._hidden else len(list(self._tree.children(node)))
+        return self._hidden[node] if node in self._hidden else len(self._tree.children(node))
 
     def show(self, node: int) -> None:
         parent = self._tree.parent[node]
@@ -82,7 +84,7 @@ class _Choice:
     def _offer_children(self, node: int) -> None:
         tree = self._tree
         self.shown[node] = []
-        children = list(tree.children(node)) if tree.level[node] < tree.last_level else []
+        children = tree.children(node) if tree.level[node] < tree.last_level else []
         self._hidden[node] = len(children)
         # The first level names the sections, so it comes before their detail.
         importance = tree.pages[node] ** 0.4 * (2 if node == tree.root else 1)
@@ -96,31 +98,33 @@ class _Choice:
                 score = -rank
             heapq.heappush(self.waiting, (-score, tree.url(child), child))
 
-    def _standing(self, node: int) -> tuple[int, int, int, str]:
+    def _standing(self, node: int) -> tuple[bool, int, int, int, str]:
+        """An archive may be the shortest way to many pages, but says little of the site."""
         tree = self._tree
-        inlinks = 0 if node in tree.folders else tree.graph.inlinks[node]
-        return -tree.pages[node] - tree.broken[node], -tree.broken[node], -inlinks, tree.url(node)
+        is_archive, weight = node in self._not_content, tree.pages[node] + tree.broken[node]
+        return is_archive, -weight, -tree.broken[node], -tree.graph.inlinks[node], tree.url(node)
 
 
-def _box(tree: Tree, shown: dict[int, list[int]], node: int, level: int) -> Box:
+def _box(tree: Tree, shown: dict[int, list[int]], node: int) -> Box:
+    level = min(tree.level[node], tree.last_level)
     children = sorted(shown[node], key=_reading_order(tree, node))
     hidden = [child for child in tree.children(node) if child not in shown]
     pages, broken = (sum(map(totals.__getitem__, hidden)) for totals in (tree.pages, tree.broken))
     if not children:
         return Box(node, level, tree.pages[node], pages, broken)
-    boxes = [_box(tree, shown, child, level + 1) for child in children]
+    boxes = [_box(tree, shown, child) for child in children]
     if hidden:
         boxes.append(Box(None, level + 1, pages, pages, broken))
     return Box(node, level, tree.pages[node], 0, 0, boxes)
 
 
-def _reading_order(tree: Tree, parent: int) -> Callable[[int], tuple[int, int, int, str]]:
-    """Faults, then the largest, then as the parent page lists them."""
-    listed = [] if tree.folders else tree.graph.successors(parent)
-    place = {target: at for at, target in enumerate(listed)}
+def _reading_order(tree: Tree, parent: int) -> Callable[[int], tuple[int, bool, int, int, str]]:
+    """Faults, then content, then archives. The largest lead, and equals come as the parent page lists them."""
+    place = {target: at for at, target in enumerate(tree.graph.successors(parent))}
+    not_content = kinds_of(tree.graph).others
 
-    def order(node: int) -> tuple[int, int, int, str]:
+    def order(node: int) -> tuple[int, bool, int, int, str]:
         referrers = len(tree.findings[node].sources) if node in tree.findings else 0
-        return -referrers, -tree.pages[node], place.get(node, len(place)), tree.url(node)
+        return -referrers, node in not_content, -tree.pages[node], place.get(node, len(place)), tree.url(node)
 
     return order

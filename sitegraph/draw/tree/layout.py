@@ -7,7 +7,6 @@ from sitegraph.draw.tree.fold import Box
 ROW = 24
 _BETWEEN_FAMILIES = 7
 _BETWEEN_COLUMNS = 56
-DETOUR = 48  # how far a cross-link may reach into a gap
 
 Point = tuple[float, float]
 
@@ -50,14 +49,6 @@ def curve(start: Point, end: Point) -> list[Point]:
     """A Bézier curve that leaves and arrives level."""
     halfway = (start[0] + end[0]) / 2
     return [start, (halfway, start[1]), (halfway, end[1]), end]
-
-
-def detour(start: Point, end: Point, turn: float, reach: float) -> list[Point]:
-    """Béziers that run level to the gap that begins at x = `turn`, bow through it, and run level back."""
-    (_, top), (_, bottom) = start, end
-    bow = turn + reach / 0.75  # a Bézier reaches 3/4 of the way to its handles
-    out, back = (turn, top), (max(turn, end[0]), bottom)
-    return [*curve(start, out), (bow, top), (bow, bottom), *curve(back, end)]
 
 
 def spline(points: list[Point]) -> str:

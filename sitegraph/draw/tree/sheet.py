@@ -15,13 +15,11 @@ from sitegraph.draw.graphviz.captions import heading_lines
 from sitegraph.draw.tree.bands import GAP, Band
 from sitegraph.draw.tree.cards import HEIGHT, Card
 from sitegraph.draw.tree.columns import Head
-from sitegraph.draw.tree.cross_links import CrossLink
 from sitegraph.draw.tree.fold import Box
-from sitegraph.draw.tree.layout import DETOUR, Column, Point, curve, detour, place_columns, spline
+from sitegraph.draw.tree.layout import Column, Point, curve, place_columns, spline
 
 _NARROWEST = 680
 _HEAD = 24
-_LANE = 7
 _ARROW = 6  # points, at arrowsize=0.6
 _BAND_PADDING = 12
 _PREAMBLE = f"""digraph sitegraph {{
@@ -56,40 +54,20 @@ class Sheet:
 
     def add_edge(self, parent: Box, child: Box, colour: str, share: float, is_dashed: bool) -> None:
         """`share` is that of the site's pages which lie behind the edge."""
-        path = spline(curve(self._east(parent), self._west(child)))
-        self._statements.append(
-            f'{self._names[parent]} -> {self._names[child]} [pos="{path}"'
-            f' color="{colour}" penwidth={0.9 + 6 * sqrt(share):.1f}{" style=dashed" * is_dashed}]'
-        )
+        end, columns = self._west(child), child.level - parent.level
+        path = curve(self._east(parent), (self._columns[parent.level + 1].left, end[1]))
+        look = f'color="{colour}" penwidth={0.9 + 6 * sqrt(share):.1f}' + (" style=dashed" if is_dashed else "")
+        if columns > 1:  # the child's row is empty in the columns between
+            path += curve(path[-1], end)[1:]
+            look += f" minlen={columns}"
+        self._statements.append(f'{self._names[parent]} -> {self._names[child]} [pos="{spline(path)}" {look}]')
 
     def add_arrow(self, source: Box, target: Box, colour: str, is_dashed: bool) -> None:
         """From one column to the next."""
         x, y = self._west(target)
-        path = curve(self._east(source), (x - _ARROW, y))
-        self._add_arrow(source, target, path, (x, y), f'color="{colour}"{" style=dashed" * is_dashed}')
-
-    def add_cross_links(self, links: list[CrossLink]) -> None:
-        """The longest bows out furthest, so that each has a lane of its own."""
-        by_length = sorted(links, key=lambda link: -abs(self._middles[link.source] - self._middles[link.target]))
-        for lane, link in enumerate(by_length):
-            self._add_cross_link(link, DETOUR - lane * _LANE)
-
-    def _add_cross_link(self, link: CrossLink, reach: float) -> None:
-        source, target = link.source, link.target
-        tooltip = f"{self._cards[source].label} → {self._cards[target].label}: links on {link.phrase}"
-        if target.level == source.level + 1 and source.children:
-            x, y = self._west(target)
-            path = curve(self._east(source), (x - _ARROW, y))
-        elif source.level == target.level + 1 and target.children:
-            x, y = self._east(target)
-            path = curve(self._west(source), (x + _ARROW, y))
-        else:
-            x, y = self._east(target)
-            turn = self._columns[max(source.level, target.level)].right
-            path = detour(self._east(source), (x + _ARROW, y), turn, reach)
-            self.width = max(self.width, turn + DETOUR)
-        look = f'color="{MUTED}" style=dotted penwidth=1.1 constraint=false class=cross tooltip={dot.tooltip(tooltip)}'
-        self._add_arrow(source, target, path, (x, y), look)
+        path = spline([(x, y), *curve(self._east(source), (x - _ARROW, y))])
+        look = f'color="{colour}"' + (" style=dashed" if is_dashed else "")
+        self._statements.append(f'{self._names[source]} -> {self._names[target]} [dir=forward pos="e,{path}" {look}]')
 
     def add_band(self, band: Band) -> None:
         self._bands += 1
@@ -133,10 +111,6 @@ class Sheet:
 
     def _west(self, box: Box) -> Point:
         return self._columns[box.level].left, self._middles[box]
-
-    def _add_arrow(self, source: Box, target: Box, path: list[Point], tip: Point, look: str) -> None:
-        ends = f"{self._names[source]} -> {self._names[target]}"
-        self._statements.append(f'{ends} [dir=forward pos="e,{spline([tip, *path])}" {look}]')
 
     def _add_column(self, level: int, head: Head | None, cards: dict[Box, Card]) -> None:
         column = self._columns[level]

@@ -1,13 +1,13 @@
 """A site as a tree of pages, with each broken URL under a page that links to it."""
 
-from array import array
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from itertools import takewhile
 from operator import eq
 
 from sitegraph.audit.finding import Finding
 from sitegraph.draw.common.subject import Subject
-from sitegraph.graph.click_tree.tree import NO_PARENT
+from sitegraph.graph.click_tree import click_parents
+from sitegraph.graph.kinds import kinds_of
 
 _PINNED_BROKEN = 5
 
@@ -18,22 +18,20 @@ def last_level(max_nodes: int | None) -> int:
 
 
 class Tree:
-    """A subject's Hierarchy with the broken URLs added, and totals. Arrays keep it small."""
+    """A subject's click tree with the broken URLs added, and totals."""
 
     def __init__(self, subject: Subject, last_level: int) -> None:
-        graph, hierarchy = subject.graph, subject.hierarchy
-        self.subject, self.graph, self.last_level = subject, graph, last_level
-        self.root, self.folders = hierarchy.root, hierarchy.folders
-        self.parent, nodes = hierarchy.parent[:], hierarchy.nodes
-        zeros = array("i", [0]) * len(self.parent)
-        self.level = zeros[:]
-        for node in nodes[1:]:
-            self.level[node] = self.level[self.parent[node]] + 1
+        self.subject, self.graph, self.root, self.last_level = subject, subject.graph, subject.root, last_level
+        self.parent = click_parents(self.graph, subject.pages, self.root)
+        #: The clicks to the root.
+        self.first_depth = self.graph.depths.get(self.root, 0)
+        #: Each node's column: its clicks from the root, but always beyond its parent.
+        self.level = {self.root: 0}
+        for node, parent in self.parent.items():
+            self.level[node] = max(self.level[parent] + 1, self.graph.depths[node] - self.first_depth)
         #: Pages and broken URLs in each node's subtree, itself included.
-        self.pages, self.broken = zeros[:], zeros
-        for page in subject.pages:
-            self.pages[page] = self._holds(page)
-        deepest = max(nodes, key=self.level.__getitem__)
+        self.pages, self.broken = Counter(filter(self.level.__contains__, subject.pages)), Counter[int]()
+        deepest = max(self.level, key=self.level.__getitem__)
 
         self.findings: dict[int, Finding] = {}
         #: Broken URLs that only stylesheets or pages outside the tree link to.
@@ -42,43 +40,37 @@ class Tree:
             self._hang(finding)
         #: Leaves that are drawn whatever else is folded.
         self.pinned = list(self.findings)[:_PINNED_BROKEN]
-        if self.level[deepest] > last_level and not self.folders:
+        if self.level[deepest] > last_level:
             self.pinned.append(deepest)
         for leaf in self.pinned:
             while self.level[self.parent[leaf]] >= last_level:
                 self.parent[leaf] = self.parent[self.parent[leaf]]
 
-        self._first_child = array("i", [NO_PARENT]) * len(self.parent)
-        self._next_sibling = self._first_child[:]
-        for node in reversed([*nodes[1:], *self.findings]):
-            parent = self.parent[node]
+        self._children = defaultdict(list)
+        for node, parent in reversed(self.parent.items()):
             self.pages[parent] += self.pages[node]
             self.broken[parent] += self.broken[node]
-            self._next_sibling[node], self._first_child[parent] = self._first_child[parent], node
+            self._children[parent].append(node)
 
-    def children(self, node: int) -> Iterator[int]:
-        child = self._first_child[node]
-        while child != NO_PARENT:
-            yield child
-            child = self._next_sibling[child]
+    def children(self, node: int) -> list[int]:
+        return self._children.get(node, [])
 
     def url(self, node: int) -> str:
-        return self.folders.get(node) or self.graph.crawl.urls[node]
-
-    def _holds(self, node: int) -> bool:
-        return node == self.root or self.parent[node] != NO_PARENT
+        return self.graph.crawl.urls[node]
 
     def _hang(self, finding: Finding) -> None:
-        ids, depths = self.graph.crawl.urls.ids, self.graph.depths
-        node = ids[finding.url]
-        sources = [source for source in finding.sources if self._holds(ids[source])]
-        if not sources or self._holds(node):
+        ids, kinds = self.graph.crawl.urls.ids, kinds_of(self.graph)
+        linkers = [ids[source] for source in finding.sources]
+        # A fault on a later page or a copy shows on the original.
+        sources = [page for page in linkers if page in self.pages]
+        sources = sources or [page for page in map(kinds.original, linkers) if page is not None and page in self.pages]
+        if not sources or (node := ids[finding.url]) in self.level:
             self.stray_findings.append(finding)
             return
-        clicks = min(depths[ids[source]] for source in sources)
-        shallowest = (source for source in sources if depths[ids[source]] == clicks)
-        nearest = max(shallowest, key=lambda source: _shared_folders(source, finding.url))
-        self.parent[node], self.broken[node], self.findings[node] = ids[nearest], 1, finding
+        first = min(map(self.level.__getitem__, sources))
+        shallowest = (source for source in sources if self.level[source] == first)
+        self.parent[node] = max(shallowest, key=lambda source: _shared_folders(self.url(source), finding.url))
+        self.level[node], self.broken[node], self.findings[node] = first + 1, 1, finding
 
 
 def _shared_folders(url: str, other: str) -> int:

@@ -1,0 +1,1 @@
+"""The flow view: how sections link to each other, menus aside."""
