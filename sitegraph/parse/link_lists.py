@@ -60,13 +60,15 @@ def lists_in(tree: Node, places_of: _PlacesOf, is_start: bool) -> Iterator[LinkL
 def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Element]]]:
     """Each with its <a> elements. Lists that each have a heading are taken as one."""
     for menu in _outermost(tree, _MENUS, _AROUND_A_MENU):
-        if _leaves_the_page(anchors := menu.select("a")):
+        if _leaves_the_page(menu):
+            anchors = menu.select("a")
             yield _outline(menu, len(anchors)), anchors
     headed: list[Outline] = []
     headed_anchors: list[Element] = []
     for element in _outermost(tree, _CONTENTS, _AROUND_A_LIST):
         heading = _heading_of(element)
-        if not (heading or element.select_one(element.tag) or (is_start and _may_be_menu(element))):
+        is_structured = heading or element.select_one(element.tag) or (is_start and _may_be_menu(element))
+        if not (is_structured and _leaves_the_page(element)):
             continue
         if not element.select_one("pre, table, section") and _is_mostly_links(element, anchors := element.select("a")):
             outline = _outline(element, len(anchors))
@@ -79,8 +81,8 @@ def _outlines(tree: Node, is_start: bool) -> Iterator[tuple[Outline, list[Elemen
         yield _joined(headed), headed_anchors
 
 
-def _leaves_the_page(anchors: list[Element]) -> bool:
-    return any("#" not in (anchor.attr("href") or "#") for anchor in anchors)
+def _leaves_the_page(element: Element) -> bool:
+    return element.select_one("a[href]:not([href*='#'], [href=''])") is not None
 
 
 def _outermost(tree: Node, selectors: tuple[str, ...], around: str) -> Iterator[Element]:
@@ -116,10 +118,12 @@ def _may_be_menu(element: Element) -> bool:
 
 
 def _is_mostly_links(element: Element, anchors: list[Element]) -> bool:
-    return _leaves_the_page(anchors) and len(" ".join(element.text.split())) <= _MOST_WORDS_A_LINK * len(anchors)
+    return len(" ".join(element.text.split())) <= _MOST_WORDS_A_LINK * len(anchors)
 
 
 def _outline(element: Element, links: int, depth: int = 0) -> Outline:
+    if element.tag in _LISTS and not _leaves_the_page(element):  # a page's own contents, whose nesting tells nothing
+        return Outline(LINK * links, is_group=True)
     if links < _FEWEST_REMEMBERED:
         return _read(element, links, depth)
     nesting = [len(each.text) for each in element.iter_elements(_LISTS)]
