@@ -14,6 +14,7 @@ from sitegraph.kinds import conventions
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
+from sitegraph.model.signposts import NO_SIGNPOSTS
 from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signposts, signs, text
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
@@ -112,7 +113,11 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
     source = document.rendered.encode(errors="replace") or document.body
-    facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=document.is_start)
+    if conventions.is_a_to_z_index(document.url):  # its lists are long, and say nothing of what lies under what
+        facts.signposts = NO_SIGNPOSTS
+    else:
+        is_start = document.is_start
+        facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
     if rules.keep_text:
         facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != _XHTML:  # which follows XML's rules

@@ -12,8 +12,8 @@ from sitegraph.parse.resolver import Resolver
 
 _MOST_NAMES = 12
 _HEAD = 4000  # bytes in which a wiki names its software
-_JSON_TYPE = re.compile(rb'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
-_ITEM_TYPE = re.compile(rb"schema\.org/(\w{1,40})")
+_JSON_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
+_TYPE_NAME = re.compile(rb"\w{1,40}")
 _PLAIN_NAME = re.compile(r"(?<!\S)[^\s\d]{1,40}(?!\S)")
 # MediaWiki, DokuWiki, Redmine, Trac, MoinMoin, PmWiki, Confluence, XWiki, Gollum and Tiki.
 _RED_LINKS = (
@@ -29,14 +29,16 @@ _PASSAGES, _SHORTEST_PASSAGE = 8, 30
 def read(tree: Node, source: bytes, metas: list[Element], targets: tuple[str, ...], resolve: Resolver) -> Signs:
     """A look at the `source` spares most pages a search of the tree."""
     types = [(meta.attr("content") or "")[:40] for meta in metas if meta.attr("property") == "og:type"]
-    if b"schema.org" in source:
-        types += map(bytes.decode, _JSON_TYPE.findall(source) + _ITEM_TYPE.findall(source))
+    for script in tree.select("script[type='application/ld+json']"):
+        types += _JSON_TYPE.findall(script.text)
+    types += (found[0].decode() for part in source.split(b"schema.org/")[1:] if (found := _TYPE_NAME.match(part)))
     body = tree.find("body")
     classes = _PLAIN_NAME.findall(body.attr("class") or "") if body else []
     forms = sorted(set(filter(None, map(_fingerprint, tree.select("form")))))
     signs = Signs(list(dict.fromkeys(types))[:_MOST_NAMES], classes[:_MOST_NAMES], forms)
     addresses = "".join(targets)
-    may_be_wiki = b"iki" in source[:_HEAD] or "iki" in addresses or "redlink" in addresses or "doku" in addresses
+    own_wiki = resolve("/wiki") or ""
+    may_be_wiki = b"iki" in source[:_HEAD] or "redlink" in addresses or "doku" in addresses or own_wiki in addresses
     if may_be_wiki and (red_links := tree.select(_RED_LINKS)):
         place_of = {target: place for place, target in enumerate(targets)}
         for link in red_links:
