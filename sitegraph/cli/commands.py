@@ -18,7 +18,7 @@ from sitegraph.store import history
 
 # What a file name that follows a flag ends in; a host's last label is none of these.
 _FILE_ENDING = re.compile(
-    r"^[^/]*\.(?:svg|png|pdf|dot|gv|html?|json|csv|graphml|md|xml|txt|text|out|log|db|sqlite3?)$", re.I
+    r"^[^/]*\.(?:svg|png|pdf|dot|gv|html?|json|csv|graphml|mmd|drawio|md|xml|txt|text|out|log|db|sqlite3?)$", re.I
 )
 
 

@@ -130,6 +130,28 @@ FORMATS = {
         lambda job: _xml(_report("graphml").chunks(job.graph, job.audit)),
         _is_xml(rb'<graphml .*\n<key id="complete" .*\n<key id="in_template" '),
     ),
+    "outline": Format(
+        "-",
+        "the map as indented text, with counts",
+        lambda job: _report("outline").chunks(job.graph, job.audit, job.style),
+        marks.starts_like(rb"Outline of .*: [\d,]+ pages?\b.*\n\n"),
+        is_styled=True,
+    ),
+    "mermaid": Format(
+        "sitemap.mmd",
+        "the map as a Mermaid flowchart, which GitHub draws",
+        lambda job: [_report("mermaid").source(job.graph, job.audit, job.style).encode()],
+        marks.starts_like(rb"flowchart LR\n%% " + marks.MARK),
+        suffixes=("mmd",),
+        is_styled=True,
+    ),
+    "drawio": Format(
+        "sitemap.drawio",
+        "the map as boxes and connectors to edit in draw.io",
+        lambda job: _xml([_report("drawio").document(job.graph, job.audit, job.style)]),
+        _is_xml(),  # draw.io drops the mark when it saves, and then the file is the user's
+        is_styled=True,
+    ),
     "markdown": Format(
         "sitemap.md",
         "the edits, for a pull request or a job summary",
