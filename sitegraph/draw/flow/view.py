@@ -36,7 +36,7 @@ def flow_drawing(subject: Subject, colouring: Colouring, max_nodes: int | None) 
     links = content_links(subject.graph, [section.pages for section in sections])
     traffic = Counter({pair: links[pair] for pair in sorted(links) if pair[0] != pair[1]})
     drawn = _strongest(
-        traffic, _one_way(sections, traffic)[:_NAMED], _PAIRS * max(len(sections), _SECTIONS) // _SECTIONS
+        traffic, _one_way(sections, traffic)[: _NAMED + 1], _PAIRS * max(len(sections), _SECTIONS) // _SECTIONS
     )
     discs = _discs(sections)
 
@@ -118,7 +118,7 @@ def _arrows(sections: list[Group], discs: list[_Disc], traffic: Traffic, drawn: 
     for (source, target), links in sorted(ranked, key=lambda entry: entry[0] in one_way):
         is_dark, back = (source, target) in one_way, traffic[target, source]
         colour = INK if is_dark else _BOTH_WAYS
-        width = 1.2 + 7 * sqrt(links / max(ranked[0][1], 20))
+        width = 1.2 + 5 * sqrt(links / max(ranked[0][1], 20))
         head = 8 + 1.6 * width
         curve, tip = _curve(discs[source], discs[target], head, is_half=bool(back))
         tooltip = f"{sections[source].label} → {sections[target].label}", f"{count(links, 'link')}, {back:,} back"
@@ -172,7 +172,9 @@ def _findings(sections: list[Group], traffic: Traffic, seen: str) -> list[Phrase
         f"No link back{seen}": one_way,
     }
     return [
-        Phrase(lead, " · ".join(items if len(items) <= _NAMED else [*items[:_NAMED], f"{len(items) - _NAMED} more"]))
+        Phrase(
+            lead, " · ".join(items if len(items) <= _NAMED + 1 else [*items[:_NAMED], f"{len(items) - _NAMED} more"])
+        )
         for lead, items in lists.items()
         if items
     ]

@@ -66,7 +66,7 @@ def drawing(statements: Iterable[str], caption: list[dot.Line]) -> Drawing:
 def _lines(name: str, size: float) -> list[str]:
     if width_of(name, size, bold=True) <= _LONGEST_LINE:
         return [name]
-    first, *others = wrapped(name, _LONGEST_LINE, size, bold=True)
+    first, *others = wrapped(name.replace(" (", "\xa0("), _LONGEST_LINE, size, bold=True)
     if not others or "…" in first:  # a script that has no spaces
         return [cut_end(name, _LONGEST_LINE, size, bold=True)]
     return [first, cut_end(" ".join(others), _LONGEST_LINE, size, bold=True)]

@@ -18,6 +18,7 @@ from sitegraph.draw.graphviz.run import Drawing
 from sitegraph.words import count
 
 _DOTS, _SECTIONS = 500, 24
+_LEAST_SHARE = 0.004  # of the pages, for a section to have room for its name
 _LINES_A_DOT = 6
 _RADIUS = 330
 _GAP = 0.03  # radians between sections
@@ -33,7 +34,8 @@ class _Dot(NamedTuple):
 def bundled_drawing(subject: Subject, colouring: Colouring, max_nodes: int | None) -> Drawing:
     most = max_nodes or _DOTS
     groups = Groups(subject.graph, subject.pages, subject.names)
-    sections = groups.opened_sections(min(_SECTIONS, most)) or groups.kinds()[:most]
+    large = sum(len(one.pages) > _LEAST_SHARE * len(subject.pages) for one in groups.opened_sections(_SECTIONS))
+    sections = groups.opened_sections(min(large + 1, most)) or groups.kinds()[:most]
     pages = [page for section in sections for page in section.pages]
     each = max(1, ceil(len(pages) / most))
     while sum(ceil(len(section.pages) / each) for section in sections) > most:
