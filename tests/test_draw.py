@@ -280,7 +280,7 @@ def test_a_crawl_interrupted_before_its_first_page_still_has_a_picture():
 
 def test_a_folder_without_an_address_goes_by_its_name_and_has_no_links():
     crawl = crawl_of({"/": ["/a", "/gone"], "/a": [], "/lost": []}, origin="http://site.invalid")
-    crawl.source, crawl.scope = "/home/me/public", crawl.scope._replace(reach="folder")
-    assert "public" in texts(source_of(crawl))
+    crawl.source, crawl.scope = "/home/me/garden/public", crawl.scope._replace(reach="folder")
+    assert "garden" in texts(source_of(crawl))
     for source in source_of(crawl), whole_source(SiteGraph(crawl)):
         assert not re.search("site.invalid|/home/me|URL=", source)

@@ -11,6 +11,7 @@ from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.palette import RAMP, RED
 from sitegraph.draw.common.subject import subject_of
 from sitegraph.model.record import Record, State
+from sitegraph.options.table import Options
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISION = {
@@ -49,7 +50,9 @@ def labels(crawl, color):
 def test_the_colours_of_a_legend_stay_apart(color, vision):
     pages = {"/": [f"/{n}" for n in range(12)]}
     pages |= {path: [path + "/a"] for path in pages["/"]} | {path + "/a": [] for path in pages["/"]}
-    colours = {RED, *(key.colour for key in colouring_of(crawl_of(pages), color).keys)}
+    crawl = crawl_of(pages)
+    crawl.options = Options(segments=tuple((f"sort {n}", (f"/{n}/",)) for n in range(12)))
+    colours = {RED, *(key.colour for key in colouring_of(crawl, color).keys)}
     assert len(colours) >= 6
     assert [pair for pair in combinations(colours, 2) if distance(*pair, vision) < APART] == []
 

@@ -31,8 +31,8 @@ def arrows(source):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ({"view": "map"}, "Choose tree, flow, folders or links."),
-        ({"color": "red"}, "Choose branch, depth, status or score."),
+        ({"view": "atlas"}, "Choose map, tree, flow, folders or links."),
+        ({"color": "red"}, "Choose branch, segment, depth, status or score."),
         ({"max_nodes": 2}, "whole number from 3"),
         ({"max_nodes": "9"}, "whole number from 3"),
         ({"focus": ""}, "URL of a page or a folder"),

@@ -246,8 +246,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     ) -> None:
         """Write a picture as .svg, .png or .pdf, by the suffix. A .dot holds the whole graph, or a `view`'s source.
 
-        `view` is "tree", "folders" or "links", and `color` "branch", "depth", "status" or "score". `focus` opens
-        one branch or page, and `max_nodes` sets the detail.
+        `view` is "map" (the default), "tree", "flow", "folders" or "links", and `color` "branch", "segment",
+        "depth", "status" or "score". `focus` opens one branch or page, and `max_nodes` sets the detail.
 
         >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
         """

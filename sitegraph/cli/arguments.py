@@ -168,8 +168,8 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add("--skip-repeated", action="store_true", help="extract no block of text that repeats across the site")
     add("--skip-asides", action="store_true", help="extract no text in brackets")
     add = parser.add_argument_group("Pictures").add_argument
-    add("--view", metavar="tree|folders|links", help="the click tree (default), a dot a page, or every link")
-    add("--color", "--colour", metavar="branch|depth|status|score", help="what colours stand for")
+    add("--view", metavar="VIEW", help="map (default), tree of clicks, flow between sections, folders or links")
+    add("--color", "--colour", metavar="BY", help="colour by branch, segment, depth, status or score")
     add("--focus", metavar="URL", help="draw one branch, or one page's links in and out")
     add("--max-nodes", metavar="N", type=int, help="how much detail to draw")
     add = parser.add_argument_group("Gating a build").add_argument

@@ -98,7 +98,7 @@ def outputs_in(args: Namespace) -> dict[str, Output]:
     if style != draw.Style() and not any(name in PICTURES or formats.named(name).is_styled for name in asked):
         asked["svg"] = Output(OUTPUTS["svg"][0], is_named=False)
     if style.view == "folders" and "dot" in asked:
-        raise OptionError("The folders view has no DOT. Drop --dot, or choose --view tree or links.")
+        raise OptionError("The folders view has no DOT. Drop --dot, or choose another --view.")
     if style.view != "folders" and "svg" in asked and (svg := asked["svg"].where).lower().endswith(".svg"):
         asked.setdefault("dot", Output(f"{svg[:-4]}.dot", is_named=False))
     if (args.skip_repeated or args.skip_asides) and "extract-text" not in asked:

@@ -24,5 +24,5 @@ def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
     from sitegraph.draw import views
 
     if style.view == "folders":
-        raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose --view tree or links.")
+        raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose another --view.")
     return views.svg_drawing(graph, audit, style).source

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sitegraph.errors import OptionError
 
-VIEWS = ("tree", "flow", "folders", "links")
-COLORS = ("branch", "depth", "status", "score")
+VIEWS = ("map", "tree", "flow", "folders", "links")
+COLORS = ("branch", "segment", "depth", "status", "score")
 _FEWEST_NODES = 3  # the root, one child, and a count of the rest
 
 
@@ -13,7 +13,7 @@ _FEWEST_NODES = 3  # the root, one child, and a count of the rest
 class Style:
     """What to draw, and how. None leaves a choice to the view."""
 
-    view: str | None = None  # the tree by default
+    view: str | None = None  # the map by default
     focus: str | None = None  # the canonical URL of a page or a folder
     max_nodes: int | None = None
     color: str | None = None

@@ -10,6 +10,7 @@ from sitegraph.draw.common.subject import lone_page, subject_of
 from sitegraph.draw.flow.view import flow_drawing
 from sitegraph.draw.graphviz.run import Drawing, render
 from sitegraph.draw.links import links_drawing
+from sitegraph.draw.map.view import map_source
 from sitegraph.draw.style import Style
 from sitegraph.draw.tree.branch_view import tree_source
 from sitegraph.draw.tree.page_view import page_source
@@ -43,6 +44,8 @@ def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Draw
     page = lone_page(graph, style)
     subject = subject_of(graph, audit, names, style.focus if page is None else None)
     subject = subject._replace(names_a_fix=style.names_a_fix)
+    if page is None and style.view in (None, "map"):
+        return Drawing(map_source(subject, style))
     colouring = COLOURINGS[style.color or "branch"](subject)
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import printable
@@ -37,13 +37,23 @@ def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
     }
 
 
-def _boilerplate(graph: SiteGraph) -> set[str]:
+def site_title(graph: SiteGraph) -> str:
+    """The part of their titles that most pages share, or else the first that says anything in the start page's."""
+    own = _SEPARATOR.split(whole_title(graph, graph.start))[::2]
+    shared = _boilerplate(graph)
+    parts = [*sorted(shared, key=lambda part: (-shared[part], part not in own, part)), *own]
+    name = next((part for part in parts if any(map(str.isalpha, part)) and part not in _EMPTY_OPENINGS), "")
+    return name[1:-1] if name.startswith("(") and name.endswith(")") else name.strip(" -|–—·:")
+
+
+def _boilerplate(graph: SiteGraph) -> dict[str, int]:
+    """Each with how many of a sample of the pages have it."""
     sample = graph.pages[:: len(graph.pages) // _SAMPLE + 1]
     uses = Counter(part for page in sample for part in set(_SEPARATOR.split(whole_title(graph, page))[::2]))
-    return {part for part, pages in uses.items() if pages >= max(2, _BOILERPLATE_SHARE * len(sample))}
+    return {part: pages for part, pages in uses.items() if pages >= max(2, _BOILERPLATE_SHARE * len(sample))}
 
 
-def _trimmed(title: str, boilerplate: set[str]) -> str:
+def _trimmed(title: str, boilerplate: Container[str]) -> str:
     """
     >>> _trimmed("Introduction - The Guide - Acme", {"Acme"}), _trimmed("Introduction - Acme", {"Acme"})
     ('The Guide', 'Introduction')

@@ -31,7 +31,7 @@ class Picture:
 
     def as_html(self) -> str:
         source = f"data:image/png;base64,{b64encode(self.png).decode()}"
-        return f'<img src="{source}" alt="The site as a tree" width="{self._width}" style="max-width:100%">'
+        return f'<img src="{source}" alt="A picture of the site" width="{self._width}" style="max-width:100%">'
 
     def __repr__(self) -> str:
         return "<A picture of the site: it shows in a notebook>"

@@ -1,4 +1,4 @@
-"""What the colour of a page says: its branch, depth, status or link score."""
+"""What the colour of a page says: its section, segment, depth, status or link score."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -8,6 +8,7 @@ from sitegraph.draw.common.groups import Groups
 from sitegraph.draw.common.palette import AMBER, BRANCHES, GREY, INK, MUTED, PINE, PINK, RAMP, RED, SKY
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_title
+from sitegraph.graph.segments import segments_of
 from sitegraph.words import count
 
 _LABEL_WIDTH = 170
@@ -47,6 +48,19 @@ def by_branch(subject: Subject) -> Colouring:
     for group, key in zip(largest, keys, strict=True):
         key_of.update(dict.fromkeys(group.pages, key))
     return _with_orphans(subject, Colouring("Section", [*keys, other], key_of, by_branch=True))
+
+
+def by_segment(subject: Subject) -> Colouring:
+    segments = segments_of(subject.graph)
+    sizes = Counter(map(segments.of, subject.pages))
+    largest = sorted(filter(None, sizes), key=lambda name: (-sizes[name], name))
+    keys = {
+        name: Key(cut_title(subject.names.legible(name), _LABEL_WIDTH), colour)
+        for name, colour in zip(largest, BRANCHES, strict=False)
+    }
+    other = Key("other", GREY)
+    key_of = {page: keys.get(segments.of(page) or "", other) for page in subject.pages}
+    return _with_orphans(subject, Colouring("Segment", [*keys.values(), other], key_of))
 
 
 def by_depth(subject: Subject) -> Colouring:
@@ -111,6 +125,7 @@ def _with_orphans(subject: Subject, colouring: Colouring) -> Colouring:
 
 COLOURINGS: dict[str, Callable[[Subject], Colouring]] = {
     "branch": by_branch,
+    "segment": by_segment,
     "depth": by_depth,
     "status": by_status,
     "score": by_score,

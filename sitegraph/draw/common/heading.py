@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitegraph.draw.common.palette import DARK_AMBER, INK, RED
+from sitegraph.draw.common.site_name import public_address, site_name
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.common.text_width import cut_end, cut_start
 from sitegraph.graph import paths
@@ -30,16 +31,25 @@ class Heading(NamedTuple):
 
 def heading_of(subject: Subject) -> Heading:
     graph, names = subject.graph, subject.names
+    site = site_name(graph, names)
     if not subject.focus:
-        return Heading(names.site, names.title(graph.start), _figures(subject), _fix_first(subject) + limits(subject))
+        return Heading(site, address_beside(site, subject), _figures(subject), fix_first(subject) + limits(subject))
     root, part = subject.root, "branch" if subject.folder is None else "folder"
-    share = f"{_content(subject):,} of the {count(len(kinds_of(graph).content), 'page')} of {names.site}"
-    notices = [Phrase("Focus", f"This {part} holds {share}."), *_fix_first(subject), *limits(subject)]
+    notices = [Phrase("Focus", f"This {part} holds {share_of(site, subject)}."), *fix_first(subject), *limits(subject)]
     if subject.folder is None and root != graph.start:
         notices.insert(1, click_path(subject, root))
     return Heading(
         names.path(subject.focus), "" if root == graph.start else names.title(root), _figures(subject), notices
     )
+
+
+def address_beside(site: str, subject: Subject) -> str:
+    address = subject.names.legible(public_address(subject.graph.crawl))
+    return "" if address == site else address
+
+
+def share_of(site: str, subject: Subject) -> str:
+    return f"{_content(subject):,} of the {count(len(kinds_of(subject.graph).content), 'page')} of {site}"
 
 
 def figure(number: int, noun: str, colour: str = INK, after: str = "") -> Phrase:
@@ -122,7 +132,7 @@ def _figures(subject: Subject) -> list[Phrase]:
     return figures
 
 
-def _fix_first(subject: Subject) -> list[Phrase]:
+def fix_first(subject: Subject) -> list[Phrase]:
     """The most valuable edit that touches the subject. What is only a note does not count."""
     if not subject.names_a_fix:
         return []

@@ -69,15 +69,15 @@ def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) 
 
 def _under(graph: SiteGraph, focus: str) -> tuple[list[int], str | None]:
     """The pages of a branch of the hierarchy, or else of a folder, which is named, or else behind a page by clicks."""
-    node, in_folder = node_at(graph, focus), _worth_drawing(graph, pages_in(graph, focus))
+    node, in_folder = node_at(graph, focus), _worth_drawing(graph, _pages_in(graph, focus))
     if node is None or not graph.is_page(node):
-        return in_folder, as_folder(focus)
+        return in_folder, _as_folder(focus)
     branch, others = hierarchy_of(graph).branch(node), kinds_of(graph).others
     # If much of its folder lies elsewhere in the hierarchy, the folder is meant.
     if branch and branch.children and 2 * branch.content >= sum(page not in others for page in in_folder):
         under = {each.page for each in branch.walk()}
     elif any(page != node and kinds_of(graph).original(page) != node for page in in_folder):
-        return in_folder, as_folder(focus)
+        return in_folder, _as_folder(focus)
     else:
         under = {node, *_worth_drawing(graph, list(behind(graph, node)))}
     return list(filter(under.__contains__, graph.pages)), None
@@ -94,10 +94,10 @@ def node_at(graph: SiteGraph, url: str) -> int | None:
     return None if number is None else graph.landing(number)
 
 
-def as_folder(url: str) -> str:
+def _as_folder(url: str) -> str:
     return (url if "?" in url else stem_of(url)).removesuffix("/") + "/"
 
 
-def pages_in(graph: SiteGraph, url: str) -> list[int]:
-    folder, urls = as_folder(url), graph.crawl.urls
+def _pages_in(graph: SiteGraph, url: str) -> list[int]:
+    folder, urls = _as_folder(url), graph.crawl.urls
     return [page for page in graph.pages if urls[page].startswith(folder)]

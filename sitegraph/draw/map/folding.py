@@ -1,5 +1,6 @@
 """Which parts get a box of their own, in what order, and how the others are counted."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -15,11 +16,14 @@ _NAMELESS_SHARE = 0.1  # of the content: no box without a name holds more
 _STACK = 13  # so many pages of one sort say more as a number than by their names
 _SLIGHT = 3  # pages in a part that can lie in a stack, as a post with two attachments can
 _MOST_AT_ONCE = 30  # children that are named to bring the rest within its share; if it takes more, it is cut in runs
+_MOST_SECTIONS = 22  # that are named before a small one is opened
+_NOTABLE_SHARE = 0.03  # of the content: a smaller part of a section stays closed
 _TASTE = 3  # children that every section shows
 _HANDFUL = 8  # further down, children are shown all or none, unless their parent is a large part of the site
 _LONG_LIST = 12  # of single pages
 _SPARSE = 24  # a map with fewer boxes has room to name some pages of a stack
 _FADE = 0.3  # what a name is worth, against one a level higher
+_NUMBER = re.compile(r"\d+")
 
 
 class Group(NamedTuple):
@@ -71,8 +75,8 @@ class _Family:
             for sort, parts in hidden.items()
         ]
         if has_room and sum(part.size for part in rest) > self._most_nameless:
-            for run in _runs(rest, self._most_nameless):
-                groups.append(Group(f"{clip(run[0].name, 24)} … {clip(run[-1].name, 24)}", Role.STACK, run))
+            for run in _runs(sorted(rest, key=_alphabetically), self._most_nameless):
+                groups.append(Group(f"{clip(run[0].name, 24)} … {clip(run[-1].name, 24)}", Role.RUN, run))
                 own.update(run if len(run) == 1 else ())
         else:
             groups.append(Group(_name_of_rest(rest, self.level, is_all=not own and not groups), Role.REST, rest))
@@ -89,8 +93,9 @@ class Folding:
 
     def __init__(self, top: Part, most_boxes: int, is_thorough: bool) -> None:
         self._top, self._most_boxes, self._is_thorough = top, most_boxes, is_thorough
-        content = top.size - sum(child.size for child in top.children if child.role is not Role.BRANCH)
-        self._most_nameless = _NAMELESS_SHARE * content
+        near = [part for child in top.children for part in (child, *child.children)]
+        self._content = top.size - sum(part.size for part in near if part.role is not Role.BRANCH)
+        self._most_nameless = _NAMELESS_SHARE * self._content
         self._long_list = max(_LONG_LIST, 5 * _LONG_LIST // max(1, len(top.children)))
         self._boxes = 1
         self._waiting: list[tuple[float, int, _Family, int]] = []
@@ -98,19 +103,17 @@ class Folding:
         self._seen = {top}
         self._is_kept = False
 
-    def holds(self, part: Part) -> str:
-        """As in "54 posts", if all its children lie in one stack."""
-        sorts = {child.sort for child in part.children}
-        is_stack = len(sorts) == 1 and len(_stacked(part)) == len(part.children)
-        return f"{len(part.children):,} {sorts.pop()}" if is_stack else ""
-
     def steps(self) -> Iterator[tuple[Part, list[Part | Group]]]:
         """A part, and what to show under it from now on. Unless `keep` is called, that part shows no more."""
         self._offer(_Family(self._top, 1, self._most_nameless))
+        is_sparse = None
         while self._waiting:
             worth, _, family, named = heappop(self._waiting)
-            if not (worth or self._is_thorough or self._boxes < _SPARSE):
-                continue
+            if not worth and not self._is_thorough:
+                # Decided once, so that stacks that are alike look alike.
+                is_sparse = self._boxes < _SPARSE if is_sparse is None else is_sparse
+                if not is_sparse or named > _TASTE or family.parent.role is Role.ARCHIVES:
+                    continue
             room = self._most_boxes - self._boxes + family.boxes
             shown = family.shown(named, has_room=family.needed is None and room > 2 / _NAMELESS_SHARE)
             self._is_kept = False
@@ -138,25 +141,44 @@ class Folding:
         parent, level, named, loose = family.parent, family.level, family.named, family.loose
         whole, fade = self._top.size, _FADE ** (level - 2)
         more = named + 1 + named // 16  # so that naming thousands takes few steps
+        child = family.ranked[named]
         if level == 1 and named < min(loose, max(_LONG_LIST, family.needed or 0)):
             return more, inf
+        if level == 1 and named < min(loose, _MOST_SECTIONS) and child.children:
+            return more, self._most_nameless + child.size
         if not family.boxes:
-            first = max(family.needed or 0, min(loose, _TASTE), min(family.urgent, _TASTE))
-            is_large = parent.size >= max(_STACK, 2 * self._most_nameless)
-            if level <= 2:
-                return first, whole + parent.size if is_large or family.urgent else 4 * parent.size
-            if family.urgent:
-                return first, whole
-            if is_large and loose:
-                return first, parent.size * fade
-            return (loose, min(parent.size * fade / loose, 0.9)) if 0 < loose <= _HANDFUL else (max(first, _TASTE), 0)
-        child = family.ranked[named]
+            return self._first(family)
         if named < min(family.urgent, _LONG_LIST):
             return more, whole / (named + 1)
         is_short = loose <= self._long_list + 2 or named < self._long_list
         if named >= loose or (child.size == 1 and not is_short):
-            return more, 0
+            return max(more, _TASTE), 0
         return more, fade * (child.size + min(parent.size, 4 * _LONG_LIST) / (named + 2))
+
+    def _first(self, family: _Family) -> tuple[int, float]:
+        """Likewise, for a part that is still closed."""
+        parent, loose, whole = family.parent, family.loose, self._top.size
+        named = max(family.needed or 0, min(loose, _TASTE), min(family.urgent, _TASTE))
+        is_large = parent.size >= max(_STACK, 2 * self._most_nameless)
+        if parent.role is Role.ARCHIVES and not family.urgent:
+            return 0, parent.size if len({child.sort for child in parent.children}) > 1 else 0
+        if family.level <= 2:
+            return named, whole + parent.size if is_large or family.urgent else 4 * parent.size
+        if family.urgent:
+            return named, whole
+        worth = parent.size * _FADE ** (family.level - 2)
+        if is_large and loose and family.needed is not None:
+            return named, worth
+        if 0 < loose <= _HANDFUL and parent.size >= _NOTABLE_SHARE * self._content:
+            return loose, min(worth / loose, 0.9)
+        return max(named, _TASTE), 0
+
+
+def holds(part: Part) -> str:
+    """As in "54 posts", if all its children lie in one stack."""
+    sorts = {child.sort for child in part.children}
+    is_stack = len(sorts) == 1 and len(part.children) > 1 and len(_stacked(part)) == len(part.children)
+    return f"{len(part.children):,} {sorts.pop()}" if is_stack else ""
 
 
 def _stacked(parent: Part) -> set[Part]:
@@ -166,6 +188,11 @@ def _stacked(parent: Part) -> set[Part]:
     slight = [child for child in parent.children if child.size <= _SLIGHT and not child.sort.endswith(PAGES)]
     sizes = Counter(child.sort for child in slight)
     return {child for child in slight if child.sort and sizes[child.sort] >= _STACK}
+
+
+def _alphabetically(part: Part) -> str:
+    """With 9 before 10."""
+    return _NUMBER.sub(lambda number: number[0].zfill(12), part.name.casefold())
 
 
 def _runs(parts: list[Part], most: float) -> Iterator[list[Part]]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from sitegraph.audit import Audit
 from sitegraph.draw.common.names import Names
-from sitegraph.draw.map.folding import Folding, Group
+from sitegraph.draw.common.subject import Subject, subject_of
+from sitegraph.draw.map.folding import Folding, Group, holds
 from sitegraph.draw.map.marks import Marks
 from sitegraph.draw.map.parts import Part, Role, parts_of
 from sitegraph.draw.style import Style
 from sitegraph.graph.site_graph import SiteGraph
 
-__all__ = ["Box", "Role", "fold", "folded"]
+__all__ = ["Box", "Boxes", "Role", "folded"]
 
 _BOXES = 90
 
@@ -31,6 +32,7 @@ class Box:
     orphans: int
     unread: int  # pages that a cut crawl saw links to
     holds: str = ""  # "54 posts", if all that is under it is many pages of one sort
+    path: str = ""  # of its page, as a person reads it
     change: str = ""  # in the map of a diff: what became of its own page
     changes: Counter[str] = field(default_factory=Counter)
     children: list["Box"] = field(default_factory=list)  # in the site's order
@@ -50,48 +52,49 @@ class Box:
 
 def folded(graph: SiteGraph, audit: Audit, style: Style, names: Names | None = None) -> Box:
     """The top box, by the style's `focus` and `max_nodes`. Its children are the sections."""
-    names = names or Names(graph)
-    return fold(graph, audit, names, parts_of(graph, names, style.focus), style.max_nodes)
+    subject = subject_of(graph, audit, names or Names(graph), style.focus)
+    boxes = Boxes(subject, parts_of(subject))
+    boxes.open(style.max_nodes)
+    return boxes.root
 
 
-def fold(
-    graph: SiteGraph,
-    audit: Audit,
-    names: Names,
-    top: Part,
-    max_nodes: int | None,
-    fits: Callable[[Box], bool] = lambda _: True,
-) -> Box:
-    """Open one box after another, the weightiest first, for as long as the top box `fits`."""
-    folding = Folding(top, max_nodes or _BOXES, is_thorough=max_nodes is not None)
-    maker = _Maker(graph, audit, names, top, folding)
-    root = maker.of_part(top)
-    for part, shown in folding.steps():
-        box = maker.of_part(part)
-        before, box.children = box.children, [maker.of(each) for each in shown]
-        if fits(root):
-            folding.keep()
-        else:
-            box.children = before
-    return root
+class Boxes:
+    """At first there is only the top one."""
 
-
-class _Maker:
-    def __init__(self, graph: SiteGraph, audit: Audit, names: Names, top: Part, folding: Folding) -> None:
-        self._graph, self._names, self._top, self._folding = graph, names, top, folding
-        self._marks = Marks(graph, audit, set(top.pages()), top.page)
+    def __init__(self, subject: Subject, top: Part) -> None:
+        self._graph, self._names, self._top = subject.graph, subject.names, top
+        self._marks = Marks(subject.graph, subject.audit, set(top.pages()), top.page)
         self._boxes: dict[Part, Box] = {}
+        self.root = self._of_part(top)
+        #: How many boxes would stand under it if all were drawn.
+        self.breadth = len(top.children)
 
-    def of(self, shown: Part | Group) -> Box:
-        return self.of_part(shown) if isinstance(shown, Part) else self._box(shown.name, shown.role, shown.parts)
+    def sections(self) -> list[Box]:
+        """Those of more than one page, whether they are drawn or not."""
+        return [self._of_part(part) for part in self._top.children if part.children and part.role is Role.BRANCH]
 
-    def of_part(self, part: Part) -> Box:
+    def open(self, max_nodes: int | None = None, fits: Callable[[], bool] = lambda: True) -> None:
+        """Open one box after another, the weightiest first. A step after which `fits` fails is taken back."""
+        folding = Folding(self._top, max_nodes or _BOXES, is_thorough=max_nodes is not None)
+        for part, shown in folding.steps():
+            box = self._of_part(part)
+            before, box.children = box.children, list(map(self._of, shown))
+            if fits():
+                folding.keep()
+            else:
+                box.children = before
+
+    def _of(self, shown: Part | Group) -> Box:
+        return self._of_part(shown) if isinstance(shown, Part) else self._box(shown.name, shown.role, shown.parts)
+
+    def _of_part(self, part: Part) -> Box:
         if part not in self._boxes:
             self._boxes[part] = box = self._box(part.name, part.role, [part])
-            box.page, box.change, box.holds = part.page, part.change, self._folding.holds(part)
+            box.page, box.change, box.holds = part.page, part.change, holds(part)
             if part.page is not None:
                 url = self._graph.crawl.urls[part.page]
-                box.url, box.name = self._names.link(url), self._names.shown(part.name) or self._names.path(url)
+                box.url, box.path = self._names.link(url), self._names.path(url)
+                box.name = self._names.shown(part.name) or box.path
             if part is self._top:
                 self._count_content(box)
         return self._boxes[part]

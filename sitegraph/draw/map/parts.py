@@ -1,18 +1,16 @@
 """The tree that a map is folded from: the hierarchy, cut down to a focus, with its mirrors and archives at the end."""
 
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from sitegraph.draw.common.names import Names
-from sitegraph.draw.common.subject import as_folder, node_at, pages_in
+from sitegraph.draw.common.subject import Subject, node_at
 from sitegraph.draw.map.editions import Mirror, mirrors
-from sitegraph.errors import OptionError
 from sitegraph.graph.hierarchy import Branch, hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.kinds import Kind
 from sitegraph.urls import own_folder
 
 _MOST_NAMED_MIRRORS = 12
@@ -23,6 +21,7 @@ class Role(StrEnum):
 
     BRANCH = "branch"  # a page or a heading, with all that is under it
     STACK = "stack"  # many pages of one sort: "140 posts"
+    RUN = "run"  # many pages of no one sort, from the first to the last by name: "Abort … Create"
     REST = "rest"  # what its parent has besides the boxes beside it: "19 more"
     MIRRORS = "mirrors"  # languages or versions that repeat what is drawn
     ARCHIVES = "archives"  # the heading over the lists by tag, author and date, which are not content
@@ -49,41 +48,39 @@ class Part:
         return [part.page for part in self.walk() if part.page is not None]
 
 
-def parts_of(graph: SiteGraph, names: Names, focus: str | None) -> Part:
-    """The top part. `focus` is the URL of a page or a folder."""
-    kinds = kinds_of(graph)
-    top, pages = _in_focus(graph, names, focus)
-    content = [page for page in pages if page not in kinds.others]
+def parts_of(subject: Subject) -> Part:
+    """The top part."""
+    graph, others = subject.graph, kinds_of(subject.graph).others
+    top = _top_branch(subject)
+    content = [page for page in subject.pages if page not in others]
     repeats = mirrors(graph, content, top.page)
     drawn = set(content).difference(*(mirror.pages for mirror in repeats))
     root = Part(top.name, top.page, _kept(graph, top, drawn))
-    if root.page is None and len(root.children) == 1 and root.children[0].children:
-        root = root.children[0]
+    if subject.focus and len(root.children) == 1 and (only := root.children[0]).children:
+        if root.page is None:
+            root = only
+        elif only.page is None:
+            root.children = only.children
     _lift_edition(graph, root, repeats)
-    root.children += _mirror_parts(repeats)
-    # A folder of nothing but copies or forms is drawn too, if it is asked for.
-    others = [page for page in pages if page in kinds.others and (kinds.of(page) is Kind.ARCHIVE or not content)]
-    lists = _lone_parts(graph, names, [page for page in others if page != root.page])
+    _add_mirrors(graph, root, repeats)
+    lists = _lone_parts(subject, [page for page in subject.pages if page in others and page != root.page])
     root.children += [Part("Archives", None, lists, len(lists), role=Role.ARCHIVES)] if content and lists else lists
     root.size = int(root.page is not None) + sum(child.size for child in root.children)
     return root
 
 
-def _in_focus(graph: SiteGraph, names: Names, focus: str | None) -> tuple[Branch, list[int]]:
-    """A branch, and the pages to draw from it."""
-    hierarchy = hierarchy_of(graph)
-    if not focus or (node := node_at(graph, focus)) == graph.start or focus == graph.crawl.scope.prefix:
-        return hierarchy.root, graph.pages
-    in_folder = pages_in(graph, focus)
-    branch = None if node is None else hierarchy.branch(node)
-    # If much of its folder lies elsewhere in the hierarchy, the folder is meant.
-    if branch and 2 * branch.content >= sum(page not in kinds_of(graph).others for page in in_folder):
-        return branch, [each.page for each in branch.walk() if each.page is not None]
-    if not in_folder:
-        raise OptionError(f"The crawl has no page at or under {names.path(focus)}. Give --focus a page or a folder.")
-    if branch:
-        return Branch(node, branch.name, [hierarchy.root]), in_folder
-    return Branch(None, names.path(as_folder(focus)), [hierarchy.root]), in_folder
+def _top_branch(subject: Subject) -> Branch:
+    """One that all the subject's content is under."""
+    graph, names, hierarchy = subject.graph, subject.names, hierarchy_of(subject.graph)
+    if not subject.focus:
+        return hierarchy.root
+    node = node_at(graph, subject.focus) if subject.root == graph.start else subject.root
+    if node is None or node not in subject.pages:
+        return Branch(None, names.path(subject.focus), [hierarchy.root])
+    branch = hierarchy.branch(node)
+    if branch and branch.children and subject.folder is None:
+        return branch
+    return Branch(node, branch.name if branch else names.labels([node]).get(node, ""), [hierarchy.root])
 
 
 def _kept(graph: SiteGraph, top: Branch, pages: Container[int]) -> list[Part]:
@@ -112,16 +109,23 @@ def _lift_edition(graph: SiteGraph, root: Part, repeats: list[Mirror]) -> None:
             return
 
 
-def _mirror_parts(repeats: list[Mirror]) -> Iterator[Part]:
-    for noun in "language", "version":
-        if alike := [mirror for mirror in repeats if mirror.noun == noun]:
-            named = list(dict.fromkeys(mirror.name for mirror in alike))
-            listed = ", ".join(named[:_MOST_NAMED_MIRRORS]) + ("…" if len(named) > _MOST_NAMED_MIRRORS else "")
-            lead = f"Also in {len(named)} more {noun}s" if len(named) > 1 else f"Also in another {noun}"
-            pages = [Part("", page, size=1) for mirror in alike for page in mirror.pages]
-            yield Part(f"{lead}: {listed}", None, pages, len(pages), role=Role.MIRRORS)
+def _add_mirrors(graph: SiteGraph, root: Part, repeats: list[Mirror]) -> None:
+    """Last in the section that they are part of, or else after all the sections."""
+    sections = {child.name: child for child in root.children if child.children}
+    hosted: dict[tuple[Part, str], list[Mirror]] = defaultdict(list)
+    for mirror in repeats:
+        [(section, _)] = Counter(map(hierarchy_of(graph).section, mirror.pages)).most_common(1)
+        hosted[sections.get(section or "", root), mirror.noun].append(mirror)
+    for (host, noun), alike in hosted.items():
+        named = list(dict.fromkeys(mirror.name for mirror in alike))
+        listed = ", ".join(named[:_MOST_NAMED_MIRRORS]) + ("…" if len(named) > _MOST_NAMED_MIRRORS else "")
+        lead = f"{len(named)} more {noun}s" if len(named) > 1 else f"Another {noun}"
+        pages = [Part("", page, size=1) for mirror in alike for page in mirror.pages]
+        host.children.append(Part(f"{lead}: {listed}", None, pages, len(pages), role=Role.MIRRORS))
+        host.size += len(pages)
 
 
-def _lone_parts(graph: SiteGraph, names: Names, pages: list[int]) -> list[Part]:
-    titles, segments, urls = names.labels(pages) if pages else {}, segments_of(graph), graph.crawl.urls
+def _lone_parts(subject: Subject, pages: list[int]) -> list[Part]:
+    names, segments, urls = subject.names, segments_of(subject.graph), subject.graph.crawl.urls
+    titles = names.labels(pages) if pages else {}
     return [Part(titles.get(page) or names.path(urls[page]), page, [], 1, segments.of(page) or "") for page in pages]

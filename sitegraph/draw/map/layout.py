@@ -1,0 +1,189 @@
+"""Where each box of a map goes: sections in columns, read downward and then across. In points, y growing downward."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import ceil, inf, sqrt
+from typing import NamedTuple
+
+from sitegraph.draw.map.cards import Card, Cards, Form
+from sitegraph.draw.map.model import Box, Boxes, Role
+
+WIDTH = 1160
+GUTTER = 20
+INDENT = 12
+SHEETS = 6  # what shows of a stack below its top sheet
+_COLUMNS, _MOST_COLUMNS = 5, 6
+_MOST_HEADS = 14  # with more sections than this, the small ones that show no rows are slim
+_DEEPEST_INDENT = 5
+_BETWEEN_ROWS, _BELOW_HEAD, _BETWEEN_SECTIONS, _BETWEEN_TABS = 3, 5, 20, 6
+_SHORT = 400  # a section that is no taller than this stays in one column
+
+
+class Placed(NamedTuple):
+    card: Card
+    left: float
+    top: float
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.card.height
+
+
+class Block(NamedTuple):
+    """A section and its rows, placed from its own corner."""
+
+    cards: list[Placed]
+    span: int  # columns
+    height: float
+
+
+class Layout(NamedTuple):
+    places: dict[Box, Placed]
+    width: float
+    height: float
+
+
+class Columns:
+    """The ways to share out the sections, as the top box has them now."""
+
+    def __init__(self, boxes: Boxes, cards: Cards, tagged: Iterable[Box]) -> None:
+        self._root, self._cards = boxes.root, cards
+        sections = sorted(boxes.sections(), key=lambda box: -box.count)
+        self._heads = {*tagged, *(sections if len(sections) <= _MOST_HEADS else sections[: _MOST_HEADS // 2])}
+        self._is_one_row = boxes.breadth <= _MOST_COLUMNS
+        self._count = _MOST_COLUMNS if boxes.breadth == _MOST_COLUMNS else _COLUMNS
+        self._width = (WIDTH + GUTTER) // self._count - GUTTER
+
+    def fit(self, height: float) -> bool:
+        blocks = self._blocks(height)
+        return all(block.height <= height for block in blocks) and _span(_stacked(blocks, height)) <= self._count
+
+    def widen(self, height: float) -> None:
+        """Add columns, so that however many boxes there are, they keep the shape of a sheet of this height."""
+        length = sum(block.height + _BETWEEN_SECTIONS for block in self._blocks(inf))
+        self._count = max(self._count, ceil(sqrt(1.2 * self._count * length / height)))
+
+    def layout(self, room: float) -> Layout:
+        """As low as it can be, and then as even. It is within `room` if it can `fit` that."""
+        tallest = max((block.height for block in self._blocks(inf)), default=0)
+        height = min(tallest, _SHORT, room)
+        while not self.fit(height):
+            height = min(height + 4, room) if height < room else height * 1.02 + 1
+        blocks = self._blocks(height)
+        columns = _evened(_stacked(blocks, height), self._count)
+        places, left, bottom = {}, 0.0, 0.0
+        for column in columns:
+            for block, top in zip(column, _tops(column), strict=True):
+                for card, x, y in block.cards:
+                    places[card.box] = Placed(card, left + x, top + y)
+            bottom = max(bottom, _height(column))
+            left += column[0].span * (self._width + GUTTER)
+        return Layout(places, max(0, left - GUTTER), bottom)
+
+    def _blocks(self, height: float) -> list[Block]:
+        return [self._block(section, height) for section in self._root.children]
+
+    def _block(self, section: Box, height: float) -> Block:
+        """One that is taller than `height` takes several columns."""
+        if not self._has_head(section):
+            tab = self._cards.of(section, Form.TAB, self._width)
+            return Block([Placed(tab, 0, 0)], 1, _room_for(tab))
+        rows = list(self._rows(section, 1))
+        length = sum(_room_for(row) + _BETWEEN_ROWS for row in rows)
+        head = self._cards.of(section, Form.HEAD, self._width)
+        room = max(1, height - head.height - _BELOW_HEAD)
+        span = max(1, min(ceil((length - _BETWEEN_ROWS) / room), len(rows), self._count))
+        head = self._cards.of(section, Form.HEAD, span * (self._width + GUTTER) - GUTTER)
+        placed, bottom = [Placed(head, 0, 0)], head.height
+        for number, run in enumerate(_shared_out(rows, length / span, span)):
+            top = head.height + _BELOW_HEAD
+            for row in run:
+                placed.append(Placed(row, number * (self._width + GUTTER) + self._width - row.width, top))
+                bottom = max(bottom, top + _room_for(row))
+                top += _room_for(row) + _BETWEEN_ROWS
+        return Block(placed, span, bottom)
+
+    def _has_head(self, section: Box) -> bool:
+        """On a small site even a single page has one, if the start page links to it."""
+        is_main = self._is_one_row and section.role is Role.BRANCH and 1 in section.depths
+        return is_main or bool(section.children) or section in self._heads
+
+    def _rows(self, parent: Box, level: int) -> Iterator[Card]:
+        waiting = [(child, level) for child in reversed(parent.children)]
+        while waiting:
+            box, level = waiting.pop()
+            yield self._cards.of(box, Form.ROW, self._width - 2 - INDENT * min(level, _DEEPEST_INDENT))
+            waiting += ((child, level + 1) for child in reversed(box.children))
+
+
+def _room_for(card: Card) -> float:
+    return card.height + SHEETS if card.is_stack else card.height
+
+
+def _shared_out(rows: list[Card], share: float, span: int) -> list[list[Card]]:
+    """Runs of about equal length. A row is not parted from the first of its own rows."""
+    runs: list[list[Card]] = [[]]
+    done = 0.0
+    for row in rows:
+        room = _room_for(row) + _BETWEEN_ROWS
+        is_due = done + (1.5 * room if row.box.children else room / 2) > share * len(runs)
+        if is_due and len(runs) < span and runs[-1] and not runs[-1][-1].box.children:
+            runs.append([])
+        runs[-1].append(row)
+        done += room
+    return runs
+
+
+def _gap(above: Block, below: Block) -> float:
+    are_tabs = above.cards[0].card.form is below.cards[0].card.form is Form.TAB
+    return _BETWEEN_TABS if are_tabs else _BETWEEN_SECTIONS
+
+
+def _tops(column: list[Block]) -> list[float]:
+    tops = [0.0]
+    for above, below in pairwise(column):
+        tops.append(tops[-1] + above.height + _gap(above, below))
+    return tops
+
+
+def _height(column: list[Block]) -> float:
+    return _tops(column)[-1] + column[-1].height
+
+
+def _span(columns: list[list[Block]]) -> int:
+    return sum(column[0].span for column in columns)
+
+
+def _stacked(blocks: list[Block], height: float) -> list[list[Block]]:
+    """As many to a column as fit. One that spans several has them to itself."""
+    columns: list[list[Block]] = []
+    used = 0.0
+    for block in blocks:
+        last = columns[-1][-1] if columns else None
+        if last and last.span == block.span == 1 and used + _gap(last, block) + block.height <= height:
+            used += _gap(last, block) + block.height
+            columns[-1].append(block)
+        else:
+            used = block.height
+            columns.append([block])
+    return columns
+
+
+def _evened(columns: list[list[Block]], count: int) -> list[list[Block]]:
+    """Use the spare columns, then hand blocks on to the next column while that makes the two more alike."""
+    while _span(columns) < count and (shared := [column for column in columns if len(column) > 1]):
+        at = columns.index(tallest := max(shared, key=_height))
+        columns.insert(at + 1, [tallest.pop()])
+        _level(columns)
+    _level(columns)
+    return columns
+
+
+def _level(columns: list[list[Block]]) -> None:
+    has_moved = True
+    while has_moved:
+        has_moved = False
+        for one, other in pairwise(columns):
+            while len(one) > 1 and other[0].span == 1 and _height([one[-1], *other]) < _height(one):
+                other.insert(0, one.pop())
+                has_moved = True
