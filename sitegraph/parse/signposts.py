@@ -11,6 +11,7 @@ from sitegraph.model.signposts import NO_SIGNPOSTS, NOWHERE, Mark, Signposts, Tr
 from sitegraph.parse.link_lists import lists_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.trails import trails_in
+from sitegraph.urls import could_be_page
 
 # Sphinx links the current page as "#". On other sites that is a button, which opens a menu.
 _CURRENT = ".current, [aria-current=page]"
@@ -30,7 +31,10 @@ def read(
     rels = " ".join(map(itemgetter(1), links.others))
     trails = [Trail(style, places.of_steps(hrefs)) for style, hrefs in trails_in(tree, source, ids, rels) if hrefs]
     breadcrumbs = [trail.steps for trail in trails if trail.style == Mark.BREADCRUMBS]
-    lists = [each for each in lists_in(tree, places.of_links, is_start) if each.places not in breadcrumbs]
+    # Lists cost far more to read than trails. Those of the heads of folders, and of pages with no trail, are enough.
+    may_be_head = is_start or (resolve("") or "").endswith(("/", "/index.html"))
+    found = lists_in(tree, places.of_links, is_start) if may_be_head or not any(map(places.lies_deep, trails)) else ()
+    lists = [each for each in found if each.places not in breadcrumbs]
     return Signposts(tuple(trails), tuple(lists)).packed() if trails or lists else NO_SIGNPOSTS
 
 
@@ -45,6 +49,13 @@ class _Places:
     def of_steps(self, hrefs: list[str]) -> tuple[int | str, ...]:
         urls = self._resolve.all([href.partition("#")[0] for href in hrefs])
         return tuple([self._targets.index(url) if url in self._targets else url for url in urls if url])
+
+    def lies_deep(self, trail: Trail) -> bool:
+        """Whether a marked trail puts the page under another than the top one."""
+        if trail.style in (Mark.BREADCRUMBS, Mark.DATA):
+            urls = {step if isinstance(step, str) else self._targets[step] for step in trail.steps}
+            return sum(map(could_be_page, urls - {self._resolve("")})) > 1
+        return trail.style == Mark.UP
 
     def of_links(self, anchors: list[Element]) -> tuple[int, ...]:
         """A link to a part of a page, as in an index, says nothing of where that page lies."""
