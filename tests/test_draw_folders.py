@@ -118,7 +118,7 @@ def test_a_crawl_with_no_page_still_has_every_picture():
     crawl = crawl_of({"/": []})
     crawl.records.clear()
     crawl.stopped = Skip.INTERRUPTED
-    for view in "folders", "links":
+    for view in "flow", "folders", "links":
         assert b"interrupted" in picture_of(crawl, view=view, color="score")
     assert words(charts(*audited(crawl))["status"]) == ["not requested", "1"]
     assert words(charts(*audited(crawl))["depth"]) == []

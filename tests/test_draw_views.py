@@ -59,6 +59,14 @@ def test_focus_opens_a_branch():
     assert "/gone" not in source
 
 
+def test_columns_stay_true_when_a_shortcut_leads_into_the_branch():
+    source = source_of(
+        crawl_of({"/": ["/a/", "/a/b/"], "/a/": ["/a/b/"], "/a/b/": ["/a/b/c"], "/a/b/c": []}), focus="/a/"
+    )
+    assert parents(source) == {"/a/b/": "/a/", "/a/b/c": "/a/b/"}
+    assert [text for text in texts(source) if re.fullmatch(r"\d clicks?", text)] == ["1 click", "2 clicks"]
+
+
 @pytest.mark.parametrize("folder", ["/p/", "/p"])
 def test_focus_opens_a_folder_with_its_orphans(folder):
     source = source_of(crawl_of(SHOP), focus=folder)

@@ -6,6 +6,7 @@ from unicodedata import combining, east_asian_width
 from sitegraph.audit import Audit
 from sitegraph.draw import Style
 from sitegraph.draw.common.names import Names
+from sitegraph.draw.common.site_name import site_name
 from sitegraph.draw.map.model import Box, folded
 from sitegraph.graph.headline import headline
 from sitegraph.graph.site_graph import SiteGraph
@@ -19,7 +20,8 @@ def chunks(graph: SiteGraph, audit: Audit, style: Style) -> Iterator[bytes]:
     names = Names(graph)
     rows = [(box, "  " * level + _entry(box)) for box, level in indented(folded(graph, audit, style))]
     column = max((width for _, entry in rows if (width := _width(entry)) <= _WIDEST_COLUMN), default=0)
-    yield f"Outline of {names.site}: {headline(graph, audit.coverage.complete)}\n\n".encode()
+    title = f"Outline of {site_name(graph, names)}: {headline(graph, audit.coverage.complete)}"
+    yield f"{printable(title)}\n\n".encode()
     for box, entry in rows:
         path = "" if box.page is None else names.path(graph.crawl.urls[box.page])
         line = entry if path == box.name else f"{entry}{' ' * (column - _width(entry))}  {path}"

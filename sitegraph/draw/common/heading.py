@@ -49,7 +49,7 @@ def address_beside(site: str, subject: Subject) -> str:
 
 
 def share_of(site: str, subject: Subject) -> str:
-    return f"{_content(subject):,} of the {count(len(kinds_of(subject.graph).content), 'page')} of {site}"
+    return f"{len(_content(subject)):,} of the {count(len(kinds_of(subject.graph).content), 'page')} of {site}"
 
 
 def figure(number: int, noun: str, colour: str = INK, after: str = "") -> Phrase:
@@ -105,18 +105,19 @@ def link_count(subject: Subject) -> int:
     return sum(len(pages & subject.graph.successor_set(page)) for page in pages)
 
 
-def _content(subject: Subject) -> int:
+def _content(subject: Subject) -> list[int]:
     others = kinds_of(subject.graph).others
-    return sum(page not in others for page in subject.pages) or len(subject.pages)
+    return [page for page in subject.pages if page not in others] or subject.pages
 
 
 def _figures(subject: Subject) -> list[Phrase]:
     audit, content = subject.audit, _content(subject)
-    deepest = max((subject.graph.depths.get(page, 0) for page in subject.pages), default=0)
+    deepest = max((subject.graph.depths.get(page, 0) for page in content), default=0)
+    archives = len(subject.pages) - len(content)
     is_cut = bool(audit.coverage.unread)
     figures = [
-        figure(content, "page"),
-        *([figure(len(subject.pages) - content, "archive")] if content < len(subject.pages) else []),
+        figure(len(content), "page"),
+        *([figure(archives, "archive")] if archives else []),
         figure(link_count(subject), "link"),
         Phrase(f"{deepest:,}+", "clicks deep") if is_cut else figure(deepest, "click", after=" deep"),
     ]

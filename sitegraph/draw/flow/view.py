@@ -183,7 +183,7 @@ def _findings(sections: list[Group], traffic: Traffic, seen: str) -> list[Phrase
 def _explanation(undrawn: int) -> list[str]:
     sentences = [
         "A disc is a section. An arrow counts the links that come to it from another, and is black if none goes back.",
-        "Only links between the discs count, and none in a menu or a footer.",
+        "Only links between the discs count: not those of the page above them all, nor any in a menu or a footer.",
     ]
     if undrawn:
         sentences[0] += f" The weakest arrows, with {count(undrawn, 'link')}, are not drawn."

@@ -21,7 +21,7 @@ def indirect_boxes(tree: Tree, root: Box) -> set[Box]:
         if parent.children and parent.node is not None:
             linked = tree.graph.linked(parent.node, Role.PAGE | Role.ASSET)
             direct = {None, *linked, *map(tree.graph.landing, linked)}
-            indirect.update(box for box in parent.children if box.node not in direct)
+            indirect.update(box for box in parent.children if box.node not in direct or box.level > parent.level + 1)
     return indirect
 
 

@@ -39,13 +39,14 @@ def column_heads(tree: Tree, last_drawn: int) -> list[Head | None]:
     heads = _depth_heads(tree.subject, first, tree.last_level)
     unread = tree.subject.audit.coverage.unread[Skip.DEPTH]
     if unread and len(heads) < tree.last_level and not tree.subject.focus:
-        heads.append(Head(count(len(heads) + 1, "click"), f"{unread:,} not read"))
+        heads.append(Head(count(first + len(heads) + 1, "click"), f"{unread:,} not read"))
     return [None, *heads, *(Head(count(first + level, "click")) for level in range(len(heads) + 1, last_drawn + 1))]
 
 
 def _depth_heads(subject: Subject, after: int, most: int) -> list[Head]:
     """The pages at each depth after the one given. The last head stands for all deeper ones too."""
-    sizes = Counter(clicks for page in subject.pages if (clicks := subject.graph.depths.get(page, 0)) > after)
+    depths = (subject.graph.depths.get(page, 0) for page in subject.pages if page != subject.root)
+    sizes = Counter(clicks for clicks in depths if clicks > after)
     deepest, last = max(sizes, default=0), after + most
     heads = []
     for clicks in range(after + 1, min(deepest, last) + 1):

@@ -114,17 +114,19 @@ def _box(tree: Tree, shown: dict[int, list[int]], node: int) -> Box:
         return Box(node, level, tree.pages[node], pages, broken)
     boxes = [_box(tree, shown, child) for child in children]
     if hidden:
-        boxes.append(Box(None, level + 1, pages, pages, broken))
+        nearest = min(tree.last_level, *map(tree.level.__getitem__, hidden))
+        boxes.append(Box(None, nearest, pages, pages, broken))
     return Box(node, level, tree.pages[node], 0, 0, boxes)
 
 
-def _reading_order(tree: Tree, parent: int) -> Callable[[int], tuple[int, bool, int, int, str]]:
+def _reading_order(tree: Tree, parent: int) -> Callable[[int], tuple[int | str, ...]]:
     """Faults, then content, then archives. The largest lead, and equals come as the parent page lists them."""
     place = {target: at for at, target in enumerate(tree.graph.successors(parent))}
     not_content = kinds_of(tree.graph).others
 
-    def order(node: int) -> tuple[int, bool, int, int, str]:
+    def order(node: int) -> tuple[int | str, ...]:
         referrers = len(tree.findings[node].sources) if node in tree.findings else 0
-        return -referrers, node in not_content, -tree.pages[node], place.get(node, len(place)), tree.url(node)
+        listed = place.get(node, len(place))
+        return -referrers, node in not_content, -tree.pages[node], tree.level[node], listed, tree.url(node)
 
     return order

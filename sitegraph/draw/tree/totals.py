@@ -23,8 +23,8 @@ class Tree:
     def __init__(self, subject: Subject, last_level: int) -> None:
         self.subject, self.graph, self.root, self.last_level = subject, subject.graph, subject.root, last_level
         self.parent = click_parents(self.graph, subject.pages, self.root)
-        #: The clicks to the root.
-        self.first_depth = self.graph.depths.get(self.root, 0)
+        #: The clicks to the root; fewer, if shortcuts lead past it into its branch.
+        self.first_depth = max(0, min(map(self.graph.depths.__getitem__, self.parent), default=0) - 1)
         #: Each node's column: its clicks from the root, but always beyond its parent.
         self.level = {self.root: 0}
         for node, parent in self.parent.items():
