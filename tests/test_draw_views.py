@@ -5,7 +5,21 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_draw import audited, boxes, chain, crawl_of, parents, picture_of, sites, source_of, tally, texts, to_be_drawn
+from test_draw import (
+    ORIGIN,
+    audited,
+    blog_with_clutter,
+    boxes,
+    chain,
+    crawl_of,
+    parents,
+    picture_of,
+    sites,
+    source_of,
+    tally,
+    texts,
+    to_be_drawn,
+)
 
 from sitegraph.draw import Style
 from sitegraph.draw.common import fonts
@@ -80,6 +94,15 @@ def test_focus_on_a_leaf_shows_its_links_in_and_out():
     assert arrows(source_of(crawl_of(SHOP), focus="/help", view="links")) == {("/", "/help"), ("/help", "/sizes")}
     assert arrows(source_of(crawl_of(SHOP), focus="/p/old")) == {("/p/cap", "✕ /p/old")}
     assert "No path of links leads here from the start page." in texts(source_of(crawl_of(SHOP), focus="/p/lost"))
+
+
+@pytest.mark.parametrize("view", ["map", "tree", "flow", "links"])
+def test_any_page_can_be_in_focus_whatever_its_kind(view):
+    crawl = blog_with_clutter()
+    for url in crawl.urls:
+        for most in None, 3:
+            assert texts(source_of(crawl, view=view, focus=url.removeprefix(ORIGIN), max_nodes=most, color="depth"))
+    assert ["/blog/page/3/", "pagination"] in boxes(source_of(crawl, view=view, focus="/old/")).values()
 
 
 @given(sites(), st.integers(3, 400), st.randoms())

@@ -54,13 +54,18 @@ def lone_page(graph: SiteGraph, style: Style) -> int | None:
         return None
     if style.view == "links" and graph.is_page(node):
         return node
-    return node if node != graph.start and _under(graph, style.focus)[0] in ([], [node]) else None
+    pages, _ = _under(graph, style.focus)
+    if pages == [node] and style.view == "tree":
+        pages = _by_clicks(graph, node)
+    return node if node != graph.start and pages in ([], [node]) else None
 
 
 def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) -> Subject:
     if not focus or (node := node_at(graph, focus)) == graph.start or focus == graph.crawl.scope.prefix:
         return Subject(graph, audit, names, graph.start, _worth_drawing(graph, graph.pages))
     pages, folder = _under(graph, focus)
+    if node is not None and pages == [node]:
+        pages = _by_clicks(graph, node)
     if not pages:
         raise OptionError(f"The crawl has no page at or under {names.path(focus)}. Give --focus a page or a folder.")
     root = node if node is not None and node in pages and node in graph.depths else graph.start
@@ -68,19 +73,22 @@ def subject_of(graph: SiteGraph, audit: Audit, names: Names, focus: str | None) 
 
 
 def _under(graph: SiteGraph, focus: str) -> tuple[list[int], str | None]:
-    """The pages of a branch of the hierarchy, or else of a folder, which is named, or else behind a page by clicks."""
+    """The pages of a branch of the hierarchy, or else of a folder, which is named, or else the one page."""
     node, in_folder = node_at(graph, focus), _worth_drawing(graph, _pages_in(graph, focus))
     if node is None or not graph.is_page(node):
         return in_folder, _as_folder(focus)
     branch, others = hierarchy_of(graph).branch(node), kinds_of(graph).others
     # If much of its folder lies elsewhere in the hierarchy, the folder is meant.
     if branch and branch.children and 2 * branch.content >= sum(page not in others for page in in_folder):
-        under = {each.page for each in branch.walk()}
-    elif any(page != node and kinds_of(graph).original(page) != node for page in in_folder):
+        return list(filter({each.page for each in branch.walk()}.__contains__, graph.pages)), None
+    if any(page != node and kinds_of(graph).original(page) != node for page in in_folder):
         return in_folder, _as_folder(focus)
-    else:
-        under = {node, *_worth_drawing(graph, list(behind(graph, node)))}
-    return list(filter(under.__contains__, graph.pages)), None
+    return [node], None
+
+
+def _by_clicks(graph: SiteGraph, head: int) -> list[int]:
+    """A page with nothing under it may still have a branch in the tree, as an archive has."""
+    return list(filter({head, *_worth_drawing(graph, list(behind(graph, head)))}.__contains__, graph.pages))
 
 
 def _worth_drawing(graph: SiteGraph, pages: list[int]) -> list[int]:

@@ -14,6 +14,7 @@ from sitegraph.draw.tree.fold import Box
 from sitegraph.draw.tree.layout import ROW
 from sitegraph.draw.tree.paint import painted
 from sitegraph.draw.tree.sheet import Sheet
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.words import count
 
 _BOXES = 51
@@ -42,7 +43,7 @@ def page_source(site: Subject, page: int, colouring: Colouring, max_nodes: int |
     for box, (colour, is_dashed) in sides.lines.items():
         sheet.add_arrow(*((centre, box) if box.level else (box, centre)), colour, is_dashed)
 
-    tally = colouring.tally(filter(graph.is_page, {*sources, *targets}))
+    tally = colouring.tally(colouring.key_of.keys() & {*sources, *targets})
     sentences = ["A dashed arrow is a link in a menu or a footer. Links in the content come first. ✕ = broken."]
     legend = captions.key_lines(colouring.name, tally, sheet.width) + captions.small_print(sentences, sheet.width)
     figures = [
@@ -80,10 +81,10 @@ class _Sides:
         self.lines: dict[Box, tuple[str, bool]] = {}  # the colour of each box's arrow, and whether it is dashed
 
     def add(self, level: int, nodes: list[int], in_menus: set[int]) -> None:
-        graph = self._site.graph
+        depths, coloured = self._site.graph.depths, self._colouring.key_of
 
         def standing(node: int) -> tuple[bool, bool, bool, float]:
-            return node not in self._faults, node in in_menus, not graph.is_page(node), graph.depths.get(node, inf)
+            return node not in self._faults, node in in_menus, node not in coloured, depths.get(node, inf)
 
         nodes = sorted(nodes, key=standing)
         shown = nodes if len(nodes) <= self._most else nodes[: self._most - 1]
@@ -97,7 +98,7 @@ class _Sides:
             menus = len(in_menus.intersection(rest))
             card = rest_card(len(rest) - broken, broken, "URL" if level else "page")
             card = card._replace(note=f"{menus:,} in menus" if menus else "")
-            tally = self._colouring.tally(filter(graph.is_page, rest))
+            tally = self._colouring.tally(self._colouring.key_of.keys() & rest)
             self.cards[box] = card._replace(mix=tuple((key.colour, pages) for key, pages in tally))
             self.lines[box] = GREY, menus == len(rest)
 
@@ -106,8 +107,8 @@ class _Sides:
         if node in self._faults:
             return fault_card(site.names, self._faults[node])
         card = _card(site, node, titles)
-        if not site.graph.is_page(node):
-            note = "" if site.graph.is_internal(node) else "other site"
+        if node not in self._colouring.key_of:
+            note = kinds_of(site.graph).of(node) or ("" if site.graph.is_internal(node) else "other site")
             return card._replace(ink=MUTED, fill=tint(PALE, 0.3), note=note)
         note = count(site.graph.depths[node], "click") if node in site.graph.depths else "no path"
         return painted(card._replace(note=note), self._colouring, node, [], self._colouring.key_of[node].colour)
