@@ -17,6 +17,7 @@ from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.edits.edit import Edit, edits
 from sitegraph.audit.edits.guesses import with_probable_fixes
 from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.indexability import Indexability, indexability
 from sitegraph.audit.overrides import Overrides
 from sitegraph.audit.registry import CHECKS, ORPHAN_CHECKS, SEVERITIES, run_checks
 from sitegraph.errors import OptionError
@@ -134,6 +135,11 @@ class Audit:
         clear = {name for name, found in self.found_by.items() if not found and name not in ORPHAN_CHECKS}
         made = CHECKS.values() if self.coverage.is_whole else ()
         return [check.name for check in made if check.name in clear and check.can_pass(self.context)]
+
+    @cached_property
+    def indexability(self) -> Indexability | None:
+        """What search engines may list, and the URL families that waste their visits. None if only links were given."""
+        return indexability(self.context)
 
     @cached_property
     def listed(self) -> list[Listed]:

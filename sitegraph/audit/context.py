@@ -58,6 +58,11 @@ class Context:
         others = [records[page].noindex for page in self.kinds.content if page != graph.start]
         return not others or 2 * sum(others) > len(others)
 
+    @cached_property
+    def has_read_pages(self) -> bool:
+        """False if only links were given, which do not say what is indexable."""
+        return any(self.crawl.records[page].digest for page in self.graph.pages)
+
     @property
     def has_indexable_pages(self) -> bool:
         return bool(self.public) and not self.is_site_noindex
