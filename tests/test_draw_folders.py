@@ -114,6 +114,11 @@ def test_charts_count_and_can_share_a_page():
         assert charts(*audited(crawl_of(pages, seed=1))) == drawn
 
 
+def test_the_depth_chart_counts_content_as_the_summary_does():
+    crawl = crawl_of({"/": ["/a", "/tag/hats/"], "/a": [], "/tag/hats/": ["/a"]})
+    assert words(charts(*audited(crawl))["depth"]) == ["start", "1", "1 click", "1"]
+
+
 def test_a_crawl_with_no_page_still_has_every_picture():
     crawl = crawl_of({"/": []})
     crawl.records.clear()

@@ -14,6 +14,7 @@ from sitegraph.draw.common.palette import GREEN, GREY, INK, PINK, RED, SKY
 from sitegraph.draw.common.subject import Subject, subject_of
 from sitegraph.draw.common.text_width import cut_title, filled_lines, width_of
 from sitegraph.draw.matplotlib.canvas import Canvas, canvas
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import Record, State
 from sitegraph.words import count
@@ -35,8 +36,8 @@ class _Bar(NamedTuple):
 
 
 def charts(graph: SiteGraph, audit: Audit) -> dict[str, str]:
-    """Pages by "depth", URLs by "status", and the "sections" with the depths in each."""
-    site = subject_of(graph, audit, Names(graph), None)
+    """Content by "depth", URLs by "status", and the "sections" with the depths in each."""
+    site = subject_of(graph, audit, Names(graph), None)._replace(pages=kinds_of(graph).content)
     depths = by_depth(site)
     return {
         "depth": _chart("Pages by clicks from the start", _depth_bars(site, depths), []),
