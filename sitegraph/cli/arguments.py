@@ -14,7 +14,14 @@ from sitegraph.words import byte_size, did_you_mean
 
 # Each output's default file, if it has one, and its description.
 OUTPUTS = {name: (format.default, format.help) for name, format in FORMATS.items() if format.help}
-DIFF_OUTPUTS = {"json": ("-", "every change"), "markdown": ("-", "the changes, for a pull request")}
+DIFF_OUTPUTS = {
+    "json": ("-", "every change"),
+    "markdown": ("-", "the changes, for a pull request"),
+    "dot": ("sitemap-diff.dot", "the source of the picture"),
+    "svg": ("sitemap-diff.svg", "the map, with what was added, removed, moved and cut off; its .dot goes beside it"),
+    "png": ("sitemap-diff.png", "the picture"),
+    "pdf": ("sitemap-diff.pdf", "the picture"),
+}
 _CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
 _CRAWL_EPILOG = """\
 A PATTERN matches as in robots.txt: /tag/*, *.pdf$, sort= or re:REGEX. Flags that take a PATTERN, a

@@ -9,12 +9,13 @@ import sitegraph
 from sitegraph.cli import configs
 from sitegraph.cli.arguments import DIFF_OUTPUTS, OUTPUTS, controls_in
 from sitegraph.cli.delivery import Delivery
-from sitegraph.cli.outputs import STDOUT, asked_for, check_outputs, is_piped, show, to_stdout
+from sitegraph.cli.outputs import STDOUT, add_source_of_svg, asked_for, check_outputs, is_piped, show, to_stdout
 from sitegraph.errors import OptionError
 from sitegraph.options.config import files_named_by
 from sitegraph.report import files
 from sitegraph.report.summary import Line
 from sitegraph.store import history
+from sitegraph.words import printable
 
 # What a file name that follows a flag ends in; a host's last label is none of these.
 _FILE_ENDING = re.compile(
@@ -82,19 +83,22 @@ def diff(args: Namespace) -> int:
     config, settings = configs.for_audit(args)
     before, after = (sitegraph.load(file, **settings) for file in (old, new))
     outputs = asked_for(args, DIFF_OUTPUTS)
+    add_source_of_svg(outputs)
     check_outputs(outputs, [old, new, *configs.files_of(config)])
     configs.announce(config if settings else None)
     changes = before.diff(after, map=dict(pair.split("=") for pair in args.map))
+    texts, written = {"json": changes.to_json, "markdown": changes.to_markdown}, []
     for name, (where, _) in outputs.items():
-        data = (changes.to_json() if name == "json" else changes.to_markdown()).encode()
+        data = texts[name]().encode() if name in texts else changes.render(name)
         if where == STDOUT:
             to_stdout([data])
         else:
             for site in (before, after):
                 site._check_no_input(Path(where))
-            files.write([(Path(where), [data])])
+            written += files.write([(Path(where), [data])])
     if not is_piped(outputs):
-        show([Line(str(changes).rstrip())], outputs)
+        closing = [Line(printable(f"Wrote {', '.join(map(str, written))}."), "quiet")]
+        show([Line(str(changes).rstrip()), *(closing if outputs.keys() - texts.keys() else [])], outputs)
     return 0
 
 

@@ -9,7 +9,16 @@ from pathlib import Path
 from sitegraph import draw
 from sitegraph.api.sitemap import Sitemap
 from sitegraph.cli.arguments import OUTPUTS
-from sitegraph.cli.outputs import STDOUT, Output, asked_for, check_ours, check_outputs, show, to_stdout
+from sitegraph.cli.outputs import (
+    STDOUT,
+    Output,
+    add_source_of_svg,
+    asked_for,
+    check_ours,
+    check_outputs,
+    show,
+    to_stdout,
+)
 from sitegraph.errors import OptionError, SitegraphError
 from sitegraph.report import files, formats
 from sitegraph.report.formats import PICTURES
@@ -99,8 +108,8 @@ def outputs_in(args: Namespace) -> dict[str, Output]:
         asked["svg"] = Output(OUTPUTS["svg"][0], is_named=False)
     if style.view == "folders" and "dot" in asked:
         raise OptionError("The folders view has no DOT. Drop --dot, or choose another --view.")
-    if style.view != "folders" and "svg" in asked and (svg := asked["svg"].where).lower().endswith(".svg"):
-        asked.setdefault("dot", Output(f"{svg[:-4]}.dot", is_named=False))
+    if style.view != "folders":
+        add_source_of_svg(asked)
     if (args.skip_repeated or args.skip_asides) and "extract-text" not in asked:
         raise OptionError("--skip-repeated and --skip-asides shape the extracted text. Add --extract-text FILE.")
     return {name: asked[name] for name in OUTPUTS if name in asked}

@@ -33,6 +33,11 @@ def asked_for(args: Namespace, outputs: Mapping[str, tuple[str, str]]) -> dict[s
     return asked
 
 
+def add_source_of_svg(outputs: dict[str, Output]) -> None:
+    if "svg" in outputs and (svg := outputs["svg"].where).lower().endswith(".svg"):
+        outputs.setdefault("dot", Output(f"{svg[:-4]}.dot", is_named=False))
+
+
 def check_outputs(outputs: Mapping[str, Output], inputs: Iterable[object]) -> None:
     taken = {files.identity(path): "an input" for path in inputs if isinstance(path, str | Path)}
     for name, output in outputs.items():

@@ -7,9 +7,11 @@ from sitegraph.errors import OutputError
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
+    from sitegraph.audit.crawl_pair import Side
+    from sitegraph.diff import Changes
     from sitegraph.graph.site_graph import SiteGraph
 
-__all__ = ["Style", "picture", "source"]
+__all__ = ["Style", "changes_picture", "changes_source", "picture", "source"]
 
 
 def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> bytes:
@@ -26,3 +28,17 @@ def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
     if style.view == "folders":
         raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose another --view.")
     return views.svg_drawing(graph, audit, style).source
+
+
+def changes_picture(changes: "Changes", old: "Side", new: "Side", format: str) -> bytes:
+    """The map with what was added, removed, moved and cut off."""
+    from sitegraph.draw import views
+    from sitegraph.draw.graphviz.run import render
+
+    return render(views.changes_drawing(changes, old, new, format), format)
+
+
+def changes_source(changes: "Changes", old: "Side", new: "Side") -> str:
+    from sitegraph.draw import views
+
+    return views.changes_drawing(changes, old, new, "svg").source

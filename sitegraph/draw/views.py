@@ -3,6 +3,8 @@
 from weakref import WeakKeyDictionary
 
 from sitegraph.audit import Audit
+from sitegraph.audit.crawl_pair import Side
+from sitegraph.diff import Changes
 from sitegraph.draw.common.colouring import COLOURINGS
 from sitegraph.draw.common.fonts import has_glyph
 from sitegraph.draw.common.names import Names
@@ -10,6 +12,7 @@ from sitegraph.draw.common.subject import lone_page, subject_of
 from sitegraph.draw.flow.view import flow_drawing
 from sitegraph.draw.graphviz.run import Drawing, render
 from sitegraph.draw.links import links_drawing
+from sitegraph.draw.map.changes import changes_source
 from sitegraph.draw.map.view import map_source
 from sitegraph.draw.style import Style
 from sitegraph.draw.tree.branch_view import tree_source
@@ -21,7 +24,7 @@ _for_svg: WeakKeyDictionary[Audit, tuple[Style, Drawing]] = WeakKeyDictionary() 
 
 
 def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
-    names = Names(graph) if format == "svg" else Names(graph, has_glyph)
+    names = _names(graph, format)
     if style.view != "folders":
         made = svg_drawing(graph, audit, style) if format == "svg" else _drawing(graph, audit, style, names)
         return render(made, format)
@@ -31,6 +34,14 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
 
     subject = subject_of(graph, audit, names, style.focus)._replace(names_a_fix=style.names_a_fix)
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
+
+
+def changes_drawing(changes: Changes, old: Side, new: Side, format: str) -> Drawing:
+    return Drawing(changes_source(changes, old, new, _names(new.graph, format)))
+
+
+def _names(graph: SiteGraph, format: str) -> Names:
+    return Names(graph) if format == "svg" else Names(graph, has_glyph)
 
 
 def svg_drawing(graph: SiteGraph, audit: Audit, style: Style) -> Drawing:

@@ -1,4 +1,4 @@
-"""The comparison of two crawls, for a terminal, as Markdown or as JSON."""
+"""The comparison of two crawls, for a terminal, as Markdown, as JSON or as a map."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,8 +7,11 @@ from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.finding import Finding
 from sitegraph.diff import Cause, Changes
 from sitegraph.diff.changes import Change
+from sitegraph.errors import OutputError
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.options.table import CONTROLS, flag_of
+from sitegraph.report import formats
+from sitegraph.report.job import DiffJob
 from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
 from sitegraph.words import count, printable
@@ -79,6 +82,13 @@ class Diff(Changes):
             ],
         }
         return inert(json.dumps(data, indent=1, ensure_ascii=False)) + "\n"
+
+    def render(self, format: str = "svg") -> bytes:
+        """The map with what was added, removed, moved and cut off, as "svg", "png", "pdf" or "dot"."""
+        if format not in (*formats.PICTURES, "dot"):
+            raise OutputError(f"A diff cannot be drawn as {format!r}. Choose svg, png, pdf or dot.")
+        job = DiffJob(self, self._old, self._new)
+        return b"".join(formats.named("tree-dot" if format == "dot" else format).make(job))
 
     def _heading(self, quote: Callable[[str], str]) -> str:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))

@@ -1,11 +1,17 @@
 """What an output is made from: a graph, its audit, and the options that shape outputs."""
 
+from typing import TYPE_CHECKING
+
 from sitegraph import draw
 from sitegraph.audit import Audit
+from sitegraph.audit.crawl_pair import Side
 from sitegraph.errors import OptionError
 from sitegraph.graph.lookup import find_folder, find_url
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import did_you_mean
+
+if TYPE_CHECKING:
+    from sitegraph.diff import Changes
 
 
 class Job:
@@ -41,3 +47,17 @@ class Job:
 
     def picture_source(self) -> str:
         return draw.source(self.graph, self.audit, self.style)
+
+
+class DiffJob(Job):
+    """Its pictures are of what changed."""
+
+    def __init__(self, changes: "Changes", old: Side, new: Side) -> None:
+        super().__init__(new.graph, new.audit)
+        self._compared = changes, old, new
+
+    def picture(self, format: str) -> bytes:
+        return draw.changes_picture(*self._compared, format)
+
+    def picture_source(self) -> str:
+        return draw.changes_source(*self._compared)

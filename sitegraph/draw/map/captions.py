@@ -32,6 +32,7 @@ class Panel(NamedTuple):
     colour: str
     items: tuple[Item, ...] = ()
     sentence: str = ""
+    weight: float = 1  # its width, against the others'
 
 
 class Entry(NamedTuple):
@@ -87,12 +88,16 @@ def add_footing(sheet: Sheet, captions: Captions, width: float, top: float) -> f
 
 
 def _add_panels(sheet: Sheet, panels: list[Panel], width: float, top: float) -> float:
-    each = (width + _BETWEEN_PANELS) / len(panels) - _BETWEEN_PANELS
-    room = each - 2 * _INSET
-    sentences = [lines_of(panel.sentence, room, SMALL, most=4) if panel.sentence else () for panel in panels]
+    unit = (width + _BETWEEN_PANELS) / sum(panel.weight for panel in panels)
+    widths = [unit * panel.weight - _BETWEEN_PANELS for panel in panels]
+    sentences = [
+        lines_of(panel.sentence, each - 2 * _INSET, SMALL, most=4) if panel.sentence else ()
+        for panel, each in zip(panels, widths, strict=True)
+    ]
     height = 36 + _LINE * max(len(lines) + len(panel.items) for lines, panel in zip(sentences, panels, strict=True))
-    for number, (panel, lines) in enumerate(zip(panels, sentences, strict=True)):
-        left = number * (each + _BETWEEN_PANELS)
+    left = 0.0
+    for panel, each, lines in zip(panels, widths, sentences, strict=True):
+        room = each - 2 * _INSET
         sheet.box(Frame(left, top, each, height), tint(panel.colour, 0.08) if panel.sentence else tint(SLATE, 0.06))
         title = cut_end(panel.title, room, SMALL + 1, bold=True)
         sheet.text(left + _INSET, top + 17, title, panel.colour, SMALL + 1, bold=True)
@@ -100,6 +105,7 @@ def _add_panels(sheet: Sheet, panels: list[Panel], width: float, top: float) -> 
             sheet.text(left + _INSET, top + 35 + at * _LINE, line)
         for at, item in enumerate(panel.items, len(lines)):
             _add_item(sheet, item, Frame(left + _INSET, top + 35 + at * _LINE, room, 0))
+        left += each + _BETWEEN_PANELS
     return top + height
 
 

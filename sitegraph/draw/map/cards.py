@@ -7,13 +7,14 @@ from typing import NamedTuple
 from sitegraph.draw.common.text_width import width_of
 from sitegraph.draw.map.lettering import SMALL, lines_of
 from sitegraph.draw.map.model import Box, Role
-from sitegraph.draw.map.signs import Sign
+from sitegraph.draw.map.signs import CHANGES, Sign
 
 PADDING = 8
 LINE, HEAD_LINE = 14, 17
 HEAD_SIZE = 13
 BETWEEN_NOTES = 6
 _ROW_ROOM, _HEAD_ROOM = 10, 36  # all but the lines of the name
+_MOST_LINES = 2  # of a row. The name of a section is never cut
 _LEAST_FOR_NAME = 0.45  # of a row's width
 
 
@@ -57,6 +58,8 @@ class Cards:
         return self._made[key]
 
     def _signs(self, box: Box) -> list[Note]:
+        if box.change and box.changes.total() == 1:
+            return [Note(box.change, CHANGES[box.change])]
         return [Note(f"{sign.symbol}{number:,}", sign) for sign, number in self.signs_on(box).items()]
 
     def _head(self, box: Box, width: float) -> Card:
@@ -72,9 +75,8 @@ class Cards:
             notes.append(Note(f"{box.count:,}"))
         room, taken = width - 2 * PADDING, sum(note.width for note in notes)
         is_below = room - taken < _LEAST_FOR_NAME * width
-        is_bold, most = (
-            (box.role is Role.BRANCH, None) if form is Form.TAB else (False, 4 if box.role is Role.MIRRORS else 2)
-        )
+        is_bold = form is Form.TAB and box.role is Role.BRANCH
+        most = None if form is Form.TAB or box.role is Role.MIRRORS else _MOST_LINES
         lines = lines_of(box.name, room, SMALL, is_bold, most, beside=0 if is_below else taken)
         height = _ROW_ROOM + LINE * (len(lines) + int(is_below))
         return Card(box, form, width, height, lines, notes, is_stack, is_below)

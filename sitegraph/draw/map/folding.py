@@ -18,6 +18,7 @@ _SLIGHT = 3  # pages in a part that can lie in a stack, as a post with two attac
 _MOST_AT_ONCE = 30  # children that are named to bring the rest within its share; if it takes more, it is cut in runs
 _MOST_SECTIONS = 22  # that are named before a small one is opened
 _NOTABLE_SHARE = 0.03  # of the content: a smaller part of a section stays closed
+_ROOM_FOR_RUNS = 30  # boxes; a map that may have fewer would be nothing but runs
 _TASTE = 3  # children that every section shows
 _HANDFUL = 8  # further down, children are shown all or none, unless their parent is a large part of the site
 _LONG_LIST = 12  # of single pages
@@ -97,6 +98,10 @@ class Folding:
         self._content = top.size - sum(part.size for part in near if part.role is not Role.BRANCH)
         self._most_nameless = _NAMELESS_SHARE * self._content
         self._long_list = max(_LONG_LIST, 5 * _LONG_LIST // max(1, len(top.children)))
+        # If the top has nothing but a stack, as a category in focus has, its pages are what is to be shown.
+        self._taste = (
+            _TASTE if any(child.children for child in top.children if child.role is Role.BRANCH) else 5 * _LONG_LIST
+        )
         self._boxes = 1
         self._waiting: list[tuple[float, int, _Family, int]] = []
         self._turns = numbers()
@@ -112,10 +117,10 @@ class Folding:
             if not worth and not self._is_thorough:
                 # Decided once, so that stacks that are alike look alike.
                 is_sparse = self._boxes < _SPARSE if is_sparse is None else is_sparse
-                if not is_sparse or named > _TASTE or family.parent.role is Role.ARCHIVES:
+                if not is_sparse or named > self._taste or family.parent.role is Role.ARCHIVES:
                     continue
             room = self._most_boxes - self._boxes + family.boxes
-            shown = family.shown(named, has_room=family.needed is None and room > 2 / _NAMELESS_SHARE)
+            shown = family.shown(named, has_room=self._most_boxes >= _ROOM_FOR_RUNS)
             self._is_kept = False
             if len(shown) <= room:
                 yield family.parent, shown
@@ -127,14 +132,18 @@ class Folding:
                     if isinstance(child, Part) and child not in self._seen and child.role is not Role.MIRRORS:
                         self._seen.add(child)
                         self._offer(_Family(child, family.level + 1, self._most_nameless))
+            elif not family.boxes and named > 2 * _TASTE and family.level == 2:  # a section is better half open
+                self._wait(family, named * 2 // 3, -worth)
 
     def keep(self) -> None:
         self._is_kept = True
 
     def _offer(self, family: _Family) -> None:
         if family.named < len(family.ranked):
-            named, worth = self._next(family)
-            heappush(self._waiting, (-worth, next(self._turns), family, min(named, len(family.ranked))))
+            self._wait(family, *self._next(family))
+
+    def _wait(self, family: _Family, named: int, worth: float) -> None:
+        heappush(self._waiting, (-worth, next(self._turns), family, min(named, len(family.ranked))))
 
     def _next(self, family: _Family) -> tuple[int, float]:
         """How many children to name next, and what that is worth, in pages. At 0 it is only for spare room."""

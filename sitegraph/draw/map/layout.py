@@ -1,14 +1,15 @@
 """Where each box of a map goes: sections in columns, read downward and then across. In points, y growing downward."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil, inf, sqrt
 from typing import NamedTuple
 
+from sitegraph.draw.common.text_width import filled_lines
 from sitegraph.draw.map.cards import Card, Cards, Form
 from sitegraph.draw.map.model import Box, Boxes, Role
 
-WIDTH = 1160
+WIDTH = 1155
 GUTTER = 20
 INDENT = 12
 SHEETS = 6  # what shows of a stack below its top sheet
@@ -16,7 +17,8 @@ _COLUMNS, _MOST_COLUMNS = 5, 6
 _MOST_HEADS = 14  # with more sections than this, the small ones that show no rows are slim
 _DEEPEST_INDENT = 5
 _BETWEEN_ROWS, _BELOW_HEAD, _BETWEEN_SECTIONS, _BETWEEN_TABS = 3, 5, 20, 6
-_SHORT = 400  # a section that is no taller than this stays in one column
+_STEP = 8  # in searching for a height
+_SHORT = 460  # a section that is no taller than this stays in one column
 
 
 class Placed(NamedTuple):
@@ -68,7 +70,7 @@ class Columns:
         tallest = max((block.height for block in self._blocks(inf)), default=0)
         height = min(tallest, _SHORT, room)
         while not self.fit(height):
-            height = min(height + 4, room) if height < room else height * 1.02 + 1
+            height = min(height + _STEP, room) if height < room else height * 1.02 + 1
         blocks = self._blocks(height)
         columns = _evened(_stacked(blocks, height), self._count)
         places, left, bottom = {}, 0.0, 0.0
@@ -88,14 +90,13 @@ class Columns:
         if not self._has_head(section):
             tab = self._cards.of(section, Form.TAB, self._width)
             return Block([Placed(tab, 0, 0)], 1, _room_for(tab))
-        rows = list(self._rows(section, 1))
-        length = sum(_room_for(row) + _BETWEEN_ROWS for row in rows)
         head = self._cards.of(section, Form.HEAD, self._width)
-        room = max(1, height - head.height - _BELOW_HEAD)
-        span = max(1, min(ceil((length - _BETWEEN_ROWS) / room), len(rows), self._count))
+        families = [list(self._rows(child)) for child in section.children]
+        runs = _shared_out(families, height - head.height - _BELOW_HEAD + _BETWEEN_ROWS, self._count)
+        span = max(1, len(runs))
         head = self._cards.of(section, Form.HEAD, span * (self._width + GUTTER) - GUTTER)
         placed, bottom = [Placed(head, 0, 0)], head.height
-        for number, run in enumerate(_shared_out(rows, length / span, span)):
+        for number, run in enumerate(runs):
             top = head.height + _BELOW_HEAD
             for row in run:
                 placed.append(Placed(row, number * (self._width + GUTTER) + self._width - row.width, top))
@@ -108,8 +109,8 @@ class Columns:
         is_main = self._is_one_row and section.role is Role.BRANCH and 1 in section.depths
         return is_main or bool(section.children) or section in self._heads
 
-    def _rows(self, parent: Box, level: int) -> Iterator[Card]:
-        waiting = [(child, level) for child in reversed(parent.children)]
+    def _rows(self, first: Box) -> Iterator[Card]:
+        waiting = [(first, 1)]
         while waiting:
             box, level = waiting.pop()
             yield self._cards.of(box, Form.ROW, self._width - 2 - INDENT * min(level, _DEEPEST_INDENT))
@@ -120,18 +121,20 @@ def _room_for(card: Card) -> float:
     return card.height + SHEETS if card.is_stack else card.height
 
 
-def _shared_out(rows: list[Card], share: float, span: int) -> list[list[Card]]:
-    """Runs of about equal length. A row is not parted from the first of its own rows."""
-    runs: list[list[Card]] = [[]]
-    done = 0.0
-    for row in rows:
-        room = _room_for(row) + _BETWEEN_ROWS
-        is_due = done + (1.5 * room if row.box.children else room / 2) > share * len(runs)
-        if is_due and len(runs) < span and runs[-1] and not runs[-1][-1].box.children:
-            runs.append([])
-        runs[-1].append(row)
-        done += room
-    return runs
+def _length(rows: list[Card]) -> float:
+    return sum(_room_for(row) + _BETWEEN_ROWS for row in rows)
+
+
+def _shared_out(families: list[list[Card]], room: float, most: int) -> list[list[Card]]:
+    """As few runs of rows as fit the room, of about equal length. A family is parted only if it is too long."""
+    wholes: list[list[Card]] = []
+    for family in families:
+        wholes += [family] if _length(family) <= room else [family[:2], *([row] for row in family[2:])]
+    span = min(most, len(filled_lines(wholes, _length, room)))
+    share = sum(map(_length, wholes)) / max(1, span)
+    while len(runs := filled_lines(wholes, _length, share)) > span:
+        share = min(share + _STEP, room) if share < room else share * 1.1
+    return [list(chain.from_iterable(run)) for run in runs]
 
 
 def _gap(above: Block, below: Block) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from sitegraph.audit import Audit
 from sitegraph.graph.hierarchy import hierarchy_of
+from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.skips import leaves_page_unread
 from sitegraph.urls import folders_above, own_folder
@@ -15,13 +16,13 @@ class Marks:
 
     def __init__(self, graph: SiteGraph, audit: Audit, drawn: set[int], top: int | None) -> None:
         self._graph, self._drawn = graph, drawn
-        ids = graph.crawl.urls.ids
+        ids, content = graph.crawl.urls.ids, len(drawn - kinds_of(graph).others.keys())
         #: The broken URLs that each links to.
         self.broken: dict[int | None, set[str]] = defaultdict(set)
         for finding in (*audit.broken_links.values(), *audit.of("redirect-loop").values()):
             sources = {self._bearer(ids[url]) for url in finding.sources} - {None}
             # A fault in a menu would be on every box, and hide all others.
-            is_everywhere = finding.template and 2 * len(sources) > len(drawn)
+            is_everywhere = finding.template and 2 * len(sources) > content
             for page in [top] if is_everywhere else sources:
                 self.broken[page].add(finding.url)
         self.orphans = {ids[url] for url in audit.orphans}
@@ -34,14 +35,16 @@ class Marks:
         return page
 
     def _unread(self, drawn: Container[int]) -> Counter[int]:
-        """A page goes to the head of its folder, or else to the nearest page that links to it."""
+        """A page goes to the head of its folder, or else to the nearest content that links to it."""
         graph, urls = self._graph, self._graph.crawl.urls
         waiting = set(filter(self._is_unread, graph.depths))
         heads = {own_folder(urls[page]): page for page in reversed(graph.pages) if page in drawn}
         heads.pop(own_folder(urls[graph.start]), None)
         heads.pop(graph.crawl.scope.prefix, None)
         counts: Counter[int] = Counter()
-        for source in sorted(filter(graph.is_page, graph.depths), key=lambda page: (graph.depths[page], urls[page])):
+        others, depths = kinds_of(graph).others, graph.depths
+        sources = filter(graph.is_page, depths)
+        for source in sorted(sources, key=lambda page: (page in others, depths[page], urls[page])):
             for page in (found := waiting & graph.successor_set(source)):
                 above = (heads[folder] for folder in folders_above(urls[page]) if folder in heads)
                 if (bearer := self._bearer(next(above, source))) is not None:

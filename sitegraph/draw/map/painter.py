@@ -5,7 +5,7 @@ from math import ceil
 
 from sitegraph.draw.common.colouring import Colouring
 from sitegraph.draw.common.palette import GREY, INK, MUTED, SECTIONS, SLATE, WHITE, tint
-from sitegraph.draw.common.text_width import width_of
+from sitegraph.draw.common.text_width import cut_start, width_of
 from sitegraph.draw.graphviz import dot
 from sitegraph.draw.map.cards import HEAD_LINE, HEAD_SIZE, LINE, PADDING, Card, Cards, Form, Note
 from sitegraph.draw.map.layout import GUTTER, INDENT, SHEETS, Layout, Placed
@@ -67,9 +67,11 @@ class Painter:
         card, box = placed.card, placed.card.box
         hue = CHANGES[box.change].colour if box.change else hue
         is_pale = self._is_plain and not box.change
-        fill, ink, faint = (tint(hue, 0.2), INK, SLATE) if is_pale else (hue, WHITE, tint(hue, 0.14))
+        fill, ink, faint = (tint(hue, 0.15), INK, SLATE) if is_pale else (hue, WHITE, tint(hue, 0.14))
         room = card.width - 2 * PADDING - 4
         size, clicks = count(box.count, "page") if box.count else "", _clicks(box)
+        if box.count == 1 and box.path:
+            size = cut_start(box.path, room - width_of(clicks) - PADDING, SMALL + 1)
         taken = ceil(width_of(size, SMALL + 1))
         clicks = clicks if taken + width_of(clicks, SMALL) <= room else ""
         lines: list[tuple[list[Cell], float]] = [([], 4)]
@@ -107,7 +109,7 @@ class Painter:
         is_tab, is_rest = card.form is Form.TAB, box.role is Role.REST
         is_strong = is_tab or bool(box.children or box.change)
         is_lone = is_tab and box.count == 1 and not box.change
-        fill = WHITE if is_rest or is_lone else tint(hue, 0.17 if is_strong else 0.09)
+        fill = WHITE if is_rest or is_lone else tint(hue, (0.17 if is_strong else 0.09) * (0.7 if hue == SLATE else 1))
         border = tint(hue, 0.55) if is_tab or is_rest or card.is_stack or box.change else fill
         for step in (2, 1) if card.is_stack else ():
             below = Frame(placed.left + 4 * step, placed.top + SHEETS * step / 2, card.width - 8 * step, card.height)

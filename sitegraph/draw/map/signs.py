@@ -17,7 +17,7 @@ ORPHANS = Sign("◆", "orphans", DARK_AMBER)
 UNREAD = Sign("+", "linked, but not read", MUTED)
 CHANGES = {
     "added": Sign("+", "added", DARK_GREEN),
-    "removed": Sign("✕", "removed", RED),
+    "removed": Sign("\N{MINUS SIGN}", "removed", RED),
     "moved": Sign("→", "moved", DARK_BLUE),
     "cut off": Sign("◆", "cut off", DARK_AMBER),
 }

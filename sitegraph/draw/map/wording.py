@@ -28,7 +28,7 @@ def captions_of(subject: Subject, boxes: Boxes, colouring: Colouring | None) -> 
         name, subtitle = site, " · ".join(filter(None, ("Site map", address_beside(site, subject))))
     broken, loops = subject.linked("broken-link"), subject.linked("redirect-loop")
     orphans, not_reached = subject.among(list(audit.orphans)), subject.among(list(audit.not_reached))
-    panels = [Panel(lead, colour, sentence=text) for lead, text, colour in fix_first(subject)]
+    panels = [Panel(lead, colour, sentence=text, weight=1.2) for lead, text, colour in fix_first(subject)]
     if faults := broken + loops:
         counts = [count(len(some), noun) for some, noun in ((broken, "broken link"), (loops, "redirect loop")) if some]
         items = tuple(_fault(subject, finding) for finding in faults[:MOST_ITEMS])
