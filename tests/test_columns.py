@@ -12,7 +12,7 @@ import pandas as pd
 import pygraphviz
 import pytest
 from lxml.html import document_fromstring
-from sites import links, page, redirect, text
+from sites import Reply, links, page, redirect, text
 
 import sitegraph
 from sitegraph.report.columns import COLUMNS
@@ -20,7 +20,7 @@ from sitegraph.report.columns import COLUMNS
 ROUTES = {
     "/": links("/a/", "/old", "/gone", "/barred", "https://elsewhere.example/", title="Home", extra="<img src=/i>"),
     "/a/": links("/", "/a/b", "/a/b?print=1", title='Ants & "bees"'),
-    "/a/b": links("/a/", "/gone", title="Bees"),
+    "/a/b": links("/a/", "/gone", title="Bees", head="<meta name=description content=Hum>", extra="<h1>Bees</h1>"),
     "/a/b?print=1": page("Bees", title="Bees", head="<link rel=canonical href=/a/b>"),
     "/old": redirect("/a/b"),
     "/i": text("x", "image/png"),
@@ -80,6 +80,27 @@ def test_a_column_that_nobody_asks_for_is_not_computed(serve):
     site.render("json"), site.render("dot"), site.graph, repr(site.pages["/"])
     assert "link_scores" not in vars(site.audit())
     assert site.pages["/"].link_score and "link_scores" in vars(site.audit())
+
+
+def test_what_a_page_says_of_itself(serve):
+    head = """<meta name=Description content=" Red
+    roses"><meta property=og:type content=Article><script type=application/ld+json>
+    {"@context": "https://schema.org", "@type": ["Product", "Thing"], "availability": "https://schema.org/InStock"}
+    </script>"""
+    body = "<html lang=en-GB><h1></h1><h1>Roses <a href=#top>¶</a></h1><p itemtype=https://schema.org/Offer>"
+    routes = {"/": links("/bare", "/logo", head=head, extra=body), "/bare": page(), "/logo": page("<h1><img alt=Us>")}
+    pages = sitegraph.crawl(serve(routes)).pages
+    said = {url: (p.description, p.h1, p.language, p.schema_types) for url in routes if (p := pages[url])}
+    assert said == {
+        "/": ("Red roses", "Roses", "en-GB", "Offer Product Thing"),
+        "/bare": ("", "", "", ""),
+        "/logo": ("", "Us", "", ""),
+    }
+    assert sitegraph.Sitemap.from_links({"/": []}).pages["/"].description is None
+
+
+def test_the_response_time_is_the_wait_for_the_first_byte(serve):
+    assert sitegraph.crawl(serve({"/": Reply(page(), delay=0.05)})).pages["/"].response_time >= 0.04
 
 
 def test_a_page_is_a_value(serve):

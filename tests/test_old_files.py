@@ -99,7 +99,7 @@ def test_a_file_without_a_later_column_opens_and_resumes(serve):
     url = serve({"/": links("/a", title="Home"), "/a": links("/b"), "/b": links()})
     sitegraph.crawl(url, save="a.db", max_pages=1)
     with closing(sqlite3.connect("a.db")) as file, file:
-        file.execute("ALTER TABLE records DROP COLUMN heading")
+        file.execute("ALTER TABLE records DROP COLUMN h1")
         for *row, _ in file.execute("SELECT * FROM records").fetchall():
             file.execute("UPDATE records SET checksum = ? WHERE id = ?", (database._checksum(row), row[0]))
     assert sitegraph.load("a.db").pages["/"].title == "Home"

@@ -133,9 +133,10 @@ class Visitor:
             return
         if old and exchange.status == 304:
             self._crawl.stats.unchanged += 1
-            self._finish(visit, self._renumbered(old, visit))
+            self._finish(visit, self._renumbered(old, visit))  # with the time that the whole answer took then
             return
         record = answer.verdict(on_site)
+        record.response_time = round(exchange.latency, 3) if exchange.latency > 0 and exchange.status else None
         if record.state is State.REDIRECT:
             self._note_redirect(record, answer.location or "", exchange.url)
         elif record.state is State.OK:
@@ -225,7 +226,9 @@ class Visitor:
         """`unrendered` says why the page's scripts may not have finished."""
         urls = self._crawl.urls
         if facts.redirect:
-            record = Record(State.REDIRECT, record.status, "", record.content_type, record.size)
+            record = Record(
+                State.REDIRECT, record.status, "", record.content_type, record.size, response_time=record.response_time
+            )
             record.redirect, record.redirect_fragment = urls.add(facts.redirect), facts.redirect_fragment
             record.scripted = facts.scripted
         elif facts.problem:

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from sitegraph.masking import MASK, masked, may_hold_secret
 from sitegraph.model.crawl import Crawl, UrlTable
+from sitegraph.model.record import Record
 
 
 def masked_crawl(crawl: Crawl) -> Crawl:
@@ -25,12 +26,7 @@ def masked_crawl(crawl: Crawl) -> Crawl:
             shown = masked(url, f"{MASK}-{next(further)}")
         taken.add(shown)
         urls[crawl.urls.ids[url]] = shown
-    records = {
-        url: structs.replace(record, title=masked(record.title))
-        if record.title and may_hold_secret(record.title)
-        else record
-        for url, record in crawl.records.items()
-    }
+    records = {url: _with_masked_words(record) for url, record in crawl.records.items()}
     probe = crawl.probe and structs.replace(crawl.probe, redirect=crawl.probe.redirect and masked(crawl.probe.redirect))
     return replace(
         crawl,
@@ -42,3 +38,9 @@ def masked_crawl(crawl: Crawl) -> Crawl:
         traps={masked(pattern): cut for pattern, cut in crawl.traps.items()},
         notes=notes,
     )
+
+
+def _with_masked_words(record: Record) -> Record:
+    said = {"title": record.title, "description": record.description, "h1": record.h1}
+    changes = {name: masked(words) for name, words in said.items() if words and may_hold_secret(words)}
+    return structs.replace(record, **changes) if changes else record

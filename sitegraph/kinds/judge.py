@@ -84,7 +84,7 @@ class Judge:
         if page in self._invited:
             return Verdict(Kind.UTILITY, "the wiki marks it as not yet written")
         # A page whose gist was not taken has a plain URL, unless it is from a crawl that took none.
-        may_hint = not self._records[page].signs or signs_of(self._records[page]).heading is not None
+        may_hint = not self._records[page].signs or self._records[page].gist is not None
         hint = conventions.hint(url) if may_hint else None
         return (
             self._utility(page, hint)
@@ -132,7 +132,7 @@ class Judge:
         above = self.page_above(page)
         if self._is_thin(page) or (hint.is_tool and above in (None, self._start)):
             return True
-        heading = signs_of(self._records[page]).heading
+        heading = self._records[page].h1 if self._records[page].gist is not None else None
         return bool(heading and above is not None and heading in (self._records[above].title or ""))
 
     def _has_telling_title(self, page: int, other: int) -> bool:

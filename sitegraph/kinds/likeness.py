@@ -19,7 +19,7 @@ class Likeness:
         self._crawl = crawl
         self._start = crawl.records.get(crawl.chain(crawl.start)[-1])
         self._everywhere = self._gist(self._start) if self._start else set()
-        self._shortest: dict[tuple[str, str | None, bytes], int] = {}  # by address, title and gist
+        self._shortest: dict[tuple[str, str | None, bytes | None], int] = {}  # by address, title and gist
         self._siblings: Counter[str] = Counter()  # by shape
         self._passages: Counter[tuple[str, int]] = Counter()
         self._plain_holders: Counter[int] = Counter()  # of each form: the pages whose URL gives no hint
@@ -30,9 +30,9 @@ class Likeness:
         for page in pages:
             record, url = self._crawl.records[page], urls[page]
             signs = signs_of(record)
-            if signs.forms and "?" not in url and (signs.heading is None or not conventions.hint(url)):
+            if signs.forms and "?" not in url and (record.gist is None or not conventions.hint(url)):
                 self._plain_holders.update(signs.forms)
-            if signs.heading is None:
+            if record.gist is None:
                 continue
             if self._gist(record) - self._everywhere:
                 key = (url.partition("?")[0], record.title, record.gist)
@@ -51,7 +51,7 @@ class Likeness:
     def own_passages(self, page: int, beyond: int | None = None) -> int | None:
         """How many are not on the start page, on most pages of its shape, or on `beyond`. None if not recorded."""
         record = self._crawl.records[page]
-        if signs_of(record).heading is None:
+        if record.gist is None:
             return None
         shape = shape_of(self._crawl.urls[page])
         most = max(_FEW, self._siblings[shape] / 2)
@@ -75,8 +75,8 @@ class Likeness:
         """Whether it has the other's title and heading, with perhaps some `echoed` words of its URL."""
         record, others = self._crawl.records[page], self._crawl.records[other]
         pairs = [(record.title, others.title)]
-        if None not in (headings := (signs_of(record).heading, signs_of(others).heading)):
-            pairs.append(headings)
+        if record.gist is not None and others.gist is not None:
+            pairs.append((record.h1, others.h1))
         if not echoed:
             return all(own == theirs for own, theirs in pairs)
         spare = _words(unquote_plus(echoed))
@@ -89,7 +89,7 @@ class Likeness:
 
     @staticmethod
     def _gist(record: Record) -> set[int]:
-        return set(memoryview(record.gist).cast("I"))
+        return set(memoryview(record.gist or b"").cast("I"))
 
 
 def _words(text: str | None) -> set[str]:

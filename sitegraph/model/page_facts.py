@@ -22,14 +22,18 @@ class PageFacts(Struct, gc=False, kw_only=True):
     # Packed columns: place among the targets, href, text, line; then the kind and rel of the last few.
     links: bytes = b""
     fragments: bytes = b""  # packed pairs: a place among the targets, and the fragments to look for there
-    gist: bytes = b""  # 32-bit hashes of its longest passages, if its kind or worth is in doubt
+    gist: bytes | None = None  # 32-bit hashes of its longest passages, if its kind or worth is in doubt
     signposts: bytes | None = None  # packed Signposts: its trails, categories and lists of links
     markup: bytes = b""  # packed: its parse errors, if they were asked for
     text: bytes = b""  # packed: its readable blocks, if they were asked for
     # For each target, whether its hyperlinks are all made by scripts, or whether a redirect is; empty if none.
     scripted: bytes = b""
-    heading: str = ""  # its first <h1>, if it was rendered: an application often keeps one title throughout
     signs: bytes | None = None  # packed Signs
+    # Each of these is empty if the page has none.
+    description: str | None = None
+    h1: str | None = None  # the first that has words
+    language: str | None = None  # as <html> declares it
+    schema_types: str | None = None  # of schema.org, in JSON-LD and microdata; sorted, with spaces between
 
 
 FACTS = PageFacts.__struct_fields__

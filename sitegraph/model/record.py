@@ -77,6 +77,7 @@ class Record(PageFacts, gc=False):
     redirect_fragment: str | None = None
     etag: str = ""
     modified: str = ""
+    response_time: float | None = None  # seconds from sending the request to the first byte
     targets: bytes = b""  # the distinct URLs that it links to, as 32-bit numbers
 
     def take_facts(self, facts: PageFacts) -> None:

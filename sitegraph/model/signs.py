@@ -15,7 +15,6 @@ class Signs(Struct, gc=False, array_like=True):
     nofollow: bool = False  # it asks robots to follow none of its links
     missing: list[int] = []  # places among its targets: pages that a wiki's text links to, and marks as missing
     invited: list[int] = []  # the same in tabs and trails, which only invite one to write them
-    heading: str | None = None  # its first <h1> if its gist was taken, else None
 
 
 _NONE = Signs()

@@ -15,7 +15,7 @@ from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
 from sitegraph.model.signposts import NO_SIGNPOSTS
-from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signposts, signs, text
+from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signposts, signs, statements, text
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
@@ -69,11 +69,11 @@ def _read_rendered(sent: _View, document: Document, rules: Rules) -> Reading:
     links = rendered.merged(sent.links, links_in(tree, document, rules, line_of), resolve)
     anchors = list(dict.fromkeys(sent.anchors + _anchors(tree)))
     is_shell = sent.is_shell and rendered.is_shell(tree) and rendered.seen_text(tree) == rendered.seen_text(sent.tree)
-    digest, heading = rendered.digest_of(tree, _title(tree) or "", document.url), _one_line(tree.find("h1"))
+    digest = rendered.digest_of(tree, _title(tree) or "", document.url)
 
     facts = _facts_of(_View(tree, sent.encoding, resolve, links, anchors, is_shell), document, rules)
     if not facts.redirect:
-        facts.digest, facts.heading = digest, heading if document.take_links else ""
+        facts.digest = digest
         facts.scripted = rendered.made_by_scripts(facts.targets, facts.roles, sent.links, resolve)
     return facts
 
@@ -113,6 +113,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
     source = document.rendered.encode(errors="replace") or document.body
+    statements.read_into(facts, tree, source, metas)
     if conventions.is_a_to_z_index(document.url):  # its lists are long, and say nothing of what lies under what
         facts.signposts = NO_SIGNPOSTS
     else:
@@ -128,7 +129,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):
-        page_signs.heading, facts.gist = _one_line(tree.find("h1")), signs.gist(tree, document.url, resolve)
+        facts.gist = signs.gist(tree, document.url, resolve)
     facts.signs = pack(page_signs)
     return facts
 

@@ -20,6 +20,7 @@ _T = TypeVar("_T")
 # The outputs that hold a column. The JSON has some only where they have a value, and some only with --structure.
 In = Flag("In", "CSV JSON JSON_IF_SET JSON_STRUCTURE NETWORKX GRAPHML DOT")
 _ALL = In.CSV | In.JSON | In.NETWORKX | In.GRAPHML | In.DOT
+_DATA = _ALL & ~In.DOT
 _RARE = In.CSV | In.JSON_IF_SET
 _STRUCTURE = In.CSV | In.JSON_STRUCTURE | In.GRAPHML
 
@@ -84,21 +85,26 @@ class Row:
     def _if_page(self, find: Callable[[int], _T]) -> _T | None:
         return find(self._id) if self._is_page else None
 
+    def _said(self, fact: str) -> str | None:
+        """Of a page and its aliases, any may be the one that was read."""
+        records = map(self._graph.crawl.records.get, self._graph.names_of(self._id))
+        return next((words for record in records if (words := getattr(record, fact, None)) is not None), None)
+
     def _count_words(self) -> int | None:
         return self._if_page(self._site.text.words) if self._graph.crawl.options.keep_text else None
 
     url = Column(str, lambda p: p._url, In.CSV | In.JSON)
     status = Column(int, lambda p: p._record.status if p._record else None)
     state = Column(str, lambda p: p._record.state.value if p._record else "skipped")
-    title = Column(str, lambda p: p._graph.title(p._id), _ALL & ~In.DOT, "Title")
+    title = Column(str, lambda p: p._graph.title(p._id), _DATA, "Title")
     depth = Column(int, lambda p: p._graph.depths.get(p._landing), label="Clicks")
     content_depth = Column(int, lambda p: p._site.audit.content_depths.get(p._url), _STRUCTURE)
     link_score = Column(float, lambda p: p._site.audit.link_scores.get(p._url), _STRUCTURE, "Link score")
     content_score = Column(float, lambda p: p._site.audit.content_scores.get(p._url), _STRUCTURE)
     links_in = Column(int, lambda p: p._graph.inlinks[p._id] if p._landing == p._id else None, In.CSV, "Links in")
     links_out = Column(int, lambda p: len(p._graph.successors(p._id)) if p._is_page else None, In.CSV, "Links out")
-    indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), In.CSV)
-    canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), In.CSV)
+    indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), _DATA)
+    canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), _DATA)
     visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
     words = Column(int, _count_words, In.CSV)
     size = Column(int, lambda p: p._record.size if p._record else 0, In.CSV)
@@ -111,6 +117,12 @@ class Row:
     parent = Column(str, lambda p: p._address(p._if_page(hierarchy_of(p._graph).parent)))
     section = Column(str, lambda p: p._if_page(hierarchy_of(p._graph).section), label="Section")
     segment = Column(str, lambda p: p._if_page(segments_of(p._graph).of), label="Segment")
+    description = Column(str, lambda p: p._said("description"), _DATA)
+    h1 = Column(str, lambda p: p._said("h1"), _DATA)
+    language = Column(str, lambda p: p._said("language"), _DATA)
+    schema_types = Column(str, lambda p: p._said("schema_types"), _DATA)
+    # Only in tables, so that two crawls of one site still give the same JSON pages and the same graph.
+    response_time = Column(float, lambda p: p._record.response_time if p._record else None, In.CSV)
 
 
 COLUMNS: dict[str, Column[Any]] = {name: column for name, column in vars(Row).items() if isinstance(column, Column)}

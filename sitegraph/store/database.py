@@ -248,7 +248,8 @@ def _records(database: sqlite3.Connection) -> Iterator[tuple[int, Record]]:
     """By the columns that the file has. A fact that it lacks keeps its default."""
     cursor = database.execute("SELECT * FROM records")
     # Converting many structs at once takes less than half the time of a dict for each row.
-    named = msgspec.defstruct("Row", [column[0] for column in cursor.description], gc=False)
+    renamed = migrations.RENAMED if _version(database) == 1 else {}
+    named = msgspec.defstruct("Row", [renamed.get(name, name) for name, *_ in cursor.description], gc=False)
     while rows := cursor.fetchmany(200):
         batch = msgspec.convert([named(*row) for row in rows], list[Record], strict=False, from_attributes=True)
         for row, record in zip(rows, batch, strict=True):

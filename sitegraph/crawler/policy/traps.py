@@ -90,7 +90,7 @@ class Traps:
             return []
         if family := self._combinations.get(page):
             self._judged.add(page)
-            is_stale = not self._is_new([*memoryview(record.gist).cast("I"), *self._marks(record.target_ids)])
+            is_stale = not self._is_new([*memoryview(record.gist or b"").cast("I"), *self._marks(record.target_ids)])
             family.read, family.stale = family.read + 1, family.stale + is_stale
             self._stale_combinations += is_stale
         if (pattern := self._series_of(page, clicks)) and (family := self._stale_series(page, clicks, pattern)):
@@ -106,7 +106,7 @@ class Traps:
         self._judged.add(page)
         record = self._crawl.records[page]
         marks = self._marks(record.target_ids, pattern if clicks > _ENDLESS_CLICKS else None)
-        content = {re.sub(r"\d+", "", record.title or ""), *memoryview(record.gist).cast("I"), *marks}
+        content = {re.sub(r"\d+", "", record.title or ""), *memoryview(record.gist or b"").cast("I"), *marks}
         is_new, is_blank = self._is_new(content), not self._is_new([(pattern, frozenset(content))])
         if is_new:
             return None
