@@ -21,6 +21,7 @@ def segments(site):
         {"/collections/hats": "collections", "/collections/hats/products/cap": "products", "/about": "pages"},
         {"/shop/hats/": "categories", "/shop/hats/cap": "products", "/product-category/hats/": "categories"},
         {"/?p=12": "posts", "/?page_id=2": "pages", "/?cat=3": "categories", "/?tag=tea": "tags"},
+        {"/2024/05/": "months", "/?m=202406": "months"},
         {"/viewtopic.php?f=1&t=2": "topics", "/viewforum.php?f=1": "forums", "/i.php?product_id=4": "products"},
         {"/wiki/Owl": "articles", "/wiki/Category:Birds": "categories", "/w.php?title=Category:Fish": "categories"},
         {"/product-12.html": "products", "/product-care.html": "pages", "/de/produkt/hut": "produkte"},

@@ -16,6 +16,7 @@ from sitegraph.urls import compile_patterns, origin_of, stem_of
 _OF_KIND = {Kind.PAGINATION: "later pages", Kind.VARIANT: "copies", Kind.UTILITY: "utility pages"}
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?")
 _DATED = re.compile(r"/(?:19|20)\d\d/[01]\d/(?:[0-3]\d/)?$")
+_MONTH = re.compile(r"(?:/|m=)(?:19|20)\d\d/?[01]\d/?$")
 _TELLING_STEPS = 3  # as in /collections/hats/products/; further in, /event/ is only a subject
 _LEAST_PAGES, _LEAST_SHARE = 3, 0.01  # for a folder to be a segment by its name alone
 
@@ -82,7 +83,7 @@ class _Sorter:
         """Its URL and its types may well speak of what it lists, so only the names of lists will do."""
         url, classes = self._graph.crawl.urls[page], signs_of(self._graph.crawl.records[page]).classes
         found = (self._first_class(classes), names.by_own_step(url), self._by_folder(_folder_above(url))[0])
-        return next((name for name in found if name in names.LISTS), "archives")
+        return next((name for name in found if name in names.LISTS), "months" if _MONTH.search(url) else "archives")
 
     def _ask_folder(self, folder: str) -> tuple[str, str]:
         root = self._graph.crawl.scope.prefix
