@@ -266,7 +266,8 @@ def test_a_fault_in_the_footer_is_named_once_and_not_on_every_box():
     pages = in_folders(f"/{folder}/x{n}" for folder in "ab" for n in range(9))
     crawl = crawl_of({path: ["/a/", "/b/", "/terms", *links] for path, links in pages.items()}, named(pages))
     assert [box.name for box in model_of(crawl).walk() if box.broken] == ["Home"]
-    assert "404 · on 21 pages" in words_on(crawl)
+    words = words_on(crawl)
+    assert (words.count("404 · on 21 pages"), words.count("✕1")) == (1, 1)
 
 
 def test_focus_draws_a_folder_that_has_no_page():

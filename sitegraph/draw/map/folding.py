@@ -22,6 +22,7 @@ _ROOM_FOR_RUNS = 30  # boxes; a map that may have fewer would be nothing but run
 _TASTE = 3  # children that every section shows
 _HANDFUL = 8  # further down, children are shown all or none, unless their parent is a large part of the site
 _LONG_LIST = 12  # of single pages
+_SHEETFUL = 60  # single pages
 _SPARSE = 24  # a map with fewer boxes has room to name some pages of a stack
 _FADE = 0.3  # what a name is worth, against one a level higher
 _NUMBER = re.compile(r"\d+")
@@ -97,11 +98,10 @@ class Folding:
         near = [part for child in top.children for part in (child, *child.children)]
         self._content = top.size - sum(part.size for part in near if part.role is not Role.BRANCH)
         self._most_nameless = _NAMELESS_SHARE * self._content
-        self._long_list = max(_LONG_LIST, 5 * _LONG_LIST // max(1, len(top.children)))
+        self._long_list = max(_LONG_LIST, _SHEETFUL // max(1, len(top.children)))
         # If the top has nothing but a stack, as a category in focus has, its pages are what is to be shown.
-        self._taste = (
-            _TASTE if any(child.children for child in top.children if child.role is Role.BRANCH) else 5 * _LONG_LIST
-        )
+        is_flat = not any(child.children for child in top.children if child.role is Role.BRANCH)
+        self._taste = _SHEETFUL if is_flat else _TASTE
         self._boxes = 1
         self._waiting: list[tuple[float, int, _Family, int]] = []
         self._turns = numbers()
@@ -127,7 +127,7 @@ class Folding:
             if self._is_kept:
                 self._boxes += len(shown) - family.boxes
                 family.named, family.boxes = named, len(shown)
-                self._offer(family)
+                self._offer(family, is_spare=not worth)
                 for child in shown:
                     if isinstance(child, Part) and child not in self._seen and child.role is not Role.MIRRORS:
                         self._seen.add(child)
@@ -138,9 +138,11 @@ class Folding:
     def keep(self) -> None:
         self._is_kept = True
 
-    def _offer(self, family: _Family) -> None:
+    def _offer(self, family: _Family, is_spare: bool = False) -> None:
+        """Those that only fill spare room take turns."""
         if family.named < len(family.ranked):
-            self._wait(family, *self._next(family))
+            named, worth = self._next(family)
+            self._wait(family, named, 0 if is_spare else worth)
 
     def _wait(self, family: _Family, named: int, worth: float) -> None:
         heappush(self._waiting, (-worth, next(self._turns), family, min(named, len(family.ranked))))

@@ -32,6 +32,7 @@ class Box:
     orphans: int
     unread: int  # pages that a cut crawl saw links to
     holds: str = ""  # "54 posts", if all that is under it is many pages of one sort
+    broken_here: int = 0  # of the top box: those on its own page, and in the menus of all pages
     path: str = ""  # of its page, as a person reads it
     change: str = ""  # in the map of a diff: what became of its own page
     changes: Counter[str] = field(default_factory=Counter)
@@ -104,6 +105,7 @@ class Boxes:
         lists = {page for part in self._top.children if part.role is Role.ARCHIVES for page in part.pages()}
         root.pages = [page for page in root.pages if page not in lists and self._graph.is_page(page)]
         root.depths = self._depths(root.pages)
+        root.broken_here = len(self._marks.broken.get(root.page, ()))
         root.broken = len(set().union(*self._marks.broken.values()))
 
     def _box(self, name: str, role: Role, parts: list[Part]) -> Box:

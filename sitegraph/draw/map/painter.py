@@ -1,5 +1,7 @@
 """The boxes of a map in colour, and the lines between them."""
 
+from collections import Counter
+from dataclasses import replace
 from itertools import cycle
 from math import ceil
 
@@ -45,9 +47,12 @@ class Painter:
         home = Placed(card, left + (layout.width - card.width) / 2, top - BELOW_HOME - card.height)
         names = {root: self._home(home)}
         hues = cycle(SECTIONS)
+        is_flat = all(placed.card.form is Form.TAB for placed in places.values())
         for section in root.children:
             is_coloured = section.role is Role.BRANCH and (section.count > 1 or places[section].card.form is Form.HEAD)
             hue = next(hues) if is_coloured and section.name != OTHERS and not self._is_plain else SLATE
+            if is_flat and not self._is_plain:
+                hue = SECTIONS[0]
             for box in section.walk():
                 is_head = places[box].card.form is Form.HEAD
                 names[box] = self._head(places[box], hue, tags.get(box, [])) if is_head else self._row(places[box], hue)
@@ -61,7 +66,10 @@ class Painter:
         card = home.card
         lines = [[(dot.markup(line, WHITE, HEAD_SIZE + 1, True), card.width - 4, "center")] for line in card.lines]
         label = _table([(line, HEAD_LINE) for line in lines])
-        return self.sheet.box(_frame(home), INK, label=label, more=self._reference(card.box))
+        name = self.sheet.box(_frame(home), INK, label=label, more=self._reference(card.box))
+        itself = replace(card.box, broken=card.box.broken_here, orphans=0, unread=0, changes=Counter())
+        self._pin(home._replace(card=card._replace(notes=self.cards.signs(itself))), [])
+        return name
 
     def _head(self, placed: Placed, hue: str, tags: list[str]) -> str:
         card, box = placed.card, placed.card.box
@@ -107,8 +115,8 @@ class Painter:
         card, box = placed.card, placed.card.box
         hue = CHANGES[box.change].colour if box.change else hue
         is_tab, is_rest = card.form is Form.TAB, box.role is Role.REST
-        is_strong = is_tab or bool(box.children or box.change)
-        is_lone = is_tab and box.count == 1 and not box.change
+        is_strong = card.is_bold or bool(box.children or box.change)
+        is_lone = is_tab and box.count == 1 and hue == SLATE
         fill = WHITE if is_rest or is_lone else tint(hue, (0.17 if is_strong else 0.09) * (0.7 if hue == SLATE else 1))
         border = tint(hue, 0.55) if is_tab or is_rest or card.is_stack or box.change else fill
         for step in (2, 1) if card.is_stack else ():
@@ -118,8 +126,7 @@ class Painter:
         notes = [_note(note) for note in card.notes]
         beside = [] if card.has_notes_below else notes
         for_name = room - sum(width for _, width, _ in beside)
-        is_bold = is_tab and box.role is Role.BRANCH
-        first, *later = (dot.markup(line, MUTED if is_rest else INK, SMALL, is_bold) for line in card.lines)
+        first, *later = (dot.markup(line, MUTED if is_rest else INK, SMALL, card.is_bold) for line in card.lines)
         lines = [[(first, for_name, "left"), *beside], *([(line, room, "left")] for line in later)]
         if card.has_notes_below:
             lines.append([("", room - sum(width for _, width, _ in notes), "left"), *notes])
