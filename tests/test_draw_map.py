@@ -188,6 +188,14 @@ def test_archives_come_last_and_are_no_content():
     assert (root.count, root.children[-1].name, root.children[-1].count) == (3, "Archives", 5)
 
 
+def test_a_folder_of_archives_is_called_neither_content_nor_sound():
+    tags = [f"/tag/t{n}" for n in range(5)]
+    crawl = site("/tea/green", links={"/": [*tags, "/gone"]} | {tag: ["/tea/green"] for tag in tags})
+    words = words_on(crawl, focus="/tag/")
+    assert "5 archives of Acme" in words
+    assert "broken links" not in words
+
+
 def test_faults_are_on_their_boxes_and_named():
     crawl = site("/tea/green", "/tea/black", "/coffee/beans", links={"/tea/green": ["/gone"], "/coffee/lost": []})
     boxes = {words[0]: words[1:] for _, words, is_box in nodes(source_of(crawl, view="map")) if is_box}

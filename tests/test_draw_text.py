@@ -3,6 +3,7 @@
 import pytest
 from browser import browse, chromium  # noqa: F401
 from test_draw import crawl_of, picture_of
+from test_draw_map import random_site
 
 from sitegraph.draw.common.palette import FONT
 
@@ -13,6 +14,15 @@ OUTSIDE_THEIR_BOXES = """() => [...document.querySelectorAll(".node")].flatMap(n
         const own = text.getBoundingClientRect(), isOut = own.left < taken - 0.5 || own.right > box.right - 4;
         taken = own.right;
         return isOut;
+    }).map(text => text.textContent);
+})"""
+OUTSIDE_ON_ANY_LINE = """() => [...document.querySelectorAll(".node:has(path)")].flatMap(node => {
+    const box = node.querySelector("path").getBoundingClientRect(), texts = [...node.querySelectorAll("text")];
+    return texts.filter((text, at) => {
+        const own = text.getBoundingClientRect(), last = texts[at - 1]?.getBoundingClientRect();
+        const isOver = last && Math.abs(last.top - own.top) < 5 && own.left < last.right;
+        const isOut = own.left < box.left + 2 || own.right > box.right - 2;
+        return isOver || isOut || own.top < box.top - 1 || own.bottom > box.bottom + 1;
     }).map(text => text.textContent);
 })"""
 LEFT_OF_EACH = """words => {
@@ -38,7 +48,17 @@ def test_text_stays_in_its_box_in_another_font_than_was_measured(browse, monkeyp
         assert browse(as_page(svg).replace(FONT, font)).evaluate(OUTSIDE_THEIR_BOXES) == []
 
 
-@pytest.mark.parametrize("view", ["tree", "links", "folders"])
+@pytest.mark.parametrize("graphviz", ["system", "bundled"])
+def test_the_maps_text_stays_in_its_boxes_in_any_font(browse, monkeypatch, graphviz):  # noqa: F811
+    with monkeypatch.context() as patch:
+        if graphviz == "bundled":
+            patch.setenv("PATH", "")
+        svg = picture_of(random_site(969), view="map")
+    for font in "DejaVu Sans", "Liberation Sans", "serif":
+        assert browse(as_page(svg).replace(FONT, font)).evaluate(OUTSIDE_ON_ANY_LINE) == []
+
+
+@pytest.mark.parametrize("view", ["map", "tree", "links", "folders"])
 @pytest.mark.parametrize("title", ["دليل Python للمبتدئين", "Python دليل شامل", "מדריך CSS חדש"])
 def test_a_mixed_title_reads_from_the_right(browse, view, title):  # noqa: F811
     pages = {"/": ["/a/"], "/a/": ["/a/b"], "/a/b": []}

@@ -32,13 +32,14 @@ def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
 
 def changes_picture(changes: "Changes", old: "Side", new: "Side", format: str) -> bytes:
     """The map with what was added, removed, moved and cut off."""
-    from sitegraph.draw import views
-    from sitegraph.draw.graphviz.run import render
+    from sitegraph.draw.graphviz.run import Drawing, render
 
-    return render(views.changes_drawing(changes, old, new, format), format)
+    return render(Drawing(changes_source(changes, old, new, format)), format)
 
 
-def changes_source(changes: "Changes", old: "Side", new: "Side") -> str:
-    from sitegraph.draw import views
+def changes_source(changes: "Changes", old: "Side", new: "Side", format: str = "svg") -> str:
+    """The DOT behind it."""
+    from sitegraph.draw.map.changes import changes_map
+    from sitegraph.draw.views import names_for
 
-    return views.changes_drawing(changes, old, new, "svg").source
+    return changes_map(changes, old, new, names_for(new.graph, format))

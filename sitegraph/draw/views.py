@@ -1,22 +1,15 @@
-"""From a Style to the view that draws it."""
+"""From a Style to the view that draws it. Only the map is imported before it is asked for."""
 
 from weakref import WeakKeyDictionary
 
 from sitegraph.audit import Audit
-from sitegraph.audit.crawl_pair import Side
-from sitegraph.diff import Changes
 from sitegraph.draw.common.colouring import COLOURINGS
 from sitegraph.draw.common.fonts import has_glyph
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.subject import lone_page, subject_of
-from sitegraph.draw.flow.view import flow_drawing
 from sitegraph.draw.graphviz.run import Drawing, render
-from sitegraph.draw.links import links_drawing
-from sitegraph.draw.map.changes import changes_source
 from sitegraph.draw.map.view import map_source
 from sitegraph.draw.style import Style
-from sitegraph.draw.tree.branch_view import tree_source
-from sitegraph.draw.tree.page_view import page_source
 from sitegraph.errors import OptionError
 from sitegraph.graph.site_graph import SiteGraph
 
@@ -24,7 +17,7 @@ _for_svg: WeakKeyDictionary[Audit, tuple[Style, Drawing]] = WeakKeyDictionary() 
 
 
 def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
-    names = _names(graph, format)
+    names = names_for(graph, format)
     if style.view != "folders":
         made = svg_drawing(graph, audit, style) if format == "svg" else _drawing(graph, audit, style, names)
         return render(made, format)
@@ -36,11 +29,7 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
 
 
-def changes_drawing(changes: Changes, old: Side, new: Side, format: str) -> Drawing:
-    return Drawing(changes_source(changes, old, new, _names(new.graph, format)))
-
-
-def _names(graph: SiteGraph, format: str) -> Names:
+def names_for(graph: SiteGraph, format: str) -> Names:
     return Names(graph) if format == "svg" else Names(graph, has_glyph)
 
 
@@ -57,6 +46,11 @@ def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Draw
     subject = subject._replace(names_a_fix=style.names_a_fix)
     if page is None and style.view in (None, "map"):
         return Drawing(map_source(subject, style))
+    from sitegraph.draw.flow.view import flow_drawing
+    from sitegraph.draw.links import links_drawing
+    from sitegraph.draw.tree.branch_view import tree_source
+    from sitegraph.draw.tree.page_view import page_source
+
     colouring = COLOURINGS[style.color or "branch"](subject)
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))

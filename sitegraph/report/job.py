@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from sitegraph import draw
 from sitegraph.audit import Audit
-from sitegraph.audit.crawl_pair import Side
 from sitegraph.errors import OptionError
 from sitegraph.graph.lookup import find_folder, find_url
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import did_you_mean
 
 if TYPE_CHECKING:
+    from sitegraph.audit.crawl_pair import Side
     from sitegraph.diff import Changes
 
 
@@ -52,7 +52,7 @@ class Job:
 class DiffJob(Job):
     """Its pictures are of what changed."""
 
-    def __init__(self, changes: "Changes", old: Side, new: Side) -> None:
+    def __init__(self, changes: "Changes", old: "Side", new: "Side") -> None:
         super().__init__(new.graph, new.audit)
         self._compared = changes, old, new
 

@@ -49,6 +49,8 @@ def address_beside(site: str, subject: Subject) -> str:
 
 
 def share_of(site: str, subject: Subject) -> str:
+    if not subject.has_content:
+        return f"{other_pages(subject.graph, subject.pages)} of {site}"
     return f"{len(_content(subject)):,} of the {count(len(kinds_of(subject.graph).content), 'page')} of {site}"
 
 
@@ -122,7 +124,7 @@ def _figures(subject: Subject) -> list[Phrase]:
         Phrase(f"{deepest:,}+", "clicks deep") if is_cut else figure(deepest, "click", after=" deep"),
     ]
     broken = subject.linked("broken-link")
-    if broken or audit.coverage.is_whole:
+    if broken or subject.knows_all_faults:
         figures.append(figure(len(broken), "broken link", RED))
     if loops := subject.linked("redirect-loop"):
         figures.append(figure(len(loops), "redirect loop", RED))

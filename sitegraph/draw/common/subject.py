@@ -25,6 +25,16 @@ class Subject(NamedTuple):
     folder: str | None = ""  # what its URLs start with; None for a branch
     names_a_fix: bool = True
 
+    @property
+    def has_content(self) -> bool:
+        others = kinds_of(self.graph).others
+        return any(page not in others for page in self.pages)
+
+    @property
+    def knows_all_faults(self) -> bool:
+        """A finding names the content that holds a link, and may pass over the archives that hold it too."""
+        return self.audit.coverage.is_whole and self.has_content
+
     def linked(self, check: str) -> list[Finding]:
         """The findings about URLs that its pages link to. One of each edit comes first, the most valuable leading."""
         leads = {id(edit.findings[0]): rank for rank, edit in enumerate(self.audit.edits)}

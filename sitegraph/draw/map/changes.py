@@ -22,7 +22,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.words import count
 
 
-def changes_source(changes: Changes, old: Side, new: Side, names: Names) -> str:
+def changes_map(changes: Changes, old: Side, new: Side, names: Names) -> str:
     subject = subject_of(new.graph, new.audit, names, None)
     top = parts_of(subject)
     moved = {str(change.old): str(change.new) for change in changes.moved}

@@ -52,6 +52,7 @@ class Columns:
         self._root, self._cards = boxes.root, cards
         sections = sorted(boxes.sections(), key=lambda box: -box.count)
         self._heads = {*tagged, *(sections if len(sections) <= _MOST_HEADS else sections[: _MOST_HEADS // 2])}
+        self._made: dict[tuple[object, ...], Block] = {}
         self._is_one_row = boxes.breadth <= _MOST_COLUMNS
         self._count = _MOST_COLUMNS if boxes.breadth == _MOST_COLUMNS else _COLUMNS
         self._width = (WIDTH + GUTTER) // self._count - GUTTER
@@ -83,7 +84,13 @@ class Columns:
         return Layout(places, max(0, left - GUTTER), bottom)
 
     def _blocks(self, height: float) -> list[Block]:
-        return [self._block(section, height) for section in self._root.children]
+        """From one try to the next, only one section changes."""
+        shapes = [(height, *section.walk()) for section in self._root.children]
+        self._made = {
+            shape: self._made.get(shape) or self._block(section, height)
+            for shape, section in zip(shapes, self._root.children, strict=True)
+        }
+        return list(self._made.values())
 
     def _block(self, section: Box, height: float) -> Block:
         """One that is taller than `height` takes several columns."""

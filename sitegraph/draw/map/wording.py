@@ -23,7 +23,9 @@ _CLEAR_LEAD = 0.25  # clicks on average, between two sections whose deepest page
 def captions_of(subject: Subject, boxes: Boxes, colouring: Colouring | None) -> Captions:
     root, audit, site = boxes.root, subject.audit, site_name(subject.graph, subject.names)
     if subject.focus:
-        name, subtitle = root.name, f"{subject.names.path(subject.focus)} · {share_of(site, subject)}"
+        name, subtitle = root.name, share_of(site, subject)
+        if (path := subject.names.path(subject.focus)) != name:
+            subtitle = f"{path} · {subtitle}"
     else:
         name, subtitle = site, " · ".join(filter(None, ("Site map", address_beside(site, subject))))
     broken, loops = subject.linked("broken-link"), subject.linked("redirect-loop")
@@ -76,7 +78,7 @@ def _figures(subject: Subject, root: Box, broken: int, orphans: int) -> list[Phr
         figures = [figure(root.count, "page", after=" so far"), Phrase(f"{deepest:,}+", "clicks deep")]
     else:
         figures = [figure(root.count, "page"), figure(deepest, "click", INK, " deep")]
-    if broken or audit.coverage.is_whole:
+    if broken or subject.knows_all_faults:
         figures.append(figure(broken, "broken link", RED))
     if orphans or audit.has_no_orphans:
         figures.append(figure(orphans, "orphan", DARK_AMBER))
