@@ -29,6 +29,7 @@ def compare(serve):
         for key in ("new_findings", "fixed_findings"):
             data[key] = [finding["url"] for finding in data[key]]
         del data["findings_not_compared"]  # test_fixed.py has these
+        del data["fact_changes"], data["facts_not_compared"]  # and test_diff_facts.py these
         return {key: value for key, value in data.items() if value and key not in ("old", "new")}
 
     return run

@@ -12,6 +12,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline, baseline_of, read_json
 from sitegraph.audit.overrides import Overrides
 from sitegraph.errors import OptionError
+from sitegraph.graph.cuts import Names
 from sitegraph.graph.lookup import find_page
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
@@ -27,6 +28,8 @@ def load(
     config: File | None = None,
     baseline: File | Sitemap | None = None,
     exclude: str | Iterable[str] = (),
+    section: Names = None,
+    segment: Names = None,
     **controls: Any,
 ) -> Sitemap:
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
@@ -34,6 +37,7 @@ def load(
     The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
     Findings that the `baseline` lacks are marked as new. Pages that match `exclude` are left out of every output,
     though their links still count for the depths, scores and orphans of the rest.
+    `section` and `segment` are those of `Sitemap.cut`.
 
     >>> Sitemap.from_links({"/": ["/gone"]}, statuses={"/gone": 404}).save("example.db", overwrite=True)
     >>> load("example.db").audit(), load("example.db", ignore="broken-link /gone").audit()
@@ -51,7 +55,7 @@ def load(
     crawl.options = replace(crawl.options, **chosen)
     inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
     site = sitemap_of(crawl, file, prepare_audit(crawl.options, baseline))._made_from(inputs)
-    return TidiedSitemap(site, patterns) if patterns else site
+    return (TidiedSitemap(site, patterns) if patterns else site).cut(section=section, segment=segment)
 
 
 def sitemap_of(crawl: Crawl, file: Path | None, baseline: Baseline | None) -> Sitemap:

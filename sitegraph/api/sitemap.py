@@ -13,6 +13,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
 from sitegraph.errors import OptionError, OutputError
 from sitegraph.graph import lookup
+from sitegraph.graph.cuts import Cut, Names
 from sitegraph.graph.headline import other_pages
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.masked import masked_crawl
@@ -46,6 +47,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     (2, ('https://example.com/about',))
     """
 
+    _cut: Cut | None = None
+
     def __init__(self, crawl: Crawl, path: Path | None = None, baseline: Baseline | None = None) -> None:
         self._crawl, self._graph, self._baseline = crawl, SiteGraph(masked_crawl(crawl)), baseline
         #: The file that the crawl was saved to or loaded from, if any.
@@ -57,6 +60,10 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     def _made_from(self, inputs: Iterable[Path]) -> Self:
         """No output may replace these files."""
         self._inputs += (file.absolute() for file in inputs)
+        return self
+
+    @property
+    def _uncut(self) -> "Sitemap":
         return self
 
     def _check_no_input(self, path: Path) -> None:
@@ -174,8 +181,12 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
         return Explanation(self._graph, self.audit(), url)
 
-    def diff(self, new: "Sitemap", *, map: Mapping[str, str] | None = None) -> "Diff":
+    def diff(
+        self, new: "Sitemap", *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None
+    ) -> "Diff":
         """What changed from this crawl to `new`. `map` renames URL prefixes of this one, as staging's.
+
+        With `section` or `segment`, only what concerns the pages that are in it in either crawl.
 
         >>> old = Sitemap.from_links({"https://example.com/": ["/a"]})
         >>> old.diff(Sitemap.from_links({"https://example.com/": ["/a", "/b"]})).added
@@ -186,7 +197,23 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
         if not isinstance(new, Sitemap):
             raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
-        return Diff(*sides(self._graph, self.audit(), new._graph, new.audit(), map or {}))
+        before, after = self._uncut, new._uncut
+        cut = Cut.named([after._graph, before._graph], section, segment) or new._cut or self._cut
+        return Diff(*sides(before._graph, before.audit(), after._graph, after.audit(), map or {}), cut)
+
+    def cut(self, *, section: Names = None, segment: Names = None) -> "Sitemap":
+        """Only the pages of these sections and segments, and the findings that they hold. Case does not matter.
+
+        >>> site = Sitemap.from_links({"/": ["/docs/", "/blog/"], "/docs/": ["/docs/a"]})
+        >>> [page.depth for page in site.cut(section="/docs/").pages.values()]
+        [1, 2]
+        """
+        from sitegraph.api.tidying import CutSitemap
+
+        cut = Cut.named([self._graph], section, segment)
+        if cut and self._cut:
+            cut = Cut(cut.section or self._cut.section, cut.segment or self._cut.segment)
+        return CutSitemap(self._uncut, cut) if cut else self
 
     def section(self, folder: str) -> "Sitemap":
         """The pages in one folder, with depths from its first page.
@@ -270,7 +297,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
         format = format or next((name for name, each in formats.FORMATS.items() if suffix in each.suffixes), suffix)
-        job, writer = Job(self._graph, self.audit(), **options), formats.named(format)
+        job, writer = Job(self._graph, self.audit(), self.path, **options), formats.named(format)
 
         def checked(each: Path) -> Path:
             files.check_writable(each)
@@ -294,7 +321,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def stream(self, format: str, **options: Any) -> Iterable[bytes]:
         """What `render` gives, in pieces, so that a long list is never held whole."""
-        return formats.named(format).make(Job(self._graph, self.audit(), **options))
+        return formats.named(format).make(Job(self._graph, self.audit(), self.path, **options))
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""

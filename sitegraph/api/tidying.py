@@ -1,25 +1,33 @@
-"""A finished crawl with some pages left out of its outputs.
+"""A finished crawl with some pages left out of its outputs: those that match, or all but a section or a segment.
 
 All is judged on the whole site first, so that hiding a page changes no depth, score or verdict of another.
 """
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitegraph.api.pages import Pages
 from sitegraph.api.sitemap import Sitemap
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
+from sitegraph.audit.breakdown import holders, is_of_every_page
+from sitegraph.audit.checks.sitemaps import Listed
 from sitegraph.audit.finding import Finding
+from sitegraph.audit.indexability import Indexability, indexability
+from sitegraph.audit.waste import wasteful_families
+from sitegraph.errors import OptionError
 from sitegraph.graph.bottlenecks import Bottleneck
+from sitegraph.graph.cuts import Cut, CutGraph, PartialGraph
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion
-from sitegraph.model.links import Role
-from sitegraph.urls import compile_patterns
+from sitegraph.urls import compile_patterns, origin_of
 from sitegraph.words import count, some
 
 if TYPE_CHECKING:
@@ -28,27 +36,60 @@ if TYPE_CHECKING:
 _Value = TypeVar("_Value")
 
 
-class TidiedSitemap(Sitemap):
-    def __init__(self, whole: Sitemap, patterns: Sequence[str]) -> None:
-        self._whole, self._patterns = whole, patterns
-        self._crawl, self._baseline, self._inputs, self.path = whole._crawl, whole._baseline, whole._inputs, whole.path
-        self._hidden = _hidden(whole._graph, patterns)
-        self._graph = _TidiedGraph(whole._graph, self._hidden, _note(whole._graph, self._hidden, patterns))
-        self.pages = Pages(self._graph, self.audit)
+class _Part(Sitemap):
+    """Its audit is made on the `source`, of which it shows only the `graph`."""
 
-    @cached_property
-    def _audit(self) -> Audit:
-        urls = self._graph.crawl.urls
-        return _TidiedAudit(self._whole._graph, self._baseline, {urls[url] for url in self._hidden})
+    def __init__(self, whole: Sitemap, graph: SiteGraph) -> None:
+        self._whole, self._graph = whole, graph
+        self._source: Sitemap = whole._source if isinstance(whole, _Part) else whole
+        self._crawl, self._baseline, self._inputs, self.path = whole._crawl, whole._baseline, whole._inputs, whole.path
+        self.pages = Pages(graph, self.audit)
+
+    def _check_no_input(self, path: Path) -> None:
+        self._whole._check_no_input(path)
 
     def explain(self, url: str) -> "Explanation":
         return self._whole.explain(url)
+
+
+class TidiedSitemap(_Part):
+    def __init__(self, whole: Sitemap, patterns: Sequence[str]) -> None:
+        graph, self._patterns = whole._graph, patterns
+        hidden = _hidden(graph, patterns)
+        crawl = replace(graph.crawl, notes=[*graph.crawl.notes, _note(graph, hidden, patterns)])
+        super().__init__(whole, PartialGraph(graph, crawl, hidden))
+
+    @cached_property
+    def _audit(self) -> Audit:
+        return _TidiedAudit(self._source._graph, self._baseline, self._graph)
 
     def section(self, folder: str) -> Sitemap:
         return TidiedSitemap(self._whole.section(folder), self._patterns)
 
     def what_if(self, **edits: Any) -> Sitemap:
         return TidiedSitemap(self._whole.what_if(**edits), self._patterns)
+
+
+class CutSitemap(_Part):
+    _cut: Cut
+
+    def __init__(self, whole: Sitemap, cut: Cut) -> None:
+        super().__init__(whole, CutGraph(whole._graph, cut))
+        self._cut = cut
+
+    @property
+    def _uncut(self) -> Sitemap:
+        return self._whole
+
+    @cached_property
+    def _audit(self) -> Audit:
+        return _CutAudit(self._source._graph, self._baseline, self._graph)
+
+    def section(self, folder: str) -> Sitemap:
+        raise OptionError("A cut has no folders of its own. Call section on the whole site, and cut that.")
+
+    def what_if(self, **edits: Any) -> Sitemap:
+        return CutSitemap(self._whole.what_if(**edits), self._cut)
 
 
 def _hidden(graph: SiteGraph, patterns: Sequence[str]) -> set[int]:
@@ -65,48 +106,49 @@ def _note(graph: SiteGraph, hidden: set[int], patterns: Sequence[str]) -> str:
     return f"Left out by --exclude {some(patterns, len(patterns))}: {pages}. Depths and orphans are the whole site's."
 
 
-class _TidiedGraph(SiteGraph):
-    """The hidden URLs are no pages, but paths still lead through them."""
-
-    def __init__(self, whole: SiteGraph, hidden: set[int], note: str) -> None:
-        super().__init__(replace(whole.crawl, notes=[*whole.crawl.notes, note]))
-        self._hidden = hidden
-        self.pages = [page for page in whole.pages if page not in hidden]
-        self.requested = [url for url in whole.requested if url not in hidden]
-        self.depths, self.reached, self.inlinks = whole.depths, whole.reached, whole.inlinks
-
-    def is_page(self, url: int) -> bool:
-        return url not in self._hidden and super().is_page(url)
-
-    def successors(self, page: int, roles: int = Role.PAGE) -> list[int]:
-        """Pictures and tables ask for every kind of link at once. A path asks for one kind, and gets all of it."""
-        found = super().successors(page, roles)
-        return [url for url in found if url not in self._hidden] if roles == Role.PAGE else found
-
-    def nodes(self) -> list[int]:
-        return [url for url in super().nodes() if url not in self._hidden]
-
-    @property
-    def link_count(self) -> int:
-        shown = set(self.pages)
-        return sum(len(self.successor_set(page) & shown) for page in shown)
-
-
-class _TidiedAudit(Audit):
-    def __init__(self, whole: SiteGraph, baseline: Baseline | None, hidden: Container[str]) -> None:
+class _PartAudit(Audit):
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
         super().__init__(whole, baseline)
-        self._hidden = hidden
-        found, self.findings = self.findings, self._shown(self.findings)
-        # Counted as ignored, so that nothing is called absent which was only hidden.
-        self.ignored += Counter(each.check for each in found) - Counter(each.check for each in self.findings)
+        self._part, self._all = part, self.findings
+        self.findings = self._shown(self.findings)
         self.unlinked = list(filter(self._is_shown, self.unlinked))
         if self.baseline:
             self.baseline = self.baseline._replace(new=self._shown(self.baseline.new))
 
-    def _is_shown(self, url: str) -> bool:
-        return url.partition("#")[0] not in self._hidden
+    def _number(self, url: str) -> int:
+        return self._part.crawl.urls.ids.get(url.partition("#")[0], -1)
 
-    def _shown(self, findings: list[Finding]) -> list[Finding]:
+    def _is_shown(self, url: str) -> bool:
+        return self._number(url) not in self._part.hidden
+
+    def _shown(self, findings: Iterable[Finding]) -> list[Finding]:
+        raise NotImplementedError
+
+    @cached_property
+    def indexability(self) -> Indexability | None:
+        """A family's rule must be safe for the whole site, so it is not worked out for the part."""
+        part, site = self._part, copy(self.context)
+        site.graph, site.crawl, site.kinds = part, part.crawl, kinds_of(part)
+        families = [each for each, pages in wasteful_families(self._graph).items() if any(map(part.is_page, pages))]
+        found = indexability(site)
+        return found and found._replace(families=families)
+
+    @cached_property
+    def bottlenecks(self) -> list[Bottleneck]:
+        found = (each._replace(pages=tuple(filter(self._is_shown, each.pages))) for each in super().bottlenecks)
+        return [each for each in found if each.pages and self._is_shown(each.url)]
+
+    def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
+        return {url: value for url, value in super()._by_url(values).items() if self._is_shown(url)}
+
+
+class _TidiedAudit(_PartAudit):
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
+        super().__init__(whole, baseline, part)
+        # Counted as ignored, so that nothing is called absent which was only hidden.
+        self.ignored += _by_check(self._all) - _by_check(self.findings)
+
+    def _shown(self, findings: Iterable[Finding]) -> list[Finding]:
         """Those at a URL that is shown, less their links on hidden pages."""
         shown = []
         for finding in findings:
@@ -116,13 +158,45 @@ class _TidiedAudit(Audit):
         return shown
 
     @cached_property
-    def bottlenecks(self) -> list[Bottleneck]:
-        found = (each._replace(pages=tuple(filter(self._is_shown, each.pages))) for each in super().bottlenecks)
-        return [each for each in found if each.pages and self._is_shown(each.url)]
-
-    @cached_property
     def suggested_links(self) -> list[Suggestion]:
         return [each for each in super().suggested_links if self._is_shown(each.source) and self._is_shown(each.target)]
 
-    def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
-        return {url: value for url, value in super()._by_url(values).items() if self._is_shown(url)}
+
+class _CutAudit(_PartAudit):
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
+        super().__init__(whole, baseline, part)
+        if self.ignored:
+            found = self._shown(chain.from_iterable(self.found_by.values()))
+            self.ignored = _by_check(found) - _by_check(self.findings)
+        if baseline and self.baseline:
+            earlier = baseline.at(origin_of(whole.crawl.urls[whole.start])).sightings
+            held = {each.keys[0] for each in earlier if any(map(self._holds, each.sources or (each.url,)))}
+            self.baseline = self.baseline._replace(
+                fixed=[key for key in self.baseline.fixed if key in held],
+                not_compared=[key for key in self.baseline.not_compared if key in held],
+            )
+
+    def _holds(self, url: str) -> bool:
+        return self._part.is_page(self._part.landing(self._number(url)))
+
+    def _shown(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Those that its pages hold, wherever their links lead."""
+        excluded = self._part.whole.hidden if self._part.whole else ()
+        shown = []
+        for finding in findings:
+            held_by = tuple(filter(self._holds, holders(finding)))
+            if (held_by or is_of_every_page(finding)) and self._number(finding.url) not in excluded:
+                shown.append(replace(finding, sources=held_by) if finding.sources else finding)
+        return shown
+
+    @cached_property
+    def listed(self) -> list[Listed]:
+        return [each for each in super().listed if self._holds(each.url)]
+
+    @cached_property
+    def suggested_links(self) -> list[Suggestion]:
+        return [each for each in super().suggested_links if self._holds(each.source) or self._holds(each.target)]
+
+
+def _by_check(findings: Iterable[Finding]) -> Counter[str]:
+    return Counter(finding.check for finding in findings)

@@ -1,6 +1,6 @@
 """Two crawls, made comparable URL by URL."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +13,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record, State
 from sitegraph.model.skips import SAMPLED, Skip
+from sitegraph.options.table import CONTROLS
 from sitegraph.urls import canonical, origin_of, stem_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,12 @@ def viewpoint(crawl: Crawl) -> list[str]:
     return [*ways, "signed_in"] if crawl.signed_in else ways
 
 
+def differing_controls(one: Crawl, other: Crawl, also: Container[str] = ()) -> list[str]:
+    """Of those that decide what a page's record holds, and `also` these."""
+    names = (name for name, control in CONTROLS.items() if (control.shapes and name != "base_url") or name in also)
+    return [name for name in names if getattr(one.options, name) != getattr(other.options, name)]
+
+
 class Side:
     """One crawl, under the URLs by which the two are compared."""
 
@@ -64,6 +71,13 @@ class Side:
 
     def renamed(self, url: str) -> str:
         return next((new + url[len(old) :] for old, new in self._renames if url.startswith(old)), url)
+
+    def renamed_in(self, text: str) -> str:
+        """A title or a field may quote the site's address, with or without its scheme."""
+        for old, new in self._renames:
+            was, now = old.removesuffix("/"), new.removesuffix("/")
+            text = text.replace(was, now) if was in text else text.replace(was.split("//")[1], now.split("//")[1])
+        return text
 
     def record(self, url: str) -> Record | None:
         return self.crawl.records.get(self.ids.get(url, -1))

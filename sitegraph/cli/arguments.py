@@ -159,6 +159,7 @@ def _diff(parser: argparse.ArgumentParser) -> None:
         "--map", action="append", default=[], metavar="OLD=NEW", help="rename a URL prefix of OLD, such as staging's"
     )
     _add_outputs(parser, DIFF_OUTPUTS)
+    _add_cuts(parser)
 
 
 def _mirror(parser: argparse.ArgumentParser) -> None:
@@ -174,6 +175,7 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add("--open", action="store_true", help="write the report, and show it in the browser")
     add("--skip-repeated", action="store_true", help="extract no block of text that repeats across the site")
     add("--skip-asides", action="store_true", help="extract no text in brackets")
+    _add_cuts(parser)
     add = parser.add_argument_group("Pictures").add_argument
     add("--view", metavar="VIEW", help="map (default), tree of clicks, flow between sections, folders or links")
     add("--color", "--colour", metavar="BY", help="colour by branch, segment, depth, status or score")
@@ -182,6 +184,12 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("Gating a build").add_argument
     add("--fail-on", choices=("error", "warning", "info"), help="exit with 1 on a finding of this severity or worse")
     add("--baseline", metavar="FILE", help="an earlier --json or saved crawl, whose findings do not fail")
+
+
+def _add_cuts(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("Part of the site", "Repeat a flag for several.").add_argument
+    add("--section", action="append", metavar="NAME", help="show only this top-level branch, such as Blog")
+    add("--segment", action="append", metavar="NAME", help="show only pages of this sort, such as products")
 
 
 def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> argparse._ArgumentGroup:

@@ -12,7 +12,7 @@ from sitegraph.cli.delivery import Delivery
 from sitegraph.cli.outputs import STDOUT, add_source_of_svg, asked_for, check_outputs, is_piped, show, to_stdout
 from sitegraph.errors import OptionError
 from sitegraph.options.config import files_named_by
-from sitegraph.report import files
+from sitegraph.report import files, trend
 from sitegraph.report.summary import Line
 from sitegraph.store import history
 from sitegraph.words import printable
@@ -27,6 +27,8 @@ def crawl(args: Namespace) -> int:
     from sitegraph.options.location import locate
 
     if args.sites or args.into:
+        if args.section or args.segment:
+            raise OptionError("Each site has its own sections and segments. Give the flag to sitegraph report.")
         from sitegraph.cli.sites import crawl_sites
 
         return crawl_sites(args)
@@ -53,6 +55,12 @@ def crawl(args: Namespace) -> int:
         baseline=args.baseline,
         **controls,
     )
+    if site.path and not (args.section or args.segment):
+        trend.remember(site._graph, site.audit(), site.path)
+    try:
+        site = site.cut(section=args.section, segment=args.segment)
+    except OptionError as error:
+        raise OptionError(f"{error} Then try sitegraph report {site.path}" if site.path else str(error)) from None
     status = delivery.make(site)
     return 130 if site.stopped_by == "interrupted" else status
 
@@ -63,7 +71,7 @@ def report(args: Namespace) -> int:
     delivery = Delivery(args, [args.crawl, *configs.files_of(config)])
     site = sitegraph.load(args.crawl, baseline=args.baseline, **(settings | controls_in(args)))
     configs.announce(config if settings else None)
-    return delivery.make(site)
+    return delivery.make(site.cut(section=args.section, segment=args.segment))
 
 
 def explain(args: Namespace) -> int:
@@ -86,7 +94,8 @@ def diff(args: Namespace) -> int:
     add_source_of_svg(outputs)
     check_outputs(outputs, [old, new, *configs.files_of(config)])
     configs.announce(config if settings else None)
-    changes = before.diff(after, map=dict(pair.split("=") for pair in args.map))
+    renames = dict(pair.split("=") for pair in args.map)
+    changes = before.diff(after, map=renames, section=args.section, segment=args.segment)
     texts, written = {"json": changes.to_json, "markdown": changes.to_markdown}, []
     for name, (where, _) in outputs.items():
         data = texts[name]().encode() if name in texts else changes.render(name)

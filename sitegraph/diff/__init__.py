@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping
 from typing import NamedTuple
 
+from sitegraph.audit.breakdown import holders, is_of_every_page
 from sitegraph.audit.checks.indexing import once_indexable
 from sitegraph.audit.crawl_pair import Side, viewpoint
 from sitegraph.audit.finding import Finding
@@ -10,6 +11,8 @@ from sitegraph.audit.registry import compare
 from sitegraph.audit.witness import Witness
 from sitegraph.diff.causes import Step, Trace, trace
 from sitegraph.diff.changes import Change, PageChanges, page_changes
+from sitegraph.diff.facts import FactChange, FactComparison
+from sitegraph.graph.cuts import Cut
 
 
 class Cause(NamedTuple):
@@ -23,10 +26,17 @@ class Cause(NamedTuple):
 
 
 class Changes:
-    def __init__(self, old: Side, new: Side) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: Side, new: Side, cut: Cut | None = None) -> None:
+        self._old, self._new, self._cut = old, new, cut
         worse, better = trace(old, new), trace(new, old)
         pages = page_changes(old, new, worse.lost, better.lost)
+        #: The URLs of the pages in the cut, in either crawl. None without one.
+        self._inside = _urls_in(cut, old) | _urls_in(cut, new) if cut else None
+        facts = FactComparison(old, new, pages.moved, self._inside)
+        #: What pages say differently, by what changed and by segment. The costliest comes first.
+        self.fact_changes: list[FactChange] = facts.changes()
+        #: For each fact, the content pages for which one crawl does not have it for certain.
+        self.facts_not_compared: dict[str, list[str]] = facts.not_compared()
         self.added: list[str] = pages.added
         #: Pages that answered before and are broken now.
         self.gone: list[str] = pages.gone
@@ -55,6 +65,32 @@ class Changes:
             *_causes(better.unreached, "reached", untold),
             *_causes(better.deeper, "nearer", untold),
         ]
+        if self._inside is not None:
+            self._keep_to(self._inside)
+
+    def _keep_to(self, inside: set[str]) -> None:
+        """Only afterwards, since the cause of a change may lie anywhere."""
+        for urls in (self.added, self.gone, self.cut_off, self.not_compared, self.other_changes):
+            urls[:] = filter(inside.__contains__, urls)
+        for changes in (self.moved, self.status_changes, self.depth_changes):
+            changes[:] = [change for change in changes if change.url in inside or change.new in inside]
+        unsettled = self.findings_not_compared
+        for side, lists in (
+            (self._old, (self.fixed_findings, unsettled["old"])),
+            (self._new, (self.new_findings, unsettled["new"])),
+        ):
+            for findings in lists:
+                findings[:] = [
+                    each
+                    for each in findings
+                    if is_of_every_page(each) or not inside.isdisjoint(map(side.renamed, holders(each)))
+                ]
+        causes = (cause._replace(pages=list(filter(inside.__contains__, cause.pages))) for cause in self.causes)
+        self.causes = [cause for cause in causes if cause.pages]
+
+
+def _urls_in(cut: Cut, side: Side) -> set[str]:
+    return {side.urls[name] for page in cut.pages(side.graph) for name in side.graph.names_of(page)}
 
 
 def _only_in(one: Side, other: Side, absent: Container[str] = ()) -> tuple[list[Finding], list[Finding]]:

@@ -1,6 +1,8 @@
 """The kind of each page of a finished crawl."""
 
 from collections import Counter
+from copy import copy
+from typing import Self
 
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.kinds.judge import Judge, Verdict
@@ -24,6 +26,12 @@ class Kinds:
             by_title = {graph.title(page): page for page in reversed(self.content) if graph.title(page)}
             for page in lost:
                 self.others[page] = self.others[page]._replace(original=by_title.get(graph.title(page)))
+
+    def within(self, cut: SiteGraph) -> Self:
+        part = copy(self)
+        part._graph, part.content = cut, list(filter(cut.is_page, self.content))
+        part.others = {page: verdict for page, verdict in self.others.items() if cut.is_page(page)}
+        return part
 
     def of(self, page: int) -> Kind | None:
         """None if it is no page of the Sitemap."""

@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
+from typing import Self
 from urllib.parse import unquote
 
 from sitegraph.graph import segment_names as names
@@ -37,6 +39,12 @@ class Segments:
             members[name].append(page)
         #: Each segment's pages, in URL order. The largest segment comes first.
         self.pages = dict(sorted(members.items(), key=lambda item: (-len(item[1]), item[0])))
+
+    def within(self, cut: SiteGraph) -> Self:
+        part = copy(self)
+        kept = ((name, list(filter(cut.is_page, pages))) for name, pages in self.pages.items())
+        part.pages = {name: pages for name, pages in sorted(kept, key=lambda item: -len(item[1])) if pages}
+        return part
 
     def of(self, page: int) -> str | None:
         """A plural, as in "140 posts". None if it is no page of the Sitemap."""

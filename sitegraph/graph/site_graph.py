@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial, wraps
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, Self, TypeVar, cast, runtime_checkable
 
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Role
@@ -19,8 +19,13 @@ _T = TypeVar("_T")
 class SiteGraph:
     """A graph over URL numbers. Its nodes are landings: where a visitor who follows a link ends up."""
 
+    #: If it is a cut by section or segment, the graph that it was cut from.
+    whole: "SiteGraph | None" = None
+
     def __init__(self, crawl: Crawl) -> None:
         self.crawl = crawl
+        #: The URLs that outputs leave out.
+        self.hidden: set[int] = set()
         self.derived: dict[str, Any] = {}  # by `per_graph`
         self.alias_of = _aliases(crawl)
         self._moved = self.alias_of.copy()
@@ -122,8 +127,9 @@ class SiteGraph:
 
     def is_indexable(self, page: int) -> bool:
         """Whether it is a page that asks to be in a search engine under this URL."""
-        if not self.is_page(page) or self.crawl.records[page].noindex:
-            return False
+        return self.is_page(page) and not self.crawl.records[page].noindex and self.is_own_canonical(page)
+
+    def is_own_canonical(self, page: int) -> bool:
         named = self.canonical_of(page)
         return named is None or self.landing(named) == page or self._is_own_address_elsewhere(page, named)
 
@@ -234,13 +240,26 @@ class SiteGraph:
         return sum(map(self.inlinks.__getitem__, self.pages))
 
 
+@runtime_checkable
+class Divisible(Protocol):
+    """What lists pages, and so must list fewer in a cut."""
+
+    def within(self, cut: SiteGraph) -> Self: ...
+
+
 def per_graph(derive: Callable[[SiteGraph], _T]) -> Callable[[SiteGraph], _T]:
-    """Work a thing out once, for all the checks, pictures and tables that want it."""
+    """Work a thing out once, for all the checks, pictures and tables that want it. A cut takes the whole site's."""
+
+    def work_out(graph: SiteGraph) -> _T:
+        if graph.whole is None:
+            return derive(graph)
+        found = once(graph.whole)
+        return cast(_T, found.within(graph)) if isinstance(found, Divisible) else found
 
     @wraps(derive)
     def once(graph: SiteGraph) -> _T:
         if derive.__name__ not in graph.derived:
-            graph.derived[derive.__name__] = derive(graph)
+            graph.derived[derive.__name__] = work_out(graph)
         result: _T = graph.derived[derive.__name__]
         return result
 

@@ -31,7 +31,7 @@ class PageText:
     """The text of a crawl that kept it. A block is repeated if it is on most pages of the site or of a folder."""
 
     def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph
+        self._graph = graph.whole or graph
         self._words: dict[int, int] = {}
 
     def blocks(self, page: int, *, repeated: bool = True, asides: bool = True) -> list[str]:

@@ -102,7 +102,7 @@ class Row:
     link_score = Column(float, lambda p: p._site.audit.link_scores.get(p._url), _STRUCTURE, "Link score")
     content_score = Column(float, lambda p: p._site.audit.content_scores.get(p._url), _STRUCTURE)
     links_in = Column(int, lambda p: p._graph.inlinks[p._id] if p._landing == p._id else None, In.CSV, "Links in")
-    links_out = Column(int, lambda p: len(p._graph.successors(p._id)) if p._is_page else None, In.CSV, "Links out")
+    links_out = Column(int, lambda p: len(p._graph.successor_set(p._id)) if p._is_page else None, In.CSV, "Links out")
     indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), _DATA)
     canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), _DATA)
     visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)

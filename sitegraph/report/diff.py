@@ -3,18 +3,19 @@
 import json
 from collections.abc import Callable, Iterator
 
-from sitegraph.audit.crawl_pair import Side
+from sitegraph.audit.crawl_pair import Side, differing_controls
 from sitegraph.audit.finding import Finding
 from sitegraph.diff import Cause, Changes
 from sitegraph.diff.changes import Change
+from sitegraph.diff.facts import FactChange
 from sitegraph.errors import OutputError
 from sitegraph.graph.kinds import kinds_of
-from sitegraph.options.table import CONTROLS, flag_of
+from sitegraph.options.table import flag_of
 from sitegraph.report import formats
 from sitegraph.report.job import DiffJob
 from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
-from sitegraph.words import count, printable
+from sitegraph.words import clip, count, printable
 
 _EDITS = {
     "removed-link": "removing the link {source} -> {target}",
@@ -29,6 +30,7 @@ _EFFECTS = {
     "reached": "brought in {}",
     "nearer": "brought {} nearer",
 }
+_FACTS_NOT_COMPARED = "Not compared: not known for certain in both crawls"
 
 
 class Diff(Changes):
@@ -43,13 +45,13 @@ class Diff(Changes):
         """The first `most` items of each kind."""
         lines = [self._heading(printable)]
         for title, items in self._sections(printable):
-            lines += ["", title, *(f"  {item}" for item in _first(items, most))]
+            lines += ["", f"{title} ({len(items):,})", *(f"  {item}" for item in _first(items, most))]
         return "\n".join(lines) + "\n"
 
     def to_markdown(self, most: int = 50) -> str:
         lines = [f"## {self._heading(code)}"]
         for title, items in self._sections(code):
-            lines += ["", f"### {title}", "", *(f"- {item}" for item in _first(items, most))]
+            lines += ["", f"### {title} ({len(items):,})", "", *(f"- {item}" for item in _first(items, most))]
         return "\n".join(lines) + "\n"
 
     def to_json(self) -> str:
@@ -65,6 +67,11 @@ class Diff(Changes):
                 for name, s in crawls.items()
             },
             "causes": [cause._asdict() | {"text": self._sentence(cause, printable)} for cause in self.causes],
+            "fact_changes": [
+                each._asdict() | {"pages": [page._asdict() for page in each.pages], "text": self._told(each, printable)}
+                for each in self.fact_changes
+            ],
+            "facts_not_compared": self.facts_not_compared,
             "added": self.added,
             "gone": self.gone,
             "moved": [{"old": change.old, "new": change.new} for change in self.moved],
@@ -92,20 +99,39 @@ class Diff(Changes):
 
     def _heading(self, quote: Callable[[str], str]) -> str:
         old, new = (side.crawl.began[:16].replace("T", " ") for side in (self._old, self._new))
-        had, has = (len(kinds_of(side.graph).content) for side in (self._old, self._new))
+        had, has = map(self._content_in, (self._old, self._new))
         sizes = f"{had:,} -> {count(has, 'page')}"
-        verdict = "" if any(self._sections(quote)) else ", no changes"
+        verdict = "" if any(title != _FACTS_NOT_COMPARED for title, _ in self._sections(quote)) else ", no changes"
+        if verdict and self.facts_not_compared:
+            verdict += " seen"
         if others := len(self.other_changes):
             verdict += " to content" if verdict else ""
             verdict += f"; {others:,} changed among archives, later pages, copies and forms"
         if others := len(self.not_compared) - len(self._content_not_compared()):
             verdict += f"; {count(others, 'page')} other than content not compared"
-        before, now = self._old.crawl.options, self._new.crawl.options
-        shaping = (name for name, control in CONTROLS.items() if control.shapes and name != "base_url")
-        flags = ", ".join(flag_of(name) for name in shaping if getattr(before, name) != getattr(now, name))
+        flags = ", ".join(map(flag_of, differing_controls(self._old.crawl, self._new.crawl)))
         caveat = f". The crawls differ in {quote(flags)}, so some changes may not be the site's" if flags else ""
         when = f"at {new}" if old == new else f"from {old} to {new}"
-        return f"{quote(self._new.graph.site_name)} {when} UTC: {sizes}{verdict}{caveat}"
+        site = self._new.graph.site_name + (f" ({self._cut})" if self._cut else "")
+        return f"{quote(site)} {when} UTC: {sizes}{verdict}{caveat}"
+
+    def _content_in(self, side: Side) -> int:
+        content = kinds_of(side.graph).content
+        return len(set(content).intersection(self._cut.pages(side.graph)) if self._cut else content)
+
+    def _told(self, group: FactChange, quote: Callable[[str], str]) -> str:
+        """As in `302 posts changed title, such as /a: "A" -> "B"`."""
+        first, short = group.pages[0], self._new.crawl.scope.short
+        what = group.change + (f" {quote(group.fact.removeprefix('fields.'))}" if "." in group.fact else "")
+        segment = group.segment if group.segment.replace(" ", "").isalpha() else quote(group.segment)
+        told = f"{quote(short(first.url))} {what}"
+        if len(group.pages) > 1:
+            told = f"{len(group.pages):,} {segment} {what}, such as {quote(short(first.url))}"
+        if group.fact == "noindex":
+            return told
+        spell = short if group.fact in ("canonical", "parent") else '"{}"'.format
+        old, new = (quote(spell(clip(str(value), 120))) if value else "none" for value in first[1:])
+        return f"{told}: {old} -> {new}"
 
     def _content_not_compared(self) -> list[str]:
         return [url for url in self.not_compared if not (self._old.is_aside(url) or self._new.is_aside(url))]
@@ -131,6 +157,7 @@ class Diff(Changes):
 
         leads = "leads" if self._new.audit.coverage.is_whole else "was seen to lead"
         sections = {
+            "What pages say": [self._told(each, quote) for each in self.fact_changes],
             "Causes": self.told_causes(quote),
             "New findings": findings(self.new_findings, self._new),
             "Fixed findings": findings(self.fixed_findings, self._old),
@@ -143,8 +170,11 @@ class Diff(Changes):
             "Status changed": list(map(change, self.status_changes)),
             "Depth changed": list(map(change, self.depth_changes)),
             "Not compared: one crawl never visited them": list(map(name, self._content_not_compared())),
+            _FACTS_NOT_COMPARED: [
+                f"{quote(fact)} of {count(len(urls), 'page')}" for fact, urls in self.facts_not_compared.items()
+            ],
         }
-        return ((f"{title} ({len(items):,})", items) for title, items in sections.items() if items)
+        return ((title, items) for title, items in sections.items() if items)
 
 
 def _first(items: list[str], most: int) -> list[str]:

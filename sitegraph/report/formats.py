@@ -91,7 +91,7 @@ FORMATS = {
     "html": Format(
         "sitemap.html",
         "the audit report, as one file that opens offline",
-        lambda job: [_report("html").report(job.graph, job.audit, job.style).encode()],
+        lambda job: [_report("html").report(job.graph, job.audit, job.style, job.saved_as).encode()],
         marks.starts_like(
             rb'<!DOCTYPE html>\n(?:.*\n){3}<meta name="generator" content="sitegraph">',
             rb"<!DOCTYPE html>\n(?:.*\n){9}<style>\n:root \{ --ramp-1: .* --orphan: ",

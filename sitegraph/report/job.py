@@ -1,5 +1,6 @@
 """What an output is made from: a graph, its audit, and the options that shape outputs."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitegraph import draw
@@ -19,6 +20,8 @@ class Job:
         self,
         graph: SiteGraph,
         audit: Audit,
+        saved_as: Path | None = None,
+        /,
         *,
         view: str | None = None,
         focus: str | None = None,
@@ -37,6 +40,7 @@ class Job:
             focus = url if (url := find_url(graph, focus)) in graph.crawl.urls.ids else find_folder(graph, focus)
         self.graph: SiteGraph = graph
         self.audit: Audit = audit
+        self.saved_as: Path | None = saved_as
         self.style: draw.Style = draw.Style(view, focus, max_nodes, color)
         self.is_styled: bool = self.style != draw.Style()
         self.fail_on: str = fail_on or "error"

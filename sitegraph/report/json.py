@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from sitegraph.audit import Audit
+from sitegraph.audit.breakdown import breakdown
 from sitegraph.audit.crawl_pair import viewpoint
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of
 from sitegraph.model.links import Link, Role
@@ -31,6 +33,8 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "site_noindex": audit.context.is_site_noindex,
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
+    for division in DIVISIONS:
+        yield from _list(f"{division}s", (row._asdict() for row in breakdown(graph, audit.findings, division)))
     yield from _list("pages", _pages(graph, audit))
     yield from _list("findings", (finding_as_dict(graph, finding) for finding in audit.findings))
     places = {id(finding): place for place, finding in enumerate(audit.findings)}

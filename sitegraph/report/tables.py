@@ -5,8 +5,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
+from sitegraph.audit.breakdown import Places
 from sitegraph.audit.edits.grouping import first_link
 from sitegraph.errors import OutputError
+from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import place_of
 from sitegraph.model.links import Link, Role
@@ -96,7 +98,7 @@ def _links_by_page(graph: SiteGraph, roles: int = Role.ANY) -> Iterator[tuple[in
     """Stylesheets count as pages here. Of a page and its aliases, the first with links stands for all."""
     crawl = graph.crawl
     read: dict[int, int] = {}
-    for url in sorted(crawl.records, key=crawl.urls.__getitem__):
+    for url in sorted(crawl.records.keys() - graph.hidden, key=crawl.urls.__getitem__):
         if crawl.records[url].links:
             read.setdefault(graph.landing(url), url)
     return ((page, crawl.links_on(url, set(graph.linked(page, roles)))) for page, url in read.items())
@@ -126,12 +128,15 @@ _FINDINGS = {
     "template": str,
     "visits": int,
     "is_new": bool,
+    "section": str,
+    "segment": str,
 }
 
 
 def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     """The place is that of its first link, or the page itself."""
     actions = {id(finding): edit.action for edit in audit.edits for finding in edit.findings}
+    places = [Places(graph, division) for division in DIVISIONS]
     for finding in audit.findings:
         link = first_link(finding)
         yield (
@@ -148,6 +153,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
             finding.template or None,
             finding.visits if graph.crawl.visits_unit else None,
             finding.is_new,
+            *("; ".join(each.of(finding)) or None for each in places),
         )
 
 

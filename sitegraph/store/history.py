@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from sitegraph.errors import StoreError
+from sitegraph.model.crawl import Crawl
 from sitegraph.store.database import read_header
 
 FOLDER = Path(".sitegraph")
@@ -32,6 +33,30 @@ def saved(source: str | None = None, folder: Path = FOLDER) -> Iterator[Path]:
         path = folder / name[0]
         if source is None or (name[1] == _label(source) and read_header(path).source == source):
             yield path
+
+
+def is_in_history(path: Path) -> bool:
+    return bool(_NAME.fullmatch(path.name))
+
+
+def before(path: Path) -> Iterator[tuple[Path, Crawl]]:
+    """The same site's earlier crawls with their headers, newest first. One that cannot be opened is passed over."""
+    own_name = _NAME.fullmatch(path.name)
+    with suppress(StoreError):
+        own = read_header(path)
+        for other in saved(folder=path.parent if own_name else FOLDER):
+            if other.name.startswith(f"{_label(own.source)}-"):
+                with suppress(StoreError):
+                    header = read_header(other)
+                    # A name has the milliseconds, which tell apart two crawls of one second.
+                    is_earlier = other.name < path.name if own_name else header.began < own.began
+                    if header.source == own.source and is_earlier:
+                        yield other, header
+
+
+def figures_file(path: Path) -> Path:
+    """Where a crawl's figures are kept for the trend."""
+    return path.parent / "figures" / f"{path.stem}.json"
 
 
 def newest(source: str | None = None) -> Path:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from urllib.parse import urlsplit
 
 from sitegraph.draw.common.names import Names
+from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.titles import site_title
 from sitegraph.model.crawl import Crawl
@@ -16,6 +17,8 @@ _OUTPUT = re.compile(r"[._]*(?:html|public(?:_html)?|dist|build|site|out(?:put)?
 
 def site_name(graph: SiteGraph, names: Names) -> str:
     """By its titles, or else by its host or its folder."""
+    if isinstance(graph, CutGraph):
+        return f"{site_name(graph.whole, names)} ({names.shown(str(graph.cut))})"
     crawl = graph.crawl
     return names.shown(site_title(graph)) or names.legible(public_address(crawl) or _project(crawl)) or "Website"
 

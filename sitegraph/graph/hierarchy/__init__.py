@@ -1,7 +1,9 @@
 """What lies under what, as the site itself says."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from sitegraph.graph.hierarchy.branches import HOME, OTHERS, Branch, Tree
 from sitegraph.graph.hierarchy.by_lists import by_lists
@@ -37,6 +39,12 @@ class Hierarchy:
         parents.take(by_lists(clues, menus, clues.content - parents.of.keys() - {graph.start}))
         parents.take((page, graph.start, Evidence.MENU) for page in menus.main)
         parents.take((page, graph.start, Evidence.NONE) for page in graph.pages if page not in parents.of)
+
+    def within(self, cut: SiteGraph) -> Self:
+        """Parents and sections stay as they are. Only the tree is pruned."""
+        part = copy(self)
+        part._sections, part._tree = self._sections, self._tree.within(cut)
+        return part
 
     def parent(self, page: int) -> int | None:
         """The nearest page above it. None for the start page, and for a URL that is no page."""

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Self
 
 from sitegraph.graph.hierarchy.by_menus import Menus
 from sitegraph.graph.hierarchy.by_urls import Folders, above
 from sitegraph.graph.hierarchy.claims import Evidence, Parents
 from sitegraph.graph.hierarchy.clues import Clues
 from sitegraph.graph.hierarchy.names import Names
+from sitegraph.graph.site_graph import SiteGraph
 
 HOME = "Home"  # the name of the root, and the section of the start page
 OTHERS = "Other pages"
@@ -55,6 +58,20 @@ class Tree:
             self._fill(page, under[page])
         self._gather_lone_pages()
         self._tell_sections_apart()
+
+    def within(self, cut: SiteGraph) -> Self:
+        """A page outside the cut stays as a heading, if anything under it is inside."""
+        kept: dict[Branch, Branch] = {}
+        for branch in reversed(list(self.root.walk())):
+            children = [kept[child] for child in branch.children if child in kept]
+            is_inside = branch.page is not None and cut.is_page(branch.page)
+            if is_inside or children or branch is self.root:
+                page = branch.page if is_inside or branch is self.root else None
+                kept[branch] = Branch(page, branch.name, children, int(is_inside) + sum(c.content for c in children))
+        part = copy(self)
+        part.root = kept[self.root]
+        part.branches = {branch.page: branch for branch in kept.values() if branch.page is not None}
+        return part
 
     def _content_above(self, page: int) -> int:
         """The user may put content under any page."""

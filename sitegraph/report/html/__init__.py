@@ -1,5 +1,7 @@
 """The audit report and the explorer, each one HTML file that asks for nothing else."""
 
+from pathlib import Path
+
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import ORPHAN_CHECKS
 from sitegraph.draw import Style
@@ -8,19 +10,26 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.causes import causes_since_baseline
 from sitegraph.report.html.contents import contents_of
 from sitegraph.report.html.document import render
+from sitegraph.report.html.indexability import shares_of
 from sitegraph.report.html.lists import lists_of
 from sitegraph.report.html.overview import overview_of
 from sitegraph.report.html.picture import inline_picture
 from sitegraph.report.html.problems import SEVERITY_NAMES
+from sitegraph.report.html.trend import curves, trend_table
+from sitegraph.report.trend import trend
 
 _EXPLORER_STYLES = ("theme", "explorer", "panel")
 _EXPLORER_SCRIPTS = ("data", "dom", "site", "groups", "camera", "colours", "map", "labels", "panel", "explorer")
 
 
-def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
+def report(graph: SiteGraph, audit: Audit, style: Style, saved_as: Path | None = None) -> str:
     """The whole report, with the picture of the site drawn in this style."""
     contents = contents_of(graph, audit)
     contents.tables.update(lists_of(graph, audit))
+    # Earlier crawls are counted whole, so a part of this one would show as a fall.
+    points = trend(graph, audit, saved_as) if saved_as and not graph.hidden else []
+    if points:
+        contents.tables["trend"] = trend_table(points)
     return render(
         "report.html",
         (*_EXPLORER_STYLES, "report", "summary", "pictures", "findings", "table", "print"),
@@ -28,6 +37,8 @@ def report(graph: SiteGraph, audit: Audit, style: Style) -> str:
         contents,
         audit=audit,
         overview=overview_of(graph, audit),
+        shares=shares_of(audit.indexability),
+        curves=curves(points),
         causes=causes_since_baseline(graph, audit),
         severity_names=SEVERITY_NAMES,
         orphan_checks=ORPHAN_CHECKS,

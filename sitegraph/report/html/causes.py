@@ -2,6 +2,7 @@
 
 from sitegraph.audit import Audit
 from sitegraph.audit.crawl_pair import sides
+from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.diff import Diff
 from sitegraph.report.html.table import sentence
@@ -15,6 +16,7 @@ def causes_since_baseline(graph: SiteGraph, audit: Audit) -> list[str]:
     if not earlier:
         return []
     renames = {earlier._graph.crawl.scope.origin: graph.crawl.scope.origin}
-    changes = Diff(*sides(earlier._graph, earlier, graph, audit, renames))
+    cut = graph.cut if isinstance(graph, CutGraph) else None
+    changes = Diff(*sides(earlier._graph, earlier, graph.whole or graph, audit, renames), cut)
     told = [f"{sentence(each)}." for each in changes.told_causes()]
     return told if len(told) <= _MOST else [*told[:_MOST], f"And {count(len(told) - _MOST, 'smaller change')}."]

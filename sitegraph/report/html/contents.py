@@ -15,6 +15,9 @@ from sitegraph.report.html.map import Map, map_of
 from sitegraph.report.html.problems import PageSets, Problem, problems_of
 from sitegraph.report.html.table import Column, Table, numbers, shown, table, texts, urls
 
+_SAID = {"h1": "Heading", "description": "Description", "language": "Language", "schema_types": "Structured data"}
+_MOST_DESCRIBED = 20_000  # pages; prose compresses badly
+
 
 class Contents(NamedTuple):
     """A page goes by its place in `graph.pages`, which is also its row in the table "pages"."""
@@ -28,6 +31,7 @@ class Contents(NamedTuple):
     problems: list[Problem]
     page_sets: Sequence[Sequence[int]]
     tables: dict[str, Table]
+    said: dict[str, list[str]]  # by its label, a fact of each page for the panel
 
 
 def contents_of(graph: SiteGraph, audit: Audit) -> Contents:
@@ -41,14 +45,29 @@ def contents_of(graph: SiteGraph, audit: Audit) -> Contents:
     problems, tables = problems_of(graph, audit, page_sets)
     tables["pages"] = _pages(graph, audit)
     origin = graph.crawl.scope.origin if graph.crawl.has_address else ""
-    return Contents(origin, map_of(graph), names, before, parents, links, problems, page_sets.lists, tables)
+    return Contents(
+        origin, map_of(graph), names, before, parents, links, problems, page_sets.lists, tables, _said(graph)
+    )
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Table:
     site, crawl = Site(graph, audit), graph.crawl
     rows = [Row(site, page) for page in graph.pages]
     columns = {name: _column(column, map(column.value, rows)) for name, column in COLUMNS.items() if column.label}
+    columns["unindexable"] = texts("Not indexable", (_why_unindexable(graph, page) for page in graph.pages))
     return table(len(rows), url=urls("Page", (crawl.scope.short(row.url) for row in rows)), **columns)
+
+
+def _why_unindexable(graph: SiteGraph, page: int) -> str:
+    if graph.is_indexable(page):
+        return ""
+    return "noindex" if graph.crawl.records[page].noindex else "canonical elsewhere"
+
+
+def _said(graph: SiteGraph) -> dict[str, list[str]]:
+    site = Site(graph)
+    rows = [Row(site, page) for page in graph.pages] if len(graph.pages) <= _MOST_DESCRIBED else []
+    return {label: [shown(getattr(row, name) or "") for row in rows] for name, label in _SAID.items()}
 
 
 def _column(column: PageColumn[Any], cells: Iterable[Any]) -> Column:

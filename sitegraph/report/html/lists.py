@@ -1,21 +1,35 @@
-"""The report's other tables: the work list, listed URLs, bottlenecks, suggested links and changes."""
+"""The report's other tables: the work list, sections, listed URLs, bottlenecks, suggested links and changes."""
 
 from collections.abc import Sequence
 
 from sitegraph.audit import Audit
+from sitegraph.audit.breakdown import breakdown
 from sitegraph.audit.registry import CHECKS
+from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.edits import fix_of
+from sitegraph.report.html.indexability import families_table
 from sitegraph.report.html.problems import in_words, visits_title
 from sitegraph.report.html.table import MOST_ROWS, Table, line, lines, numbers, sentence, table, texts, urls
 
 _MOST_EDITS = 5000  # nobody works through more, and the findings have the rest
+_FIGURES = {
+    "content": "Content",
+    "pages": "All pages",
+    "indexable": "Indexable",
+    "deepest": "Most clicks",
+    "errors": "Errors",
+    "warnings": "Warnings",
+    "notes": "Notes",
+}
 
 
 def lists_of(graph: SiteGraph, audit: Audit) -> dict[str, Table]:
     """Those that have rows."""
     tables = {
         "edits": _edits(graph, audit),
+        "families": families_table(graph, audit.indexability),
+        **{f"{division}s": _breakdown(graph, audit, division) for division in DIVISIONS},
         "listed": _listed(graph, audit),
         "bottlenecks": _bottlenecks(graph, audit),
         "suggestions": _suggestions(graph, audit),
@@ -35,10 +49,17 @@ def _edits(graph: SiteGraph, audit: Audit) -> Table:
         rank=numbers("No.", range(1, len(fixes) + 1)),
         action=texts("What to do", (fix.action for fix in fixes)),
         place=texts("Where", (sentence(fix.place) for fix in fixes)),
+        new=texts("Since last time", ("New" if fix.edit.is_new else "" for fix in fixes)),
         check=texts("Fixes", (fix.kind for fix in fixes)),
         pages=numbers("Pages", (fix.edit.pages for fix in fixes)),
         visits=numbers(visits_title(graph), (fix.edit.visits or None for fix in fixes)),
     )
+
+
+def _breakdown(graph: SiteGraph, audit: Audit, division: str) -> Table:
+    rows = breakdown(graph, audit.findings, division)
+    figures = {name: numbers(title, [getattr(row, name) for row in rows]) for name, title in _FIGURES.items()}
+    return table(len(rows), name=texts(sentence(division), (row.name for row in rows)), **figures)
 
 
 def _listed(graph: SiteGraph, audit: Audit) -> Table:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import CHECKS
 from sitegraph.draw.common.names import site_label
+from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.titles import whole_title
 from sitegraph.report.html.edits import Fix, fix_of
+from sitegraph.report.html.indexability import in_a_sentence
 from sitegraph.report.html.scope import covered, not_covered, passed
 from sitegraph.words import clip, count
 
@@ -31,6 +33,7 @@ class Overview(NamedTuple):
     pages: int
     headline: str
     verdict: str
+    indexability: str
     figures: list[Figure]
     covered: list[str]
     not_covered: list[str]
@@ -47,11 +50,12 @@ def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
     return Overview(
         # A folder's name, such as "dist", means nothing to a client.
         site=site_label(crawl) if crawl.has_address else title or "Site",
-        subtitle=title if crawl.has_address else "",
+        subtitle=f"Only {graph.cut}" if isinstance(graph, CutGraph) else title if crawl.has_address else "",
         date=f"{began.day} {began:%B %Y}",
         pages=len(kinds_of(graph).content),
         headline=headline(graph, audit.coverage.complete),
         verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(graph, audit)))),
+        indexability=in_a_sentence(audit.indexability),
         figures=_figures(graph, audit),
         covered=list(covered(graph, audit)),
         not_covered=list(not_covered(graph, audit)),

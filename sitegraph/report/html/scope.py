@@ -36,7 +36,7 @@ def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     pages, others = count(len(kinds_of(graph).content), "page"), other_pages(graph)
     read = f"{pages}, as well as {others}," if others else pages
     yield f"{read} and the links on them{whose}." + (" No linked page was missed." if audit.coverage.is_whole else "")
-    outside = len(crawl.records) - len(graph.requested)
+    outside = len(crawl.records.keys() - graph.hidden) - len(graph.requested)
     records = map(crawl.records.__getitem__, graph.requested)
     if files := sum(record.state is State.OK and not record.is_html for record in records):
         yield f"{count(files, 'other file')}, such as images and styles."

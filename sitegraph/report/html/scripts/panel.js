@@ -43,19 +43,24 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const pageList = (tag, pages, first) => growingList(tag, pages, (other) => pageItem(other, select), first);
   const findings = findingsOn(page);
   const above = pagesAbove(page);
-  const columns = GROUPS.map((name) => data.tables.pages.columns[name]).filter((column) => column?.cells[page]);
+  const named = [...GROUPS, "unindexable"].map((name) => data.tables.pages.columns[name]);
+  const columns = named.filter((column) => column?.cells[page]);
   const groups = columns.map(({ title, cells }) => `${title}: ${cells[page]}`);
+  const said = Object.entries(data.said).filter(([, cells]) => cells[page]);
   const others = cellsOf("pages", "links_out")[page] - targets.length; // files, broken links and other sites
   const linksTo = count(targets.length, "page") + (others ? ` and ${count(others, "other URL")}` : "");
+  const isWhole = depths[path[0]] === 0; // a report of one section may lack the first steps
+  const isStart = isWhole && path.length === 1;
   const distance = `${count(depths[page], "click")} from the start page`;
   return [
     button({ class: "more", onclick: back }, "← Back to the list"),
     element("h3", { tabindex: -1, dir: "auto" }, titles[page] || paths[page]),
     element("p", {}, address(paths[page])),
     element("p", { class: "quiet groups" }, groups.join(" · ")),
+    ...said.map(([label, cells]) => element("p", { class: "quiet" }, `${label}: `, element("bdi", {}, cells[page]))),
     scores[page] != null && element("p", { class: "quiet" }, `Link score ${scores[page]} of 100`),
     path.length
-      ? part("path", path.length > 1 ? distance : "The start page", path.length > 1 && pageList("ol", path, 12))
+      ? part("path", isStart ? "The start page" : distance, !isStart && isWhole && pageList("ol", path, 12))
       : part("path", "No path from the start page was found"),
     above.length > 1 && part("above", "Lies under", pageList("ul", above, 12)),
     part(

@@ -1,0 +1,105 @@
+"""A site's figures over its saved crawls.
+
+To audit each crawl again would take as long as the report does, so its figures are kept in a small file.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from sitegraph import __version__
+from sitegraph.audit import Audit
+from sitegraph.audit.breakdown import Figures, figures
+from sitegraph.audit.crawl_pair import differing_controls
+from sitegraph.errors import SitegraphError
+from sitegraph.graph.masked import masked_crawl
+from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.skips import Skip
+from sitegraph.options.table import AUDIT_CONTROLS, Options
+from sitegraph.store import database, history
+
+_FEWEST, _MOST = 3, 24  # crawls
+_MOST_REQUESTS = 10_000  # once a report has audited crawls of this size in all, and has a trend, it audits no more
+_LIMITS = ("depth", "check_beyond", "external", "assets", "urls", "ignore_robots", "trap_guards")
+
+
+class Point(NamedTuple):
+    began: str
+    figures: Figures | None  # None if they would mislead, or are not known yet
+    remark: str = ""  # why there are none
+
+
+class _Kept(msgspec.Struct):
+    made_from: str
+    point: Point
+
+
+def trend(graph: SiteGraph, audit: Audit, saved_as: Path) -> list[Point]:
+    """Up to this crawl, the oldest first. Empty if there are too few."""
+    crawl, points, requests = graph.crawl, [_point(graph, audit)], 0
+    for path, header in history.before(saved_as):
+        if len(points) == _MOST:
+            break
+        if differing_controls(header, crawl, _LIMITS) or header.signed_in != crawl.signed_in:
+            points.append(Point(header.began, None, "other limits or settings"))
+        elif header.stopped:
+            points.append(Point(header.began, None, "incomplete"))
+        elif point := _recalled(path, crawl.options):
+            points.append(point)
+        elif len(points) >= _FEWEST and requests > _MOST_REQUESTS:
+            points.append(Point(header.began, None, "left for a later report to count"))
+        else:
+            requests += header.stats.requests
+            with suppress(SitegraphError):
+                points.append(_audited(path, crawl))
+    return points[::-1] if len(points) >= _FEWEST else []
+
+
+def remember(graph: SiteGraph, audit: Audit, saved_as: Path) -> None:
+    """Keep a crawl's figures for later reports, if it is one of those that they look for."""
+    if history.is_in_history(saved_as):
+        _keep(saved_as, graph.crawl.options, _point(graph, audit))
+
+
+def _point(graph: SiteGraph, audit: Audit) -> Point:
+    crawl = graph.crawl
+    if audit.coverage.limit not in (None, Skip.DEPTH):  # crawls to one depth are alike
+        return Point(crawl.began, None, "incomplete")
+    if graph.is_page(graph.start) and all(crawl.records[name].signs is None for name in graph.names_of(graph.start)):
+        return Point(crawl.began, None, "made by a release that recorded less")
+    return Point(crawl.began, figures(graph, "", graph.pages, Counter(each.severity for each in audit.findings)))
+
+
+def _audited(path: Path, today: Crawl) -> Point:
+    """By today's settings, so that a change of these is not taken for a change of the site."""
+    crawl = database.load(path)
+    graph = SiteGraph(masked_crawl(replace(crawl, options=crawl.options.with_audit_of(today.options))))
+    point = _point(graph, Audit(graph))
+    _keep(path, today.options, point)
+    return point
+
+
+def _keep(path: Path, options: Options, point: Point) -> None:
+    with suppress(OSError):  # it only saves time
+        file = history.figures_file(path)
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(msgspec.json.encode(_Kept(_made_from(path, options), point)))
+
+
+def _recalled(path: Path, options: Options) -> Point | None:
+    with suppress(OSError, msgspec.MsgspecError):
+        kept = msgspec.json.decode(history.figures_file(path).read_bytes(), type=_Kept)
+        if kept.made_from == _made_from(path, options):
+            return kept.point
+    return None
+
+
+def _made_from(path: Path, options: Options) -> str:
+    """All that the figures depend on."""
+    file, settings = path.stat(), [getattr(options, name) for name in sorted(AUDIT_CONTROLS - {"structure"})]
+    return repr((__version__, file.st_size, file.st_mtime_ns, settings))
