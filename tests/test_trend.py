@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from lxml import html
-from sites import links, page
+from sites import Reply, links, page
 
 import sitegraph
 from sitegraph.store import database, history
@@ -14,7 +14,7 @@ from sitegraph.store import database, history
 @pytest.fixture
 def crawl(serve, cli):
     """Crawl a start page that links to so many pages, and to one that is broken."""
-    url = serve({f"/{number}": page() for number in range(9)})
+    url = serve({f"/{number}": page() for number in range(8)} | {"/8": Reply(status=403)})
 
     def run(pages, *flags):
         url.routes["/"] = links("/gone", *(f"/{number}" for number in range(pages)))
@@ -28,7 +28,7 @@ def rows(path=None, **controls):
     """Newest first: the content and the errors, or else the remark."""
     report = html.fromstring(sitegraph.load(path, **controls).render("html"))
     found = [{cell.get("data-title"): cell.text for cell in row} for row in report.xpath("//*[@id='trend']//tbody/tr")]
-    return [row.get("Not compared") or (int(row["Content pages"]), int(row["Errors"])) for row in found]
+    return [row.get("Remark") or (int(row["Content pages"]), int(row["Errors"])) for row in found]
 
 
 def test_three_crawls_make_a_trend_and_later_ones_are_no_part_of_it(crawl):
@@ -42,6 +42,11 @@ def test_three_crawls_make_a_trend_and_later_ones_are_no_part_of_it(crawl):
 def test_a_crawl_that_saw_less_is_no_fall(crawl):
     crawl(5), crawl(5, "--max-pages", 2), crawl(5, "--exclude", "/1"), crawl(5, "--depth", 0), crawl(6)
     assert rows() == [(7, 1), "Other limits or settings", "Other limits or settings", "Incomplete", (6, 1)]
+
+
+def test_a_crawl_that_was_refused_a_page_is_marked(crawl):
+    crawl(8), crawl(9), crawl(8)
+    assert rows()[1] == "1 page could not be read in full"
 
 
 def test_a_damaged_or_locked_file_is_passed_over(crawl):

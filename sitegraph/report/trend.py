@@ -22,6 +22,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.skips import Skip
 from sitegraph.options.table import AUDIT_CONTROLS, Options
 from sitegraph.store import database, history
+from sitegraph.words import count
 
 _FEWEST, _MOST = 3, 24  # crawls
 _MOST_REQUESTS = 10_000  # once a report has audited crawls of this size in all, and has a trend, it audits no more
@@ -31,7 +32,7 @@ _LIMITS = ("depth", "check_beyond", "external", "assets", "urls", "ignore_robots
 class Point(NamedTuple):
     began: str
     figures: Figures | None  # None if they would mislead, or are not known yet
-    remark: str = ""  # why there are none
+    remark: str = ""  # why there are none, or may be too low
 
 
 class _Kept(msgspec.Struct):
@@ -72,7 +73,10 @@ def _point(graph: SiteGraph, audit: Audit) -> Point:
         return Point(crawl.began, None, "incomplete")
     if graph.is_page(graph.start) and all(crawl.records[name].signs is None for name in graph.names_of(graph.start)):
         return Point(crawl.began, None, "made by a release that recorded less")
-    return Point(crawl.began, figures(graph, "", graph.pages, Counter(each.severity for each in audit.findings)))
+    failed = sum(url in crawl.records for url in audit.coverage.blind_spots)
+    remark = f"{count(failed, 'page')} could not be read in full" if failed else ""
+    severities = Counter(each.severity for each in audit.findings)
+    return Point(crawl.began, figures(graph, "", graph.pages, severities), remark)
 
 
 def _audited(path: Path, today: Crawl) -> Point:
