@@ -78,8 +78,8 @@ def test_explain_counts_links_in_as_the_column_does(serve, path, links_in):
 def test_a_column_that_nobody_asks_for_is_not_computed(serve):
     site = sitegraph.crawl(serve(ROUTES))
     site.render("json"), site.render("dot"), site.graph, repr(site.pages["/"])
-    assert "link_scores" not in vars(site.audit())
-    assert site.pages["/"].link_score and "link_scores" in vars(site.audit())
+    assert "link_scores" not in vars(site.audit()) | vars(site._quick_audit())
+    assert site.pages["/"].link_score and "link_scores" in vars(site._quick_audit())
 
 
 def test_what_a_page_says_of_itself(serve):

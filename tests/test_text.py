@@ -97,8 +97,8 @@ def test_asides_go_and_code_stays(serve):
 
 
 def test_a_crawl_without_text_says_how_to_get_it(serve):
-    graph = sitegraph.crawl(serve({"/": page("x")}))._graph
-    with pytest.raises(OutputError, match="--keep-text"):
+    graph = sitegraph.crawl(serve({"/": page("x")}), keep_pages=False)._graph
+    with pytest.raises(OutputError, match="--keep-pages"):
         page_text.chunks(graph)
 
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sitegraph.api.loading import prepare_audit, sitemap_of
+from sitegraph.api.loading import prepare_audit, sitemap_of, with_fields_if_possible
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.audit.baseline import Baseline
 from sitegraph.crawler.crawler import Crawler
@@ -17,6 +17,7 @@ from sitegraph.crawler.hooks import Hook, Hooks
 from sitegraph.crawler.setup.plan import Order, Plan, make_plan
 from sitegraph.crawler.visitor import type_test
 from sitegraph.errors import OptionError, StartError
+from sitegraph.graph.details import unread_selectors
 from sitegraph.model.progress import Progress
 from sitegraph.options import values
 from sitegraph.options.config import Config, files_named_by, open_config
@@ -82,6 +83,8 @@ def crawl(
     with ExitStack() as cleanup:
         plan = make_plan(order, cleanup)
         site = carry_out(plan, hooks, stop, progress, prepare_audit(plan.crawl.options, baseline))
+    if unread_selectors(plan.crawl, plan.crawl.options):  # a field that was added on resuming
+        site = sitemap_of(with_fields_if_possible(plan.crawl, plan.crawl.options), site.path, site._baseline)
     return site._made_from(inputs)
 
 

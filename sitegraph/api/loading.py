@@ -13,19 +13,23 @@ from sitegraph.audit.baseline import Baseline, baseline_of, read_json
 from sitegraph.audit.overrides import Overrides
 from sitegraph.errors import OptionError
 from sitegraph.graph.cuts import Names
+from sitegraph.graph.details import with_details
 from sitegraph.graph.lookup import find_page
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
-from sitegraph.options.config import open_config
-from sitegraph.options.table import AUDIT_CONTROLS, Options, read_control
+from sitegraph.options.config import Config, open_config
+from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
+from sitegraph.report.columns import COLUMNS
 from sitegraph.store import database, history
+
+_GRAPHML_KEYS = ("label", "complete", "in_template")
 
 
 def load(
     path: File | None = None,
     *,
-    config: File | None = None,
+    config: File | Config | None = None,
     baseline: File | Sitemap | None = None,
     exclude: str | Iterable[str] = (),
     section: Names = None,
@@ -35,6 +39,7 @@ def load(
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
 
     The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
+    `field`, `markup` and `keep_text` are read from the pages that it kept.
     Findings that the `baseline` lacks are marked as new. Pages that match `exclude` are left out of every output,
     though their links still count for the depths, scores and orphans of the rest.
     `section` and `segment` are those of `Sitemap.cut`.
@@ -44,18 +49,32 @@ def load(
     (<Audit: 1 broken link>, <Audit: no findings>)
     """
     opened = open_config(config) if config else None
-    settings = opened.settings(AUDIT_CONTROLS) if opened else {}
-    for name in controls.keys() - AUDIT_CONTROLS:
+    settings = opened.settings(SAVED_CRAWL_SETTINGS) if opened else {}
+    for name in controls.keys() - AUDIT_CONTROLS - DETAIL_CONTROLS:
         read_control(name, None)
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
     patterns = read_control("exclude", exclude)
     file = history.newest() if path is None else Path(path)
     crawl = database.load(file)
-    crawl.options = replace(crawl.options, **chosen)
+    options = replace(crawl.options, **chosen)
+    earlier = prepare_audit(options, baseline)
+    crawl = (
+        with_fields_if_possible(crawl, options)
+        if DETAIL_CONTROLS.isdisjoint(controls)
+        else with_details(crawl, options)
+    )
     inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
-    site = sitemap_of(crawl, file, prepare_audit(crawl.options, baseline))._made_from(inputs)
+    site = sitemap_of(crawl, file, earlier)._made_from(inputs)
     return (TidiedSitemap(site, patterns) if patterns else site).cut(section=section, segment=segment)
+
+
+def with_fields_if_possible(crawl: Crawl, options: Options) -> Crawl:
+    """A config's fields are no reason to refuse an old crawl, nor a new field to lose a resumed one."""
+    try:
+        return with_details(crawl, options)
+    except OptionError as error:
+        return replace(crawl, options=options, notes=[*crawl.notes, str(error)])
 
 
 def sitemap_of(crawl: Crawl, file: Path | None, baseline: Baseline | None) -> Sitemap:
@@ -73,6 +92,12 @@ def sitemap_of(crawl: Crawl, file: Path | None, baseline: Baseline | None) -> Si
 def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline | None:
     """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
     Overrides(options)
+    for name, selector in options.field:
+        from sitegraph.parse import fields
+
+        if name in COLUMNS or name in _GRAPHML_KEYS:
+            raise OptionError(f"--field {name} has the name of one of our columns. Call it my_{name}, say.")
+        fields.check(name, selector)
     if baseline is None:
         return None
     if isinstance(baseline, Sitemap):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from sitegraph.audit import Audit
 from sitegraph.errors import OptionError
+from sitegraph.graph.details import no_pages
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.masking import masked
 from sitegraph.model.crawl import Crawl
@@ -26,7 +27,7 @@ class Page(Row):
     __slots__ = ()
 
     def __repr__(self) -> str:
-        names = (*columns_in(In.JSON | In.JSON_IF_SET), "size")
+        names = (*(name for name in columns_in(In.JSON | In.JSON_IF_SET) if name != "words"), "size")  # it is costly
         return f"Page({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def __eq__(self, other: object) -> bool:
@@ -47,7 +48,7 @@ class Page(Row):
 
     @property
     def text(self) -> list[str]:
-        """Its readable blocks. The crawl must have had `keep_text=True`."""
+        """Its readable blocks. The crawl must have kept its pages."""
         return self.blocks()
 
     def blocks(self, *, skip_repeated: bool = False, skip_asides: bool = False) -> list[str]:
@@ -60,8 +61,8 @@ class Page(Row):
         return self._site.text.words(self._with_text())
 
     def _with_text(self) -> int:
-        if not self._graph.crawl.options.keep_text:
-            raise OptionError("This crawl did not keep its pages' text. Crawl again with keep_text=True.")
+        if not self._site.text.is_available:
+            raise OptionError(no_pages("their text"))
         return self._graph.alias_of.get(self._id, self._id)
 
 

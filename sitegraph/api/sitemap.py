@@ -22,7 +22,7 @@ from sitegraph.importers.links import from_links
 from sitegraph.model.crawl import Crawl, Stats
 from sitegraph.options.config import files_named_by
 from sitegraph.report import files, formats
-from sitegraph.report.columns import In, Site, columns_in
+from sitegraph.report.columns import In, Site, with_fields
 from sitegraph.report.job import Job
 from sitegraph.report.summary import Line, summarise
 from sitegraph.store import database
@@ -54,7 +54,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         #: The file that the crawl was saved to or loaded from, if any.
         self.path = path
         #: Each same-site URL that was requested.
-        self.pages: Mapping[str, Page] = Pages(self._graph, self.audit)
+        self.pages: Mapping[str, Page] = Pages(self._graph, self._quick_audit)
+        self._audits: dict[bool, Audit] = {}
         self._inputs = files_named_by(crawl.options.changed())
 
     def _made_from(self, inputs: Iterable[Path]) -> Self:
@@ -135,7 +136,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     @property
     def stopped_by(self) -> str | None:
         """What made the crawl incomplete, such as "depth", "max-pages" or "interrupted"."""
-        limit = self.audit().coverage.limit
+        limit = self._quick_audit().coverage.limit
         return limit and limit.value
 
     @property
@@ -153,23 +154,39 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed."""
         from sitegraph.graph.networkx_view import as_networkx
 
-        return as_networkx(self._graph, partial(Site(self._graph, self.audit).rows, columns_in(In.NETWORKX)))
+        return as_networkx(
+            self._graph, partial(Site(self._graph, self._quick_audit).rows, with_fields(In.NETWORKX, self._graph))
+        )
 
     def audit(self) -> Audit:
         """Findings and the edits that mend them; depths, link scores, bottlenecks and suggested links."""
-        return self._audit
+        return self._audit(is_quick=False)
 
-    @cached_property
-    def _audit(self) -> Audit:
-        return Audit(self._graph, self._baseline)
+    def _quick_audit(self) -> Audit:
+        """Without the checks that read every page again."""
+        return self._audit(is_quick=True)
+
+    def _audit(self, *, is_quick: bool) -> Audit:
+        if is_quick not in self._audits:
+            self._audits[is_quick] = self._new_audit(is_quick)
+        return self._audits[is_quick]
+
+    def _new_audit(self, is_quick: bool) -> Audit:
+        return Audit(self._graph, self._baseline, is_quick=is_quick)
+
+    def _job(self, format: formats.Format, options: dict[str, Any]) -> Job:
+        return Job(self._graph, self._audit(is_quick=not format.lists_findings), self.path, **options)
 
     def summary(self) -> str:
         """One screen: what was covered, what to edit, and why the crawl stopped."""
         return "".join(f"{line.text}\n" for line in self.summary_lines())
 
-    def summary_lines(self, width: int = 120) -> list[Line]:
-        """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by."""
-        return summarise(self._graph, self.audit(), self.path, width)
+    def summary_lines(self, width: int = 120, *, thorough: bool = False) -> list[Line]:
+        """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by.
+
+        It counts near-duplicates, which takes another reading of every page, only if `thorough` or with a baseline.
+        """
+        return summarise(self._graph, self._audit(is_quick=not (thorough or self._baseline)), self.path, width)
 
     def explain(self, url: str) -> "Explanation":
         """How a URL or a path is reached, who links to it, and what is wrong with it.
@@ -179,7 +196,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         from sitegraph.report.explain import Explanation
 
-        return Explanation(self._graph, self.audit(), url)
+        return Explanation(self._graph, self._quick_audit(), url)
 
     def diff(
         self, new: "Sitemap", *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None
@@ -199,7 +216,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
             raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
         before, after = self._uncut, new._uncut
         cut = Cut.named([after._graph, before._graph], section, segment) or new._cut or self._cut
-        return Diff(*sides(before._graph, before.audit(), after._graph, after.audit(), map or {}), cut)
+        return Diff(*sides(before._graph, before._quick_audit(), after._graph, after._quick_audit(), map or {}), cut)
 
     def cut(self, *, section: Names = None, segment: Names = None) -> "Sitemap":
         """Only the pages of these sections and segments, and the findings that they hold. Case does not matter.
@@ -222,7 +239,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> list(site.section("/docs/"))
         ['https://example.com/docs/', 'https://example.com/docs/a']
         """
-        fixes = {finding.url: finding.fix for finding in self.audit().findings if finding.fix}
+        fixes = {finding.url: finding.fix for finding in self._quick_audit().findings if finding.fix}
         return Sitemap(planning.section(self._graph, lookup.find_folder(self._graph, folder), fixes))._made_from(
             self._inputs
         )
@@ -244,7 +261,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         from sitegraph.report import notebook, tables
 
-        return notebook.frame(tables.table(self._graph, self.audit(), table))
+        return notebook.frame(tables.table(self._graph, self._audit(is_quick=table != "findings"), table))
 
     def picture(self, **options: Any) -> "Picture":
         """A picture for a notebook cell. The options are those of `draw`.
@@ -297,7 +314,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
         format = format or next((name for name, each in formats.FORMATS.items() if suffix in each.suffixes), suffix)
-        job, writer = Job(self._graph, self.audit(), self.path, **options), formats.named(format)
+        writer = formats.named(format)
+        job = self._job(writer, options)
 
         def checked(each: Path) -> Path:
             files.check_writable(each)
@@ -321,7 +339,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def stream(self, format: str, **options: Any) -> Iterable[bytes]:
         """What `render` gives, in pieces, so that a long list is never held whole."""
-        return formats.named(format).make(Job(self._graph, self.audit(), self.path, **options))
+        writer = formats.named(format)
+        return writer.make(self._job(writer, options))
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""

@@ -43,7 +43,7 @@ class _Part(Sitemap):
         self._whole, self._graph = whole, graph
         self._source: Sitemap = whole._source if isinstance(whole, _Part) else whole
         self._crawl, self._baseline, self._inputs, self.path = whole._crawl, whole._baseline, whole._inputs, whole.path
-        self.pages = Pages(graph, self.audit)
+        self.pages, self._audits = Pages(graph, self._quick_audit), {}
 
     def _check_no_input(self, path: Path) -> None:
         self._whole._check_no_input(path)
@@ -59,9 +59,8 @@ class TidiedSitemap(_Part):
         crawl = replace(graph.crawl, notes=[*graph.crawl.notes, _note(graph, hidden, patterns)])
         super().__init__(whole, PartialGraph(graph, crawl, hidden))
 
-    @cached_property
-    def _audit(self) -> Audit:
-        return _TidiedAudit(self._source._graph, self._baseline, self._graph)
+    def _new_audit(self, is_quick: bool) -> Audit:
+        return _TidiedAudit(self._source._graph, self._baseline, self._graph, is_quick)
 
     def section(self, folder: str) -> Sitemap:
         return TidiedSitemap(self._whole.section(folder), self._patterns)
@@ -81,9 +80,8 @@ class CutSitemap(_Part):
     def _uncut(self) -> Sitemap:
         return self._whole
 
-    @cached_property
-    def _audit(self) -> Audit:
-        return _CutAudit(self._source._graph, self._baseline, self._graph)
+    def _new_audit(self, is_quick: bool) -> Audit:
+        return _CutAudit(self._source._graph, self._baseline, self._graph, is_quick)
 
     def section(self, folder: str) -> Sitemap:
         raise OptionError("A cut has no folders of its own. Call section on the whole site, and cut that.")
@@ -107,8 +105,8 @@ def _note(graph: SiteGraph, hidden: set[int], patterns: Sequence[str]) -> str:
 
 
 class _PartAudit(Audit):
-    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
-        super().__init__(whole, baseline)
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph, is_quick: bool) -> None:
+        super().__init__(whole, baseline, is_quick=is_quick)
         self._part, self._all = part, self.findings
         self.findings = self._shown(self.findings)
         self.unlinked = list(filter(self._is_shown, self.unlinked))
@@ -143,8 +141,8 @@ class _PartAudit(Audit):
 
 
 class _TidiedAudit(_PartAudit):
-    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
-        super().__init__(whole, baseline, part)
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph, is_quick: bool) -> None:
+        super().__init__(whole, baseline, part, is_quick)
         # Counted as ignored, so that nothing is called absent which was only hidden.
         self.ignored += _by_check(self._all) - _by_check(self.findings)
 
@@ -163,8 +161,8 @@ class _TidiedAudit(_PartAudit):
 
 
 class _CutAudit(_PartAudit):
-    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph) -> None:
-        super().__init__(whole, baseline, part)
+    def __init__(self, whole: SiteGraph, baseline: Baseline | None, part: SiteGraph, is_quick: bool) -> None:
+        super().__init__(whole, baseline, part, is_quick)
         if self.ignored:
             found = self._shown(chain.from_iterable(self.found_by.values()))
             self.ignored = _by_check(found) - _by_check(self.findings)

@@ -12,7 +12,7 @@ from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
 from sitegraph.audit.checks.indexing import once_indexable
 from sitegraph.audit.checks.orphans import unlinked_on_purpose, why_orphans_may_hide
 from sitegraph.audit.checks.sitemaps import Listed, listed_urls
-from sitegraph.audit.context import Context, visits_by_url
+from sitegraph.audit.context import context_of, visits_by_url
 from sitegraph.audit.crawl_pair import Side
 from sitegraph.audit.edits.edit import Edit, edits
 from sitegraph.audit.edits.guesses import with_probable_fixes
@@ -41,9 +41,9 @@ class Audit:
     'Change /About to /about (404)'
     """
 
-    def __init__(self, graph: SiteGraph, baseline: Baseline | None = None) -> None:
+    def __init__(self, graph: SiteGraph, baseline: Baseline | None = None, *, is_quick: bool = False) -> None:
         self._graph, crawl = graph, graph.crawl
-        self.context = Context(graph)
+        self.context = context_of(graph)
         self.coverage = self.context.coverage
         self.menus = menus_of(graph)
         #: Pages further than this many clicks from the start page are deep.
@@ -51,7 +51,9 @@ class Audit:
         self._visits = visits_by_url(graph)
         baseline = baseline and baseline.at(origin_of(crawl.urls[graph.start]))
         #: What each check that was run found, whatever is ignored.
-        self.found_by = run_checks(self.context)
+        self.found_by = run_checks(self.context, is_quick=is_quick)
+        #: The checks that need each page's HTML and were not run, as when the crawl kept no pages.
+        self.not_checked = [name for name, check in CHECKS.items() if check.is_costly and name not in self.found_by]
         found = with_probable_fixes(graph, list(chain.from_iterable(self.found_by.values())))
         if baseline and baseline.was_indexable:
             found = list(map(once_indexable, found))

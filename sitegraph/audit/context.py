@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from sitegraph.audit.finding import Finding
 from sitegraph.audit.link_status import LinkStatus
 from sitegraph.audit.referrers import linking_to
 from sitegraph.audit.soft_404 import sent_home, soft_404s
 from sitegraph.graph.coverage import coverage
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.machinery import machinery_of
-from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.links import Role
 from sitegraph.model.skips import SAMPLED, Skip
 
@@ -27,6 +28,8 @@ class Context:
     def __init__(self, graph: SiteGraph) -> None:
         self.graph, self.crawl, self.urls = graph, graph.crawl, graph.crawl.urls
         self.coverage = coverage(graph)
+        #: What each check has found so far. A quick audit and a full one share it.
+        self.found_by: dict[str, list[Finding]] = {}
         self.kinds, self.machinery = kinds_of(graph), machinery_of(graph)
         self.links = LinkStatus(graph)
         #: Suspected soft 404s.
@@ -76,6 +79,11 @@ class Context:
     def in_xml_sitemap(self) -> set[int]:
         """The landings of its entries."""
         return set(self.graph.landings(list(filter(self.crawl.is_in_xml_sitemap, self.crawl.known))))
+
+
+@per_graph
+def context_of(graph: SiteGraph) -> Context:
+    return Context(graph)
 
 
 def is_meant_to_be_unlinked(url: str) -> bool:

@@ -21,15 +21,20 @@ SEVERITIES: tuple[str, ...] = tuple(Severity)
 ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")
 
 
-def run_checks(site: Context) -> dict[str, list[Finding]]:
-    """The findings of each check that was run."""
+def run_checks(site: Context, *, is_quick: bool) -> dict[str, list[Finding]]:
+    """The findings of each check that was run. No check is run twice on one site."""
     found: dict[str, list[Finding]] = {}
     for name in TopologicalSorter({name: check.yields_to for name, check in CHECKS.items()}).static_order():
         check = CHECKS[name]
-        if not check.needs or getattr(site.crawl.options, check.needs):
+        if (check.is_costly and is_quick) or (check.needs and not getattr(site.crawl.options, check.needs)):
+            continue
+        if name in site.found_by:
+            found[name] = site.found_by[name]
+        elif check.can_run(site):
             reported = {finding.url for other in check.yields_to for finding in found.get(other, ())}
             own = (finding for finding in DECLARED[check](site) if finding.url not in reported)
             found[name] = [replace(finding, check=name, severity=check.severity) for finding in own]
+    site.found_by |= found
     return found
 
 

@@ -34,7 +34,7 @@ class SiteResult(NamedTuple):
 
     @classmethod
     def of(cls, name: str, folder: Path, site: Sitemap, failure: str) -> Self:
-        audit = site.audit()
+        audit = site._quick_audit()
         graded = Counter[str](finding.severity for finding in audit.findings)
         orphans = len(audit.orphans) if audit.orphans or audit.has_no_orphans else None
         counts = (len(site), graded["error"], graded["warning"], graded["info"], len(audit.broken_links), orphans)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from sitegraph.api.crawling import crawl
 from sitegraph.batch.cancellation import Stop
 from sitegraph.batch.sites import SiteEntry, logins_for
-from sitegraph.crawler.workers.processes import start_workers
 from sitegraph.errors import OptionError, SitegraphError, StartError
 from sitegraph.model.crawl import Crawl
 from sitegraph.options.table import Options, flag_of
+from sitegraph.processes import start_workers
 from sitegraph.store import history
 
 _FILES = ("ca_file", "cookie_file")

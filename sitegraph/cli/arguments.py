@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from sitegraph import __version__
 from sitegraph.errors import OptionError
-from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, flag_of
+from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, DETAIL_CONTROLS, flag_of
 from sitegraph.report.formats import FORMATS
 from sitegraph.words import byte_size, did_you_mean
 
@@ -97,7 +97,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
 
 def controls_in(args: argparse.Namespace) -> dict[str, Any]:
     """Those that were typed, and the one that --extract-text needs of a crawl."""
-    needs_text = args.command == "crawl" and getattr(args, "extract-text")
+    needs_text = getattr(args, "extract-text", None)
     return {name: value for name, value in vars(args).items() if name in CONTROLS} | (
         {"keep_text": True} if needs_text else {}
     )
@@ -109,7 +109,9 @@ def _add_controls(parser: argparse.ArgumentParser, names: Set[str]) -> None:
     for name, control in controls.items():
         default = DEFAULTS[name]
         settings: dict[str, Any] = {"metavar": control.value_name}
-        if not control.value_name:
+        if not control.value_name and default is None:
+            settings = {"action": argparse.BooleanOptionalAction}
+        elif not control.value_name:
             settings = {"action": "store_const", "const": not default}
         elif name == "post":
             settings = {"action": "append", "nargs": 2, "metavar": ("URL", "DATA")}
@@ -141,7 +143,7 @@ def _report(parser: argparse.ArgumentParser) -> None:
     _add_reporting(parser)
     hides = "leave out the pages that match; their links still count for depths and orphans"
     parser.add_argument("--exclude", action="append", default=argparse.SUPPRESS, metavar="PATTERN", help=hides)
-    _add_controls(parser, AUDIT_CONTROLS)
+    _add_controls(parser, AUDIT_CONTROLS | DETAIL_CONTROLS)
 
 
 def _explain(parser: argparse.ArgumentParser) -> None:
@@ -167,7 +169,7 @@ def _mirror(parser: argparse.ArgumentParser) -> None:
     parser.usage, parser.epilog = "sitegraph mirror URL FOLDER [--depth N] [controls]", _CRAWL_EPILOG
     parser.add_argument("url", metavar="URL", help="where to start; example.com will do")
     parser.add_argument("folder", metavar="FOLDER", help="where the copy goes; name it again to resume or update it")
-    _add_controls(parser, CONTROLS.keys() - AUDIT_CONTROLS - {"base_url", "markup", "keep_text"})
+    _add_controls(parser, CONTROLS.keys() - AUDIT_CONTROLS - DETAIL_CONTROLS - {"base_url", "keep_pages"})
 
 
 def _add_reporting(parser: argparse.ArgumentParser) -> None:

@@ -56,7 +56,7 @@ def crawl(args: Namespace) -> int:
         **controls,
     )
     if site.path and not (args.section or args.segment):
-        trend.remember(site._graph, site.audit(), site.path)
+        trend.remember(site._graph, site._quick_audit(), site.path)
     try:
         site = site.cut(section=args.section, segment=args.segment)
     except OptionError as error:
@@ -69,14 +69,14 @@ def report(args: Namespace) -> int:
     args.crawl = args.crawl or _taken_by_flag(args, _with_default(OUTPUTS), _is_saved_crawl)
     config, settings = configs.for_audit(args)
     delivery = Delivery(args, [args.crawl, *configs.files_of(config)])
-    site = sitegraph.load(args.crawl, baseline=args.baseline, **(settings | controls_in(args)))
+    site = sitegraph.load(args.crawl, config=config, baseline=args.baseline, **controls_in(args))
     configs.announce(config if settings else None)
     return delivery.make(site.cut(section=args.section, segment=args.segment))
 
 
 def explain(args: Namespace) -> int:
     config, settings = configs.for_audit(args)
-    explanation = sitegraph.load(args.crawl or history.newest_with(args.url), **settings).explain(args.url)
+    explanation = sitegraph.load(args.crawl or history.newest_with(args.url), config=config).explain(args.url)
     configs.announce(config if settings else None)
     show([Line((explanation.to_text(None) if args.all else str(explanation)).rstrip())], {})
     return 0
@@ -89,7 +89,7 @@ def diff(args: Namespace) -> int:
     if not all(pair.count("=") == 1 for pair in args.map):
         raise OptionError("--map takes OLD=NEW, as in --map https://staging.example.com=https://example.com")
     config, settings = configs.for_audit(args)
-    before, after = (sitegraph.load(file, **settings) for file in (old, new))
+    before, after = (sitegraph.load(file, config=config) for file in (old, new))
     outputs = asked_for(args, DIFF_OUTPUTS)
     add_source_of_svg(outputs)
     check_outputs(outputs, [old, new, *configs.files_of(config)])

@@ -7,7 +7,7 @@ from typing import Any
 
 from sitegraph.errors import OptionError
 from sitegraph.options.config import Config, find_config, open_config
-from sitegraph.options.table import AUDIT_CONTROLS
+from sitegraph.options.table import SAVED_CRAWL_SETTINGS
 from sitegraph.words import printable
 
 
@@ -27,9 +27,9 @@ def for_crawl(args: Namespace, site: str | None) -> Config | None:
 
 
 def for_audit(args: Namespace) -> tuple[Config | None, dict[str, Any]]:
-    """With the audit's controls in it. They name no file and make no request, so any config may set them."""
+    """With its audit controls and fields. They name no file and make no request, so any config may set them."""
     config = _chosen(args)
-    return config, config.settings(AUDIT_CONTROLS) if config else {}
+    return config, config.settings(SAVED_CRAWL_SETTINGS) if config else {}
 
 
 def files_of(config: Config | None) -> list[Path]:

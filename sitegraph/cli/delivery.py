@@ -70,8 +70,9 @@ class Delivery:
     def make(self, site: Sitemap) -> int:
         """The outputs, then the summary, and only then any error. Returns the exit status."""
         written, errors = self.write(site)
-        failures = site.audit().failures(self._fail_on) if self._fail_on else []
-        show(self._lines(site, written, len(failures)), self._outputs)
+        thorough = self._is_thorough(site)
+        failures = site._audit(is_quick=not thorough).failures(self._fail_on) if self._fail_on else []
+        show(self._lines(site, written, len(failures), thorough), self._outputs)
         if self._opens and (report := Path(self._outputs["html"].where)) in written:
             import webbrowser
 
@@ -81,17 +82,22 @@ class Delivery:
             raise errors[0]
         return 1 if failures else 0
 
-    def _lines(self, site: Sitemap, written: list[Path], failures: int) -> list[Line]:
-        lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns)
+    def _is_thorough(self, site: Sitemap) -> bool:
+        """Whether the costly checks are of use to an output or to the gate. They are notes unless regraded."""
+        may_fail = self._fail_on == "info" or bool(self._fail_on and site._crawl.options.severity)
+        return may_fail or any(formats.named(name).lists_findings for name in self._outputs)
+
+    def _lines(self, site: Sitemap, written: list[Path], failures: int, thorough: bool) -> list[Line]:
+        lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns, thorough=thorough)
         closing = [f"Wrote {', '.join(map(str, written))}."] if written else []
         if site.path and self._has_crawled:
             closing.append(f"Saved as {site.path}.")
         if closing:
             lines.append(Line(printable(" ".join(closing)), "quiet"))
-        if failures and site.audit().coverage.has_site_failed:
-            lines.append(Line(f"Failed: {site.audit().coverage.cause}, so the crawl passes no gate.", "error"))
+        if failures and site._quick_audit().coverage.has_site_failed:
+            lines.append(Line(f"Failed: {site._quick_audit().coverage.cause}, so the crawl passes no gate.", "error"))
         elif failures:
-            what = count(failures, "new finding" if site.audit().baseline else "finding")
+            what = count(failures, "new finding" if site._quick_audit().baseline else "finding")
             lines.append(Line(f"Failed: {what} at or above --fail-on {self._fail_on}.", "error"))
         if os.environ.get("GITHUB_ACTIONS") == "true":
             lines += map(Line, site.render("annotations").decode().splitlines())

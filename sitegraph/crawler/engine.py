@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.http.client import Client
 from sitegraph.crawler.http.dns import Routes
-from sitegraph.crawler.http.user_session import echoes_of
 from sitegraph.crawler.policy.robots import RobotsPolicy
 from sitegraph.crawler.setup.plan import Plan
 from sitegraph.crawler.visitor import Visitor
@@ -45,8 +44,9 @@ class Engine:
         )
         self.readers = Readers(self.rules, options.workers, plan.cluster)
         self.renderer = _renderer(plan, self.client, self.robots_policy)
-        secrets = echoes_of(plan.access.session)
-        self.visitor = Visitor(crawl, options, self.client, self.readers, self.renderer, plan.earlier, hooks, secrets)
+        self.visitor = Visitor(
+            crawl, options, self.client, self.readers, self.renderer, plan.earlier, hooks, plan.access
+        )
         self._began = self._ticked = time.monotonic()
         self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds
         self.stop: Skip | None = None

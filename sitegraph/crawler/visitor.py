@@ -1,6 +1,6 @@
 """From a URL to its Record: request it, judge the answer, have the body parsed."""
 
-import re
+import dataclasses
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -10,13 +10,18 @@ from msgspec.structs import replace
 
 from sitegraph.crawler.hooks import HookedAnswer, Hooks
 from sitegraph.crawler.http.client import Client, Request
+from sitegraph.crawler.http.credentials import Access
+from sitegraph.crawler.http.echoed_credentials import credentials_of
 from sitegraph.crawler.http.response import Answer
+from sitegraph.crawler.http.user_session import echoes_of
+from sitegraph.crawler.setup.plan import keeps_pages
 from sitegraph.crawler.workers.parsing import Readers
 from sitegraph.model.crawl import Crawl
+from sitegraph.model.kept_pages import LONGEST_DICTIONARY
 from sitegraph.model.record import Failure, Record, State
 from sitegraph.model.skips import Skip
 from sitegraph.options.table import Options
-from sitegraph.parse.document import MANIFEST, SVG, is_html
+from sitegraph.parse.document import MANIFEST, SVG, is_html, to_keep
 from sitegraph.parse.types import Document, Reading, Rules
 from sitegraph.urls import Place, as_written, canonical, escape_bytes, origin_of
 from sitegraph.words import byte_size
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
 _UNTYPED = ("text/plain", "application/octet-stream")
+_SHORTEST_DICTIONARY = 2000  # bytes; less is a stub with no template
 
 
 class Visit(NamedTuple):
@@ -49,9 +55,13 @@ class Visitor:
         renderer: "Renderer | None",
         earlier: Crawl | None,
         hooks: Hooks,
-        secrets: re.Pattern[bytes] | None,
+        access: Access,
     ) -> None:
-        self._hooks, self._secrets, self._renderer = hooks, secrets, renderer
+        self._hooks, self._secrets, self._renderer = hooks, echoes_of(access.session), renderer
+        self._access = access
+        self._kept = crawl.kept if keeps_pages(options, crawl.signed_in) else None
+        if self._kept:
+            readers.rules = readers.rules._replace(dictionary=self._kept.dictionary)
         self._crawl, self._options, self._client, self._readers = crawl, options, client, readers
         self._earlier = earlier  # whose records are reused where the site says that nothing has changed
         self._query = Rules.of(options).query
@@ -117,12 +127,18 @@ class Visitor:
         old = self._earlier and self._earlier.records.get(self._earlier.urls.ids.get(url, -1))
         if not old or old.state is not State.OK or old.is_partial:
             return None
-        if old.is_html and old.is_read and old.signs is None:  # an earlier release read less of it
+        if old.is_html and old.is_read and self._lacks_facts(old):
             return None
         if old.is_html and self._renderer:  # a shell stays the same while its scripts and data change
             return None
         is_searched = self._is_searched(visit, old.content_type) and self._wants(visit, old.content_type)
         return old if old.is_read or not (is_searched and _is_in_scope(visit, old.content_type)) else None
+
+    def _lacks_facts(self, old: Record) -> bool:
+        """An earlier release read less of a page, and an earlier crawl may have kept less."""
+        if old.signs is None or old.description is None:
+            return True
+        return old.kept is None if self._kept else not self._options.selectors <= old.field_values().keys()
 
     def _answered(self, visit: Visit, on_site: bool, old: Record | None, answer: Answer | None) -> None:
         if answer is None or answer.exchange.failure is Failure.PRIVATE:
@@ -154,7 +170,7 @@ class Visitor:
                 if self._renderer and record.is_html:
                     self._renderer.add(document, partial(self._rendered, visit, record, document))
                 else:
-                    self._readers.add(document, partial(self._parsed, visit, record, ""))
+                    self._read(document, partial(self._parsed, visit, record, ""))
                 return
         self._finish(visit, record)
 
@@ -187,6 +203,8 @@ class Visitor:
         body, link = answer.body, headers.get("link", "").replace("\n", ", ").encode("latin-1")
         if self._secrets:
             body, link = self._secrets.sub(b"", body), self._secrets.sub(b"", link)
+        keep = self._kept is not None and record.is_read and record.is_html
+        may_echo = keep and self._crawl.signed_in
         return Document(
             url,
             body,
@@ -199,6 +217,8 @@ class Visitor:
             take_gist=visit.wants_gist,
             is_start=visit.url in self._crawl.chain(self._crawl.start),
             signed_in=self._crawl.signed_in,
+            keep=keep,
+            credentials=credentials_of(answer.exchange, self._access, self._options) if may_echo else (),
         )
 
     def _note_redirect(self, record: Record, location: str, base: str) -> None:
@@ -220,7 +240,13 @@ class Visitor:
         html = rendering.html
         document.rendered = self._secrets.sub(b"", html.encode()).decode() if self._secrets else html
         problem = rendering.problem or ("a script left the page" if rendering.redirect and not html else "")
-        self._readers.add(document, partial(self._parsed, visit, record, problem))
+        self._read(document, partial(self._parsed, visit, record, problem))
+
+    def _read(self, document: Document, done: Callable[[Reading], None]) -> None:
+        if self._kept and document.keep and not self._kept.dictionary and len(document.body) > _SHORTEST_DICTIONARY:
+            self._kept.dictionary = to_keep(document).body[:LONGEST_DICTIONARY]
+            self._readers.rules = self._readers.rules._replace(dictionary=self._kept.dictionary)
+        self._readers.add(document, done)
 
     def _parsed(self, visit: Visit, record: Record, unrendered: str, facts: Reading) -> None:
         """`unrendered` says why the page's scripts may not have finished."""
@@ -236,18 +262,34 @@ class Visitor:
         else:
             record.take_facts(facts)
             record.targets = urls.add_all(facts.targets)
+            if self._kept and facts.compressed:
+                record.kept = self._kept.put(visit.url, facts.compressed)
+            if facts.failed_selector in self._readers.rules.selectors:
+                self._give_up(facts.failed_selector, urls[visit.url])
             if record.is_partial or unrendered:
                 record.digest = 0
             if unrendered or facts.is_shell:
                 _mark_unseen(record, Failure.NOT_RENDERED if unrendered else Failure.SHELL, unrendered)
         self._finish(visit, record)
 
+    def _give_up(self, selector: str, url: str) -> None:
+        """A field is not worth the crawl, nor a wait on every page."""
+        crawl = self._crawl
+        self._readers.rules = self._readers.rules.without(selector)
+        crawl.notes.append(f"{crawl.options.failure_of(selector, url)} It was left out; simplify it.")
+        others = tuple(field for field in crawl.options.field if field[1] != selector)
+        crawl.options = dataclasses.replace(crawl.options, field=others)
+
     def _renumbered(self, old: Record, visit: Visit) -> Record:
         """An earlier crawl's record, as this crawl would have made it."""
-        assert self._earlier is not None
+        earlier, urls = self._earlier, self._crawl.urls
+        assert earlier is not None
         if not _is_in_scope(visit, old.content_type):
             return old.only_checked()
-        return replace(old, targets=self._crawl.urls.add_all([self._earlier.urls[t] for t in old.target_ids]))
+        record = replace(old, targets=urls.add_all([earlier.urls[t] for t in old.target_ids]), kept=None)
+        if self._kept and earlier.kept and old.kept is not None:
+            record.kept = self._kept.put(visit.url, earlier.kept.get(earlier.urls.ids[urls[visit.url]], old.kept))
+        return record
 
     def _finish(self, visit: Visit, record: Record) -> None:
         self._crawl.records[visit.url] = record

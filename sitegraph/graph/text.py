@@ -8,7 +8,8 @@ from itertools import chain
 
 from xxhash import xxh3_64_intdigest
 
-from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.details import holds_pages, readings
+from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.masking import masked
 from sitegraph.model.packing import unpack
 from sitegraph.urls import folders_above
@@ -28,42 +29,55 @@ _SMALLEST_SECTION = 5  # pages
 
 
 class PageText:
-    """The text of a crawl that kept it. A block is repeated if it is on most pages of the site or of a folder."""
+    """The text of a crawl's pages. A block is repeated if it is on most pages of the site or of a folder."""
 
     def __init__(self, graph: SiteGraph) -> None:
-        self._graph = graph.whole or graph
+        self._graph = graph
         self._words: dict[int, int] = {}
+
+    @cached_property
+    def is_available(self) -> bool:
+        return self._graph.crawl.options.keep_text or holds_pages(self._graph.crawl)
 
     def blocks(self, page: int, *, repeated: bool = True, asides: bool = True) -> list[str]:
         """A page's readable blocks; with False, less those that repeat, or less what is in brackets."""
-        blocks: list[str] = unpack(self._packed(page))[0]
-        if not repeated:
-            shared = [self._repeated.get(folder, ()) for folder in folders_above(self._graph.crawl.urls[page])]
-            hashes = _hashes(blocks)
-            own = set(hashes)
-            own.difference_update(*map(own.intersection, shared))
-            blocks = [block for block, hashed in zip(blocks, hashes, strict=True) if hashed in own]
+        blocks: list[str] = unpack(self._packed(page))[0] if repeated else self.own_blocks(page)
         if not asides:
             blocks = [block if block.endswith("\n") else re.sub(_ASIDE, "", block).strip() for block in blocks]
         return [masked(block.removesuffix("\n")) for block in blocks if block]
 
+    def own_blocks(self, page: int) -> list[str]:
+        """Those that do not repeat, unmasked. A preformatted one ends with a line break."""
+        blocks: list[str] = unpack(self._packed(page))[0]
+        shared = [self._repeated.get(folder, ()) for folder in folders_above(self._graph.crawl.urls[page])]
+        hashes = _hashes(blocks)
+        own = set(hashes)
+        own.difference_update(*map(own.intersection, shared))
+        return [block for block, hashed in zip(blocks, hashes, strict=True) if hashed in own]
+
     def words(self, page: int) -> int:
         """How many words a page has outside its repeated blocks."""
         if page not in self._words:
-            self._words[page] = words_in(self.blocks(page, repeated=False))
+            self._words[page] = words_in(self.own_blocks(page))
         return self._words[page]
 
     def has_words(self, page: int, least: int) -> bool:
         """The first few blocks settle it for most pages."""
-        return words_in(self.blocks(page, repeated=False)[:least]) >= least or self.words(page) >= least
+        return words_in(self.own_blocks(page)[:least]) >= least or self.words(page) >= least
 
     def has_more_than_prose(self, page: int) -> bool:
         """Whether it has a form to fill in, a player, a diagram or code."""
         return bool(unpack(self._packed(page))[1])
 
     def _packed(self, page: int) -> bytes:
-        records = map(self._graph.crawl.records.get, self._graph.names_of(page))
-        return next((record.text for record in records if record and record.text), b"[[],false]")
+        return next(filter(None, map(self._texts.get, self._graph.names_of(page))), b"[[],false]")
+
+    @cached_property
+    def _texts(self) -> dict[int, bytes]:
+        crawl = self._graph.crawl
+        if crawl.options.keep_text:
+            return {url: record.text for url, record in crawl.records.items()}
+        return {url: reading.text for url, reading in readings(crawl, text=True)}
 
     @cached_property
     def _repeated(self) -> dict[str, set[int]]:
@@ -81,6 +95,16 @@ class PageText:
                 counts = Counter(chain.from_iterable(pages.values()))
                 repeated[folder] = {block for block, times in counts.items() if 2 * times > len(pages)}
         return repeated
+
+
+@per_graph
+def text_of(graph: SiteGraph) -> PageText:
+    return text_of(graph.whole) if graph.whole else PageText(graph)
+
+
+def split_words(text: str) -> list[str]:
+    """Roughly, and fast: punctuation stays with its word."""
+    return re.findall(_WORD, text) if not text.isascii() and re.search(f"[{_UNSPACED}]", text) else text.split()
 
 
 def words_in(blocks: list[str]) -> int:

@@ -33,7 +33,7 @@ class Mirror:
         return "".join(f"{printable(line)}\n" for line in self._lines())
 
     def _lines(self) -> Iterator[str]:
-        crawl, coverage = self.site._crawl, self.site.audit().coverage
+        crawl, coverage = self.site._crawl, self.site._quick_audit().coverage
         held = f"{count(self.pages, 'page')} and {count(self.other_files, 'other file')}, {byte_size(self.size)}"
         changes = "" if self.written == self.pages + self.other_files else f"; {self.written:,} new or changed"
         yield f"{self.folder}: {held}{changes}."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sitegraph.masking import masked, may_hold_secret
+from sitegraph.model.kept_pages import KeptPages
 from sitegraph.model.links import Link
 from sitegraph.model.packing import unpack
 from sitegraph.model.record import Record
@@ -94,6 +95,7 @@ class Crawl:
     sampled: dict[str, int] = field(default_factory=dict)  # family of variants or utility pages -> URLs left unread
     notes: list[str] = field(default_factory=list)  # sentences for the summary
     stats: Stats = field(default_factory=Stats)
+    kept: KeptPages | None = field(default=None, compare=False)  # None if it keeps no pages
 
     @property
     def is_folder(self) -> bool:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from sitegraph.model.packing import unpack
+
 # Marks among a Record's anchors. No id can hold a NUL.
 ANY_FRAGMENT = "\0any"  # a script may take the visitor, and the fragment, elsewhere
 NO_SCRIPT = "\0no script"  # nothing on the page can lead a fragment to its sanitised id
@@ -34,6 +36,11 @@ class PageFacts(Struct, gc=False, kw_only=True):
     h1: str | None = None  # the first that has words
     language: str | None = None  # as <html> declares it
     schema_types: str | None = None  # of schema.org, in JSON-LD and microdata; sorted, with spaces between
+    fields: bytes | None = None  # packed pairs: a selector of the user's, and what it found
+
+    def field_values(self) -> dict[str, str | None]:
+        """By selector, so that a field can be renamed or redefined."""
+        return dict(unpack(self.fields)) if self.fields else {}
 
 
 FACTS = PageFacts.__struct_fields__

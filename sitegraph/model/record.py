@@ -78,6 +78,7 @@ class Record(PageFacts, gc=False):
     etag: str = ""
     modified: str = ""
     response_time: float | None = None  # seconds from sending the request to the first byte
+    kept: int | None = None  # the checksum of its kept HTML
     targets: bytes = b""  # the distinct URLs that it links to, as 32-bit numbers
 
     def take_facts(self, facts: PageFacts) -> None:
@@ -86,7 +87,7 @@ class Record(PageFacts, gc=False):
 
     def only_checked(self) -> Self:
         """As it would be had its links not been taken."""
-        record = structs.replace(self, is_read=False, targets=b"")
+        record = structs.replace(self, is_read=False, targets=b"", kept=None)
         record.take_facts(PageFacts(**{name: getattr(self, name) for name in _FACTS_OF_ANY_PAGE}))
         return record
 

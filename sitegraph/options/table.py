@@ -111,7 +111,11 @@ class Options:
         (), v.many(v.file), "FILE", "also fetch the URLs in this list, export, XML sitemap or server log")
     markup: bool = _content(False, v.switch, "", "check each page's HTML for parse errors; much slower", shapes=True)
     keep_text: bool = _content(
-        False, v.switch, "", "keep each page's readable text, count its words and check for thin pages", shapes=True)
+        False, v.switch, "", "read each page's text at once, and check for thin pages", shapes=True)
+    field: tuple[tuple[str, str], ...] = _content(
+        (), v.selectors, "NAME=SELECTOR", "add a column of what this CSS, //XPATH or re:REGEX finds in each page")
+    keep_pages: bool | None = _content(
+        None, v.switch, "", "keep each page's HTML, to read more of it later (default: unless signed in)")
 
     ignore: tuple[str, ...] = _audit(
         (), v.many(v.text), "'CHECK PATTERN'", "leave out the findings of this check at these URLs; either will do")
@@ -172,12 +176,22 @@ class Options:
         given = ("max_pages",) if self.scope == "any" else ()
         return {name: value for name, value in sorted(vars(self).items()) if value != DEFAULTS[name] or name in given}
 
+    @property
+    def selectors(self) -> set[str]:
+        return {selector for _, selector in self.field}
+
+    def failure_of(self, selector: str, url: str) -> str:
+        name = next(name for name, each in self.field if each == selector)
+        return f"--field {name} took too long or failed on {url}."
+
     def with_audit_of(self, other: "Options") -> Self:
         return replace(self, **{name: getattr(other, name) for name in AUDIT_CONTROLS})
 
 
 CONTROLS: dict[str, Control] = {each.name: each.metadata["control"] for each in fields(Options)}
 AUDIT_CONTROLS = frozenset(name for name, control in CONTROLS.items() if control.group == "Audit")
+DETAIL_CONTROLS = frozenset(("keep_text", "markup", "field"))  # a crawl that kept its pages can be given these later
+SAVED_CRAWL_SETTINGS = AUDIT_CONTROLS | {"field"}  # what a config may change of one
 DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Options)}
 
 
@@ -188,7 +202,7 @@ def flag_of(name: str) -> str:
 
 def read_control(name: str, value: object) -> Any:
     if name not in CONTROLS:
-        if DEFAULTS.get(switch := name.removeprefix("no_")) is True:
+        if (switch := name.removeprefix("no_")) in CONTROLS and not CONTROLS[switch].value_name:
             raise OptionError(f"There is no control named {name}. Set {switch} to false instead.")
         raise OptionError(f"There is no control named {name}.{did_you_mean(name, CONTROLS) or ' See --help.'}")
     try:

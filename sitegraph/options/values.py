@@ -250,6 +250,18 @@ def parents(value: object) -> tuple[tuple[str, str], ...]:
     return tuple((pattern(where), text(parent)) for where, parent in pairs)
 
 
+def selectors(value: object) -> tuple[tuple[str, str], ...]:
+    """Pairs of a field's name and its selector."""
+    pairs = [(text(name), text(each)) for name, each in _pairs(value, lambda line: line.split("=", 1), "price=.price")]
+    names = [name for name, _ in pairs]
+    for name in names:
+        if not re.fullmatch(r"[^\W\d][\w-]*", name):
+            raise ValueError(f"takes a one-word name and then a selector, as in price=.price, but {name!r} comes first")
+        if names.count(name) > 1:
+            raise ValueError(f"names {name} twice. Give each field a name of its own")
+    return tuple(pairs)
+
+
 def posts(value: object) -> tuple[tuple[str, str], ...]:
     """Pairs of a URL and its encoded form data."""
     pairs = list(value.items()) if isinstance(value, Mapping) else value

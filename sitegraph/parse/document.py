@@ -1,20 +1,34 @@
 """The task that workers run: a batch of bodies in, their facts out."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 import webencodings
 from xxhash import xxh3_64_intdigest
 
+from sitegraph.masking import WITHHELD
+from sitegraph.model.kept_pages import KeptPage, compressed, decompressed
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.parse import css, guessed_urls, html, manifest
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.types import Document, Reading, Rules
 
 SVG, MANIFEST = "image/svg+xml", "application/manifest+json"
+_Page = TypeVar("_Page")
 
 
 def read_all(documents: list[Document], rules: Rules) -> list[Reading]:
-    return [read(document, rules) for document in documents]
+    return _each(read, documents, rules)
+
+
+def _each(reader: Callable[[_Page, Rules], Reading], pages: list[_Page], rules: Rules) -> list[Reading]:
+    readings = []
+    for page in pages:
+        readings.append(reading := reader(page, rules))
+        if reading.failed_selector:
+            rules = rules.without(reading.failed_selector)
+    return readings
 
 
 def read(document: Document, rules: Rules) -> Reading:
@@ -27,7 +41,29 @@ def read(document: Document, rules: Rules) -> Reading:
     except Exception as error:  # one bad page never ends a crawl
         return Reading(problem=f"could not be parsed ({type(error).__name__})")
     facts.digest = facts.digest or xxh3_64_intdigest(document.body) >> 1  # SQLite's integers are signed
+    if document.keep and not facts.redirect:
+        facts.compressed = compressed(to_keep(document), rules.dictionary)
     return facts
+
+
+def to_keep(document: Document) -> KeptPage:
+    body, rendered = document.body, document.rendered.encode(errors="replace").decode()
+    for secret in document.credentials:
+        body, rendered = body.replace(secret.encode(), WITHHELD.encode()), rendered.replace(secret, WITHHELD)
+    return KeptPage(body, document.content_type, document.charset, rendered)
+
+
+def read_kept(pages: list[bytes], rules: Rules) -> list[Reading]:
+    return _each(_read_kept, pages, rules)
+
+
+def _read_kept(data: bytes, rules: Rules) -> Reading:
+    try:
+        page = decompressed(data, rules.dictionary)
+        document = Document("", page.body, page.content_type, page.charset, rendered=page.rendered)
+        return html.read_details(document, rules)
+    except Exception as error:
+        return Reading(problem=f"could not be read ({type(error).__name__})")
 
 
 def is_html(content_type: str) -> bool:

@@ -15,15 +15,14 @@ from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
 from sitegraph.model.signposts import NO_SIGNPOSTS
-from sitegraph.parse import guessed_urls, redirect_stubs, rendered, signposts, signs, statements, text
+from sitegraph.parse import details, guessed_urls, redirect_stubs, rendered, signposts, signs, statements
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
-from sitegraph.parse.types import Document, Reading, Rules
+from sitegraph.parse.types import XHTML, Document, Reading, Rules
 from sitegraph.urls import canonical
 
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
-_XHTML = "application/xhtml+xml"
 _MAX_TITLE = 500
 
 
@@ -55,6 +54,19 @@ def read_drawing(document: Document, rules: Rules) -> Reading:
     return facts
 
 
+def read_details(document: Document, rules: Rules) -> Reading:
+    """Only what `rules` asks for beyond the usual facts."""
+    tree, encoding, _ = _parse(document, rules)
+    if document.rendered:
+        tree = _parse_rendered(document, rules)[0]
+    details.read_into(facts := Reading(), tree, document, encoding, rules)
+    return facts
+
+
+def _parse_rendered(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
+    return _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
+
+
 def _as_sent(document: Document, rules: Rules) -> _View:
     tree, encoding, line_of = _parse(document, rules)
     links = links_in(tree, document, rules, line_of)
@@ -64,7 +76,7 @@ def _as_sent(document: Document, rules: Rules) -> _View:
 
 
 def _read_rendered(sent: _View, document: Document, rules: Rules) -> Reading:
-    tree, _, line_of = _parse(Document("", document.rendered.encode(errors="replace"), "", "utf-8"), rules)
+    tree, _, line_of = _parse_rendered(document, rules)
     resolve = Resolver(base_of(tree, document.url), sent.encoding, rules.query)
     links = rendered.merged(sent.links, links_in(tree, document, rules, line_of), resolve)
     anchors = list(dict.fromkeys(sent.anchors + _anchors(tree)))
@@ -119,13 +131,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     else:
         is_start = document.is_start
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
-    if rules.keep_text:
-        facts.text = pack(text.read(tree))
-    if rules.markup and document.content_type != _XHTML:  # which follows XML's rules
-        from sitegraph.parse.markup import errors_in
-
-        errors = errors_in(webencodings.decode(document.body, encoding)[0])
-        facts.markup = pack(errors) if errors else b""
+    details.read_into(facts, tree, document, encoding, rules)
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):
@@ -136,7 +142,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
 
 def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     body = document.body
-    if document.content_type == _XHTML:
+    if document.content_type == XHTML:
         body = SELF_CLOSED.sub(rb"<\1\2></\1>", body)  # as HTML, <script/> would swallow the page
     declared = document.charset if webencodings.lookup(document.charset) else None  # unknown labels are ignored
     parsed = turbohtml.parse(body, encoding=declared, allow_declarative_shadow_roots=False)

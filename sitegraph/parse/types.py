@@ -11,6 +11,8 @@ from sitegraph.options.table import Options
 from sitegraph.parse.robots import product_token
 from sitegraph.urls import QueryRule
 
+XHTML = "application/xhtml+xml"
+
 
 class Rules(NamedTuple):
     """The controls that decide what a parser finds."""
@@ -23,6 +25,8 @@ class Rules(NamedTuple):
     robot: str = "sitegraph"  # the name that robots directives call us by
     markup: bool = False
     keep_text: bool = False
+    selectors: tuple[str, ...] = ()  # of the user's fields
+    dictionary: bytes = b""  # for compressing the pages that are kept
 
     @classmethod
     def of(cls, options: Options) -> Self:
@@ -38,7 +42,11 @@ class Rules(NamedTuple):
             changes.append((tag, attribute, None))
         query = QueryRule.of(options.query, options.drop_param)
         finding = (options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls)
-        return cls(*finding, product_token(options.user_agent), options.markup, options.keep_text)
+        details = (options.markup, options.keep_text, tuple(sorted(options.selectors)))
+        return cls(*finding, product_token(options.user_agent), *details)
+
+    def without(self, selector: str) -> Self:
+        return self._replace(selectors=tuple(each for each in self.selectors if each != selector))
 
 
 class Document(Struct, gc=False):
@@ -54,6 +62,8 @@ class Document(Struct, gc=False):
     link: str = ""  # the Link headers
     is_start: bool = False
     signed_in: bool = False
+    keep: bool = False  # give back its HTML, compressed
+    credentials: tuple[str, ...] = ()  # which that copy must not hold
 
 
 class Reading(PageFacts, gc=False):
@@ -64,3 +74,5 @@ class Reading(PageFacts, gc=False):
     redirect_fragment: str | None = None  # which replaces the link's; empty if it cannot be told
     problem: str = ""
     is_shell: bool = False  # its scripts are all that it has, and they did not run or built nothing
+    compressed: bytes = b""  # its HTML, if that is to be kept
+    failed_selector: str = ""

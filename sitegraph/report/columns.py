@@ -8,11 +8,12 @@ from typing import Any, Generic, TypeVar
 
 from sitegraph.audit import Audit
 from sitegraph.audit.context import visits_by_url
+from sitegraph.graph.fields import fields_of
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.text import PageText
+from sitegraph.graph.text import text_of
 from sitegraph.model.links import Role
 
 _T = TypeVar("_T")
@@ -40,7 +41,7 @@ class Site:
     """What the rows of one crawl share. The audit is put off, since few columns need it."""
 
     def __init__(self, graph: SiteGraph, audit: Audit | Callable[[], Audit] | None = None) -> None:
-        self.graph, self._audit, self.text = graph, audit or partial(Audit, graph), PageText(graph)
+        self.graph, self._audit, self.text = graph, audit or partial(Audit, graph, is_quick=True), text_of(graph)
 
     @cached_property
     def audit(self) -> Audit:
@@ -91,7 +92,12 @@ class Row:
         return next((words for record in records if (words := getattr(record, fact, None)) is not None), None)
 
     def _count_words(self) -> int | None:
-        return self._if_page(self._site.text.words) if self._graph.crawl.options.keep_text else None
+        return self._if_page(self._site.text.words) if self._site.text.is_available else None
+
+    @property
+    def fields(self) -> dict[str, str | None]:
+        """What the selector of each of the user's fields found, or None."""
+        return fields_of(self._graph, self._id)
 
     url = Column(str, lambda p: p._url, In.CSV | In.JSON)
     status = Column(int, lambda p: p._record.status if p._record else None)
@@ -106,7 +112,7 @@ class Row:
     indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), _DATA)
     canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), _DATA)
     visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
-    words = Column(int, _count_words, In.CSV)
+    words = Column(int, _count_words, In.CSV | In.JSON)
     size = Column(int, lambda p: p._record.size if p._record else 0, In.CSV)
     content_type = Column(str, lambda p: (p._record.content_type or None) if p._record else None, In.CSV | In.JSON)
     redirects_to = Column(str, lambda p: p._address(p._record.redirect) if p._record else None, _RARE)
@@ -130,3 +136,19 @@ COLUMNS: dict[str, Column[Any]] = {name: column for name, column in vars(Row).it
 
 def columns_in(outputs: In) -> dict[str, Column[Any]]:
     return {name: column for name, column in COLUMNS.items() if column.outputs & outputs}
+
+
+# The user's fields go between these two, by which a table that has some is still known to be ours.
+AROUND_FIELDS = ("schema_types", "response_time")
+
+
+def with_fields(outputs: In, graph: SiteGraph) -> dict[str, Column[Any]]:
+    """Those columns, and one for each of the user's fields."""
+    columns = list(columns_in(outputs).items())
+    place = [name for name, _ in columns].index(AROUND_FIELDS[0]) + 1
+    columns[place:place] = [(name, Column(str, partial(_field, name))) for name, _ in graph.crawl.options.field]
+    return dict(columns)
+
+
+def _field(name: str, row: Row) -> str | None:
+    return row.fields.get(name)

@@ -12,6 +12,7 @@ from pathlib import Path
 from sitegraph.audit import Audit
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report import marks, tables
+from sitegraph.report.columns import AROUND_FIELDS
 from sitegraph.words import printable
 
 MOST_ROWS = 1_048_575  # in a sheet of Excel, below the heading
@@ -51,8 +52,11 @@ def is_table(path: Path) -> bool:
 
 def has_heading(path: Path, columns: Collection[str]) -> bool:
     """Whether we wrote it. An earlier release had fewer columns, but one that we never had is the user's."""
-    heading = re.match(rb"%s([\w,]+)\r?\n" % BOM_UTF8, marks.head_of(path))
-    names = set(heading[1].decode().split(",")) if heading else set()
+    heading = re.match(rb"%s(.+?)\r?\n" % BOM_UTF8, marks.head_of(path))
+    without_fields = (
+        re.sub("({},).*,({})".format(*AROUND_FIELDS), r"\1\2", heading[1].decode("latin-1")) if heading else ""
+    )
+    names = set(without_fields.split(","))
     return len(names) >= _FEWEST_COLUMNS and names.issubset(columns)
 
 

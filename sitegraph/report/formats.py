@@ -24,6 +24,7 @@ class Format(NamedTuple):
     is_ours: marks.Recogniser  # whether a file is one that this release or an earlier one made
     suffixes: tuple[str, ...] = ()  # that stand for it in `Sitemap.write`, as its name does
     is_styled: bool = False  # by --view, --focus and the like
+    lists_findings: bool = False  # all of them, so the costly checks are run for it
     spread: "Callable[[Job, Path], Files] | None" = None  # if it may take several files
     beside: Callable[[Path], list[Path]] = lambda _: []  # those of them that are known before the crawl
 
@@ -97,6 +98,7 @@ FORMATS = {
             rb"<!DOCTYPE html>\n(?:.*\n){9}<style>\n:root \{ --ramp-1: .* --orphan: ",
         ),
         suffixes=("htm",),
+        lists_findings=True,
         is_styled=True,
     ),
     "text": Format(
@@ -107,6 +109,7 @@ FORMATS = {
         "pages, findings, edits and skipped URLs",
         lambda job: map(str.encode, _report("json").chunks(job.graph, job.audit)),
         marks.has_keys(b"start", b"began", b"stopped_by", b"can_detect_orphans"),
+        lists_findings=True,
     ),
     "csv": Format(
         "sitemap.csv",
@@ -115,6 +118,7 @@ FORMATS = {
         lambda path: _report("csv").is_table(path),
         spread=lambda job, path: _report("csv").files(job.graph, job.audit, path),
         beside=lambda path: _report("csv").siblings(path),
+        lists_findings=True,
     ),
     "dot": Format(
         "sitemap.dot",
@@ -158,12 +162,14 @@ FORMATS = {
         lambda job: _report("markdown").chunks(job.graph, job.audit),
         marks.starts_like(rb"## sitegraph: .*\n\n(?:.*\n){0,12}Pages by clicks from the start: "),
         suffixes=("md",),
+        lists_findings=True,
     ),
     "junit": Format(
         "sitemap-junit.xml",
         "the findings as test results",
         lambda job: _xml(_report("junit").chunks(job.graph, job.audit, job.fail_on)),
         _is_xml(rb'<testsuites>\n *<testsuite name="sitegraph .*\n *<testcase classname="sitegraph.crawl"'),
+        lists_findings=True,
     ),
     "annotations": Format(
         "",

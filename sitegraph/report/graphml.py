@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from sitegraph.audit import Audit
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.report.columns import In, Site, columns_in
+from sitegraph.report.columns import In, Site, with_fields
 from sitegraph.words import printable
 
 _TYPES = {str: "string", int: "int", float: "double", bool: "boolean"}
@@ -20,7 +20,7 @@ def _lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     yield _key("complete", "graph", "boolean") + _key("in_template", "edge", "boolean")
     yield _key("label", "node", "string")  # Gephi shows the attribute of this name
-    columns, urls = columns_in(In.GRAPHML), graph.crawl.urls
+    columns, urls = with_fields(In.GRAPHML, graph), graph.crawl.urls
     yield from (_key(name, "node", _TYPES[column.type]) for name, column in columns.items())
     yield f'<graph edgedefault="directed">\n{_data("complete", audit.coverage.complete)}\n'
     ids = {node: quoteattr(urls[node]) for node in graph.nodes()}

@@ -10,6 +10,7 @@ from sitegraph.audit.crawl_pair import viewpoint
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.cuts import DIVISIONS
+from sitegraph.graph.fields import fields_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of
 from sitegraph.model.links import Link, Role
@@ -89,6 +90,8 @@ def _pages(graph: SiteGraph, audit: Audit) -> Iterator[dict[str, object]]:
     urls, rare = graph.crawl.urls, columns_in(In.JSON_IF_SET)
     columns = columns_in(In.JSON | In.JSON_STRUCTURE if graph.crawl.options.structure else In.JSON) | rare
     for url, row in zip(graph.requested, Site(graph, audit).rows(columns, graph.requested), strict=True):
+        if graph.crawl.options.field:
+            row["fields"] = fields_of(graph, url)
         row["links"] = [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url]
         yield {name: value for name, value in row.items() if value is not None or name not in rare}
 

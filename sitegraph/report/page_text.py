@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from msgspec import json
 
 from sitegraph.errors import OutputError
+from sitegraph.graph.details import no_pages
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.text import PageText
+from sitegraph.graph.text import text_of
 from sitegraph.report.json import inert
 
 
 def chunks(graph: SiteGraph, *, repeated: bool = True, asides: bool = True) -> Iterator[bytes]:
-    if not graph.crawl.options.keep_text:
-        raise OutputError("This crawl did not keep its pages' text. Crawl again with --keep-text.")
-    text = PageText(graph)
+    text = text_of(graph)
+    if not text.is_available:
+        raise OutputError(no_pages("their text"))
     pages = (
         {
             "url": graph.crawl.urls[page],

@@ -12,7 +12,7 @@ from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import place_of
 from sitegraph.model.links import Link, Role
-from sitegraph.report.columns import In, Site, columns_in
+from sitegraph.report.columns import In, Site, columns_in, with_fields
 from sitegraph.urls import folders_above
 
 Row = tuple[str | int | float | bool | None, ...]
@@ -32,15 +32,14 @@ def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
     if name not in _TABLES:
         raise OutputError(f"There is no table {name!r}. Choose {', '.join(names(graph))}.")
     columns, rows = _TABLES[name]
+    if name == "pages":
+        columns = {name: column.type for name, column in with_fields(In.CSV, graph).items()}
     return Table(columns, partial(rows, graph, audit))
-
-
-_PAGES = columns_in(In.CSV)
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     site = Site(graph, audit)
-    return (tuple(row.values()) for row in site.rows(_PAGES, site.tabled))
+    return (tuple(row.values()) for row in site.rows(with_fields(In.CSV, graph), site.tabled))
 
 
 _LINKS = {
@@ -165,7 +164,7 @@ def _listed(_: SiteGraph, audit: Audit) -> Iterator[Row]:
 
 
 _TABLES: dict[str, tuple[dict[str, type], Callable[[SiteGraph, Audit], Iterator[Row]]]] = {
-    "pages": ({name: column.type for name, column in _PAGES.items()}, _pages),
+    "pages": ({name: column.type for name, column in columns_in(In.CSV).items()}, _pages),
     "links": (_LINKS, _links),
     "images": (_IMAGES, _images),
     "findings": (_FINDINGS, _findings),

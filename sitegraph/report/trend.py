@@ -15,6 +15,7 @@ from sitegraph import __version__
 from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import Figures, figures
 from sitegraph.audit.crawl_pair import differing_controls
+from sitegraph.audit.registry import CHECKS
 from sitegraph.errors import SitegraphError
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
@@ -75,7 +76,7 @@ def _point(graph: SiteGraph, audit: Audit) -> Point:
         return Point(crawl.began, None, "made by a release that recorded less")
     failed = sum(url in crawl.records for url in audit.coverage.blind_spots)
     remark = f"{count(failed, 'page')} could not be read in full" if failed else ""
-    severities = Counter(each.severity for each in audit.findings)
+    severities = Counter(each.severity for each in audit.findings if not CHECKS[each.check].is_costly)
     return Point(crawl.began, figures(graph, "", graph.pages, severities), remark)
 
 
@@ -83,7 +84,7 @@ def _audited(path: Path, today: Crawl) -> Point:
     """By today's settings, so that a change of these is not taken for a change of the site."""
     crawl = database.load(path)
     graph = SiteGraph(masked_crawl(replace(crawl, options=crawl.options.with_audit_of(today.options))))
-    point = _point(graph, Audit(graph))
+    point = _point(graph, Audit(graph, is_quick=True))
     _keep(path, today.options, point)
     return point
 

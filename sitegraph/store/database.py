@@ -17,7 +17,8 @@ from sitegraph.errors import StoreError
 from sitegraph.model.crawl import Crawl, Listing, ListKind, UrlTable
 from sitegraph.model.record import Record
 from sitegraph.model.skips import Skip
-from sitegraph.store import migrations
+from sitegraph.store import bodies, migrations
+from sitegraph.store.bodies import Bodies
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"sGrf")
@@ -44,6 +45,7 @@ CREATE TABLE skipped (id INTEGER PRIMARY KEY REFERENCES urls, reason TEXT NOT NU
 CREATE TABLE known (id INTEGER PRIMARY KEY REFERENCES urls, listed_in TEXT NOT NULL, kind TEXT NOT NULL);
 CREATE TABLE listed (id INTEGER PRIMARY KEY REFERENCES urls, visits INTEGER NOT NULL);
 CREATE TABLE depths (id INTEGER PRIMARY KEY REFERENCES urls, depth INTEGER NOT NULL);
+{bodies.SCHEMA}
 CREATE VIEW pages AS
     SELECT urls.url, state, status, depth, title, content_type, size, is_html, is_read, noindex, problem,
            target.url AS redirects_to, length(roles) AS link_targets
@@ -51,7 +53,8 @@ CREATE VIEW pages AS
     LEFT JOIN urls AS target ON target.id = records.redirect;
 """
 _TABLES_OF_URLS = ("skipped", "known", "listed")  # each is the field of a Crawl that has its name
-_HEADER = [field.name for field in fields(Crawl) if field.name not in ("urls", "records", "options", *_TABLES_OF_URLS)]
+_SAVED_APART = ("urls", "records", "options", "kept", *_TABLES_OF_URLS)
+_HEADER = [field.name for field in fields(Crawl) if field.name not in _SAVED_APART]
 
 
 class Writer:
@@ -66,6 +69,11 @@ class Writer:
         self._is_outdated = database is not None and not _is_current(database)
         if self._is_outdated:
             self._overwrite, self._urls_saved, self._urls_checksum = True, 0, 0
+            if database and isinstance(crawl.kept, Bodies):
+                crawl.kept.take_from(database)
+        # A running crawl hands its pages over to the file. A finished one is only copied there.
+        self._takes_pages = database is not None or not crawl.records
+        self._has_dictionary = False
         self._changed: list[int] = list(crawl.records) if self._is_outdated else []
         self._committed = 0.0
         self._target = path.resolve()
@@ -91,7 +99,7 @@ class Writer:
             database = _open(path)
             try:
                 _lock(database)
-                return cls(path, _read(database), database, False)
+                return cls(path, _read(database, path), database, False)
             except BaseException:
                 database.close()
                 raise
@@ -122,6 +130,8 @@ class Writer:
             cause = error.strerror if isinstance(error, OSError) else error
             remedy = "Make room, then add --resume" if self._database else "Name another place with --save"
             raise StoreError(f"Cannot save the crawl to {self.path}: {cause}. {remedy}.") from None
+        if self._takes_pages and isinstance(self.crawl.kept, Bodies):
+            self.crawl.kept.saved_in(self._target)
         self._committed = time.monotonic()
 
     def _create(self, depths: Mapping[int, int] | None) -> None:
@@ -134,6 +144,7 @@ class Writer:
                 self._write(database, depths)
             path.touch(exist_ok=self._overwrite)
             self.close()
+            bodies.rescue_from(path)
             Path(f"{path}-journal").unlink(missing_ok=True)  # a killed crawl's, which would be replayed
             draft.replace(path)
         finally:
@@ -158,16 +169,30 @@ class Writer:
             database.executemany("INSERT INTO urls VALUES (?, ?)", enumerate(new_urls, self._urls_saved))
             database.executemany("DELETE FROM records WHERE id = ?", [(u,) for u in changed if u not in records])
             _put(database, "records", (_row(url, records[url]) for url in changed if url in records))
+            _put(database, "bodies", self._new_bodies())
             for table, rows in {"crawl": _rows(settings), **tables, "depths": _rows(depths or {})}.items():
                 database.execute(f"DELETE FROM {table}")
                 _put(database, table, rows)
         self._urls_saved, self._urls_checksum, self._changed = len(crawl.urls), checksum, []
 
+    def _new_bodies(self) -> Iterator[tuple[int, bytes]]:
+        if not isinstance(kept := self.crawl.kept, Bodies):
+            return
+        if not self._has_dictionary:
+            yield bodies.DICTIONARY, kept.dictionary
+            self._has_dictionary = bool(kept.dictionary)
+        if self._takes_pages:
+            yield from kept.unsaved()
+        else:
+            with closing(kept):
+                records = sorted(self.crawl.records.items())
+                yield from ((url, kept.get(url, record.kept)) for url, record in records if record.kept is not None)
+
 
 def load(path: Path) -> Crawl:
     with _reading(path), closing(_open(path)) as database:
         database.execute("BEGIN")
-        return _read(database)
+        return _read(database, path)
 
 
 def read_header(path: Path) -> Crawl:
@@ -227,7 +252,7 @@ def _header(settings: dict[str, str]) -> Crawl:
     return Crawl(**{field.name: msgspec.convert(values[field.name], field.type) for field in known})
 
 
-def _read(database: sqlite3.Connection) -> Crawl:
+def _read(database: sqlite3.Connection, path: Path) -> Crawl:
     settings = dict(database.execute("SELECT key, value FROM crawl"))
     skipped, known, listed = (sorted(database.execute(f"SELECT * FROM {name}")) for name in _TABLES_OF_URLS)
     _expect(int(settings.pop("checksum")), _checksum([_rows(settings), skipped, known, listed]))
@@ -241,6 +266,9 @@ def _read(database: sqlite3.Connection) -> Crawl:
         known = migrations.from_version_1(crawl, known)
     listings = {(name, kind): Listing(name, ListKind(kind)) for name, kind in {row[1:] for row in known}}
     crawl.known = {url: listings[name, kind] for url, name, kind in known}
+    if any(record.kept is not None for record in crawl.records.values()):
+        rows = dict(database.execute("SELECT id, body FROM bodies WHERE id = ?", (bodies.DICTIONARY,)))
+        crawl.kept = Bodies(path.resolve(), rows[bodies.DICTIONARY])
     return crawl
 
 

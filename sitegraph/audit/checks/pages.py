@@ -12,7 +12,7 @@ from sitegraph.audit.witness import Witness
 from sitegraph.graph.machinery import least_depths
 from sitegraph.graph.menus import is_repeated
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.text import PageText
+from sitegraph.graph.text import PageText, text_of
 from sitegraph.model.links import Role
 from sitegraph.words import count
 
@@ -138,7 +138,7 @@ def _leads_on(graph: SiteGraph, page: int) -> bool:
 )  # fmt: skip
 def thin_pages(site: Context) -> Iterator[Finding]:
     """Indexable pages with few words of their own, and nothing else to offer: no list, picture, form or script."""
-    graph, crawl, text = site.graph, site.crawl, PageText(site.graph)
+    graph, crawl, text = site.graph, site.crawl, text_of(site.graph)
     content = site.kinds.content
     users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in content))
     for page in content:

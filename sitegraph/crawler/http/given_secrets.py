@@ -35,6 +35,10 @@ class GivenSecrets:
     def __bool__(self) -> bool:
         return bool(self._values)
 
+    @property
+    def values(self) -> list[str]:
+        return list(self._values.values())
+
     def hide(self, served: bytes) -> bytes:
         def stand_in(echo: re.Match[bytes]) -> bytes:
             is_echo = echo[3] in self._in_url or is_secret(echo[2].decode(), echo[3].decode())

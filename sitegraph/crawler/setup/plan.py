@@ -15,7 +15,6 @@ from sitegraph.crawler.http.credentials import Access
 from sitegraph.crawler.setup import untrusted_files
 from sitegraph.crawler.setup.source import Source, open_source, scope_of, source_name
 from sitegraph.crawler.workers.dask import Cluster, cluster_for
-from sitegraph.crawler.workers.processes import spare_cores
 from sitegraph.errors import OptionError
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record
@@ -23,7 +22,9 @@ from sitegraph.model.skips import Skip
 from sitegraph.options.location import locate
 from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, Options, flag_of, read_control
 from sitegraph.parse.types import Rules
+from sitegraph.processes import spare_cores
 from sitegraph.store import database, history
+from sitegraph.store.bodies import Bodies
 
 if TYPE_CHECKING:
     from requests import Session
@@ -104,6 +105,10 @@ def _with_files(order: Order, cleanup: ExitStack) -> Plan:
     plan = _plan(order, place, earlier)
     if earlier:
         plan = with_earlier(plan, earlier)
+        if earlier.kept:
+            cleanup.callback(earlier.kept.close)
+        if earlier.kept and plan.earlier and plan.crawl.kept:  # so that unchanged pages are copied as they are
+            plan.crawl.kept.dictionary = earlier.kept.dictionary
     if order.save:
         path = order.save if isinstance(order.save, Path) else history.new_path(plan.source.name)
         plan = plan._replace(writer=(writer := database.Writer.create(path, plan.crawl, order.overwrite)))
@@ -144,7 +149,12 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     began = datetime.now(UTC).isoformat(timespec="seconds")
     scope = scope_of(source, options, [source.start])
     crawl = Crawl(source.name, scope, options.without_secrets(), began, access.is_signed_in)
+    crawl.kept = Bodies() if keeps_pages(options, access.is_signed_in) else None
     return Plan(crawl, source, options, access)
+
+
+def keeps_pages(options: Options, is_signed_in: bool) -> bool:
+    return not is_signed_in if options.keep_pages is None else options.keep_pages
 
 
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
@@ -192,7 +202,7 @@ def _resume(plan: Plan, writer: database.Writer) -> Plan:
     doubtful = [u for u, record in crawl.records.items() if _may_pass(record) or (may_read_more and record.is_partial)]
     for url in doubtful:
         del crawl.records[url]
-    crawl.options, crawl.notes = plan.crawl.options, []
+    crawl.options, crawl.notes, crawl.kept = plan.crawl.options, [], crawl.kept or plan.crawl.kept
     crawl.skipped, crawl.known, crawl.listed, crawl.traps, crawl.sampled = {}, {}, {}, {}, {}
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)

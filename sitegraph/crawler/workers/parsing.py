@@ -7,10 +7,10 @@ from concurrent.futures import Executor
 
 from sitegraph.crawler.workers.dask import Cluster
 from sitegraph.crawler.workers.pending import PendingTasks
-from sitegraph.crawler.workers.processes import descriptors_for, spare_cores, start_workers
 from sitegraph.fetch import descriptors
 from sitegraph.parse.document import read_all
 from sitegraph.parse.types import Document, Reading, Rules
+from sitegraph.processes import descriptors_for, spare_cores, start_workers
 
 _Task = tuple[Document, Callable[[Reading], None]]
 
@@ -24,7 +24,7 @@ _LONGEST_SILENCE = 20  # seconds; a cluster that has lost every worker keeps its
 
 class Readers:
     def __init__(self, rules: Rules, workers: int | None, cluster: Cluster | None) -> None:
-        self._rules = rules
+        self.rules = rules
         self._workers = cluster.size if cluster else spare_cores() if workers is None else workers
         self._threshold = _WORTH_WORKERS if workers is None else 0
         # Most descriptors are for connections. With few, this process parses everything.
@@ -71,7 +71,7 @@ class Readers:
             if self._waiting_cost < _BATCH and len(self._sent) >= self._workers and not is_idle:
                 return
             tasks = self._batch(_BATCH)
-            if not self._sent.send(tasks, read_all, [document for document, _ in tasks], self._rules):
+            if not self._sent.send(tasks, read_all, [document for document, _ in tasks], self.rules):
                 self._read_here(tasks)
         if self._waiting and (not self._sent.executor or is_idle or self._waiting_cost >= _BATCH):
             self._read_here(self._batch(_BATCH // 2))
@@ -89,7 +89,7 @@ class Readers:
         return tasks
 
     def _read_here(self, tasks: list[_Task]) -> None:
-        self._deliver(tasks, read_all([document for document, _ in tasks], self._rules))
+        self._deliver(tasks, read_all([document for document, _ in tasks], self.rules))
 
     @staticmethod
     def _deliver(tasks: list[_Task], results: list[Reading]) -> None:

@@ -72,6 +72,8 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield "Links that appear only after a click or a scroll, and pages that only a form leads to."
     else:
         yield "Links that only scripts make, and pages that only a form leads to."
+    for name in audit.not_checked:
+        yield f"{CHECKS[name].noun.capitalize()}s, since this crawl did not keep its pages."
     if audit.ignored:
         yield f"{count(audit.ignored.total(), 'finding')}, left out of this report on purpose."
 
