@@ -74,6 +74,23 @@ NOT_CONTENT = {
     "reply form": ("utility", {"/a/": ROSE, "/a/post/create/": page("<h1>Rose</h1>" + prose(1) + REVIEW)}),
     "history": ("utility", {"/w?id=a&do=revisions": page(prose(1), NOINDEX)}),
     "special page in German": ("utility", {"/wiki/Spezial:Suche": page(prose(1))}),
+    "PrestaShop's filter": (
+        "variant",
+        {"/3-art": page(title="Art"), "/3-art?q=Size-S": page("S", NOINDEX + canonical("/3-art"), "Art")},
+    ),
+    "Drupal's second page": (
+        "pagination",
+        {"/b": links("/", title="Blog"), "/b?page=1": links("/post", title="Blog")},
+    ),
+    "later page in Chinese": ("pagination", {"/b/": page(title="博客"), "/b/page/2/": page(title="博客 第2页")}),
+    "Blogger's label": ("archive", {"/search/label/Roses": page(teasers("/post"))}),
+    "XenForo's member": ("archive", {"/members/ann.12/": page(prose(1))}),
+    "SMF's print view": ("variant", {"/i.php?action=printpage;topic=5.0": page(prose(1), NOINDEX)}),
+    "SMF's profile": ("utility", {"/i.php?action=profile;u=5": page(prose(1), NOINDEX)}),
+    "form that products have too": (
+        "utility",
+        {**{f"/{name}": page(REVIEW) for name in "abc"}, "/password-reset/": page(prose(1, 1) + REVIEW)},
+    ),
     "results": ("utility", {"/?s=rose": page(teasers("/post"), NOINDEX)}),
 }
 CONTENT = {
@@ -96,6 +113,50 @@ CONTENT = {
     "numbered pages": {"/page1.html": page(title="Page 1"), "/page2.html": links("/page1.html", title="Page 2")},
     "numbered products": {"/s/": page(title="Shop"), "/s/p100": page(title="Rose, Shop")},
     "landing page": {"/shoes": SHOES, "/shoes?couleur=rouge": SHOES.replace("Shoes", "Shoes, rouge")},
+    "page by number with the site's name": {"/?page=3": page(prose(3), title="Prices, Home")},
+    "one title and canonical for all": {
+        "/news": links("?n=5", title="News"),
+        "/news?n=5&hash=c4": page(prose(5), canonical("/news"), "News"),
+    },
+    "the same with only a picture": {
+        "/photo": links("?id=5", title="Photos"),
+        "/photo?id=5": page('<img src="/5.png">', canonical("/photo"), "Photos"),
+    },
+    "the same by name, from a sorted list": {
+        "/photo": links("?of=rose&sort=date", title="Photos"),
+        "/photo?of=rose&sort=date": page('<img src="/5.png">', canonical("/photo"), "Rose, Photos"),
+    },
+    "log-in box under one title": {f"/p?n=x{n}": page(PASSWORD + prose(n, 1), title="Shop") for n in range(4)},
+    "one description for all": {f"/item?id={n}": page(f"{prose('terms')}<p>No. {n}", title="Shop") for n in range(5)},
+    "thread that a shorter copy names": {
+        "/t?p=1": page(prose(1) + "1", canonical("/t?t=1"), "Rose"),
+        "/t?t=1": page(prose(1), canonical("/t?t=1"), "Rose"),
+    },
+    "category behind index.php": {
+        "/index.php": page("!", canonical("/"), "Home"),
+        "/index.php?path=20": page(teasers("/post"), title="Shoes"),
+    },
+    "product by its action": {"/i.php?action=info&id=5": page(prose(1, 1) + REVIEW)},
+    "Drupal's path with a form": {"/?q=node/3": page(prose(1, 1) + REVIEW)},
+    "list by its action": {"/i.php?c=news&action=index": page(teasers("/post"))},
+    "products with their section's title": {
+        "/shop/": page(title="Shop"),
+        **{f"/shop/{name}": page(prose(name) + REVIEW, title="Shop") for name in "abc"},
+    },
+    "log-in box on every inner page": {f"/p?id={n}": page(PASSWORD) for n in range(4)},
+    "wicker basket": {"/shop/basket/": page(REVIEW, '<meta property="og:type" content="product">')},
+    "French trainers": {
+        **{f"/c/{name}/": page(REVIEW) for name in "abc"},
+        "/c/basket/": page(REVIEW + teasers(*(f"/shoe-{n}" for n in range(12)))),
+    },
+    "French research": {"/recherche/equipes/": page(teasers("/post"))},
+    "bank's accounts": {"/accounts/savings/": page(prose(1) + REVIEW)},
+    "gift tag": {"/products/gift-tag": page(prose(1, 1))},
+    "steel profile": {"/profiles/beam-200": page(prose(1))},
+    "user's manual by version": {"/user/1.0/install.html": page(prose(1))},
+    "short page for users": {"/users/install.html": page(prose(1, 1))},
+    "folder of files": {"/files": page(title="Files"), "/files?dir=minutes": page(title="Files in minutes")},
+    "order of insects": {"/taxa": page(title="All taxa"), "/taxa?order=Diptera": page(prose(1, 1), title="Flies")},
     "Drupal's path": {"/?q=node/12": page(prose(12))},
 }
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from sites import Reply, faults, links, page, redirect, urlset
-from test_kinds import NOINDEX, REVIEW, canonical, prose
+from test_kinds import NOINDEX, PASSWORD, REVIEW, canonical, prose
 
 import sitegraph
 
@@ -150,3 +150,66 @@ def test_a_wikis_machinery_is_not_followed_into_its_depths(serve):
     site = sitegraph.crawl(url)
     assert site.complete and len(site) < 45
     assert set(site.skipped.values()) == {"utility", "external"}
+
+
+def test_a_page_that_only_a_view_links_to_is_read(serve):
+    def route(request):
+        name = request.path.partition("&")[0]
+        return page(prose(name) + f"<!-- {request.path} -->", title=name)
+
+    items = [f"/item?id={n}" for n in range(60)]
+    url = serve({"/": links(*items[:-1], *(f"{item}&from=menu" for item in items)), "*": route})
+    assert sitegraph.crawl(url).pages[url + "item?id=59&from=menu"].kind == "content"
+    assert len(url.paths) < 75
+
+
+@pytest.mark.parametrize("most", [redirect("/login", 302), redirect("/item", 302), page(PASSWORD, title="Log in")])
+def test_one_public_item_is_found_among_those_for_members(serve, most):
+    items = [f"/item?id={n}" for n in range(60)]
+    pages = {"/item": page(), "/login": page(PASSWORD), "/item?id=7": page(prose(7))}
+    url = serve({"/": links("/item", *items), **pages, "*": most})
+    assert url + "item?id=7" in sitegraph.crawl(url)
+
+
+@pytest.mark.parametrize("step", ["after=x{}y", "month=2024-{:02}"])
+def test_a_list_is_followed_past_pages_whose_items_are_linked_elsewhere(serve, step):
+    def route(request):
+        if not request.path.startswith("/list"):
+            return page()
+        n = next((n for n in range(1, 13) if request.path.endswith(step.format(n))), 0)
+        return links(f"/item/{n}", "/list?" + step.format(min(n + 1, 12)), title="List", head=canonical("/list"))
+
+    url = serve({"/": links("/list", *(f"/item/{n}" for n in range(12))), "*": route})
+    assert url + "item/12" in sitegraph.crawl(url)
+
+
+def test_a_closed_search_page_may_be_the_only_list(serve):
+    closed = '<meta name="robots" content="noindex,nofollow">'
+    url = serve({"/": links("/search"), "/search": links("/job", head=closed), "/job": page()})
+    assert url + "job" in sitegraph.crawl(url)
+
+
+def test_a_failure_behind_the_sample_does_not_end_its_family(serve):
+    def shop(request):
+        if request.path.startswith("/item/"):
+            return Reply(status=500)
+        colour = request.path.partition("=")[2]
+        found = [f"/item/{colour}"] if colour else [f"/shop?filter={n}x" for n in range(12)]
+        return links(*found, title="Shop")
+
+    url = serve({"/": links("/shop"), "*": shop})
+    sitegraph.crawl(url, retries=0)
+    assert len({path for path in url.paths if "/item/" in path}) == 12
+
+
+def test_copies_are_spared_where_the_pages_themselves_have_a_query(serve):
+    def forum(request):
+        name, _, number = request.path.partition("=")
+        topic = int(number) // 10 if name.endswith("p") else int(number)
+        posts = (f"?p={topic * 10 + n}" for n in range(10))
+        return links(*posts, title=f"Topic {topic}", head=canonical(f"?t={topic}"), extra=prose(topic) + number)
+
+    url = serve({"/": links(*(f"/topic?{each}" for n in range(40) for each in (f"t={n}", f"p={n}9"))), "*": forum})
+    site = sitegraph.crawl(url)
+    assert sum(page.kind == "content" for page in site.pages.values()) == 41
+    assert len(url.paths) < 60

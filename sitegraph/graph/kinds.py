@@ -5,7 +5,8 @@ from copy import copy
 from typing import Self
 
 from sitegraph.graph.site_graph import SiteGraph, per_graph
-from sitegraph.kinds.judge import Judge, Verdict
+from sitegraph.kinds.evidence import Verdict
+from sitegraph.kinds.judge import Judge
 from sitegraph.model.kinds import Kind
 
 

@@ -1,4 +1,4 @@
-"""What the shape of a URL suggests, by the habits of common software. It is never proof: judge.py weighs it."""
+"""What the shape of a URL suggests, by the habits of common software. It is never proof: the rules weigh it."""
 
 import re
 from collections.abc import Iterator
@@ -16,36 +16,38 @@ _TOOLS = (
     r"|(?:catalog|advanced[-_]?)?search|ucp|posting|memberlist"
     r"|connexion|panier|recherche|anmelden|warenkorb|kasse|suche|carrito|buscar|carrello|cerca|winkelwagen|zoeken"
 )
+_VAGUE = ("new", "report", "info", "source", "recent", "index", "media", "profile", "review")  # may show content
 _VERBS = (
-    r"edit|add|new|create|reply|quote|report|subscribe|share|send|compare|upload|admin|history|revisions|diff"
-    r"|backlinks?|info|source|raw|recent|index|media|resendpwd|password|profile|review"
+    r"edit|add|create|reply|quote|subscribe|share|send|compare|upload|admin|history|revisions|diff"
+    r"|backlinks?|raw|resendpwd|password|" + "|".join(_VAGUE)
 )
-_VIEWS = r"print(?:able|view)?|amp|embed|export\w*"
+_VIEWS = r"print(?:able|view|page)?|amp|embed|export\w*"
 _SPECIAL = "Special|Spezial|Spécial|Especial|Speciale|Speciaal|Specjalna|Служебная|Спеціальна|特別|特殊|특수"
 _END = r"(?:\.(?:php|aspx?|jsp|html?))?"
 
 _SPECIAL_PAGE = re.compile(rf"(?:/|[?&]title=)((?:{_SPECIAL}):)")
 _ACTION = re.compile(
-    rf"[?&]((?:v?e?action|act|do|op|cmd|mode|task|view|route)=(?:\w+[./])?(?:{_TOOLS}|{_VERBS}))(?:&|$)"
+    rf"[?&;]((?:v?e?action|act|do|op|cmd|mode|task|view|route)=(?:\w+[./])?(?:{_TOOLS}|{_VERBS}))(?:[&;]|$)"
 )
 _LAST_NAME = re.compile(rf"(?:({_TOOLS})|(?!index)({_VERBS})|({_VIEWS})){_END}")
-_FIRST_NAME = re.compile(rf"/(?:[a-z]{{2}}/)?(?:({_TOOLS})|(edit|history|diff)|(print|amp))/")
-_SEARCH = re.compile(r"[?&]((?:s|q|search\w*|query|keywords?)=)")
+_FIRST_NAME = re.compile(rf"/(?:[a-z]{{2}}/)?(?!search/label)(?:({_TOOLS})|(edit|history|diff)|(print|amp))/")
+_SEARCH = re.compile(r"[?&]((?:s|q|search\w*|query|keywords?)=)(?![^&]*/)")  # Drupal's `q=node/12` is a path
 _VIEW_PARAMETER = re.compile(
     r"(?:replytocom|share|like_comment|showcomment|oldid|diff|rev\d?|revision|redirect|print\w*|amp|useskin|mobileaction"
-    r"|(?:\w+[-_])?(?:sort|order)(?:[-_]?(?:by|dir|way|order))?|dir|direction|limit|per[-_]?page|page[-_]?size"
+    r"|(?:\w+[-_])?(?:sort|order)(?:[-_]?(?:by|dir|way|order))?|dir(?:ection)?(?==(?:asc|desc|prev|next))|limit|per[-_]?page|page[-_]?size"
     r"|[\w.-]*(?:filter|facet)[^=]*|(?:min|max)[-_]price|currency|variant|highlight)(?:=|$)"
-    rf"|(?:action|do|view|format|tmpl|output)=(?:{_VIEWS})$",
+    rf"|(?:action|do|view|format|tmpl|output)=(?:{_VIEWS})(?=;|$)",
     re.I,
 )
 _REVISIONS = ("oldid=", "diff=", "direction=", "rev=", "revision=")
 _ARCHIVE = re.compile(
-    r"/(?:(?:\w+[-_])?tag(?:s|ged)?|etiquett?[ae]s?|schlagwort|authors?|aute?ur|autor|search/label)(?:/[^/?]+)?/?$"
-    r"|/(?:members?|users?|u)/[^/?]+/?$|/archives?/?$"
+    r"/(?:(?:(?:product|post|blog|news|topic|portfolio|project)[-_])?tag(?:s|ged)?|etiquett?[ae]s?|schlagwort|authors?|aute?ur|autor|search/label)(?:/[^/?]+)?/?$"
+    r"|/(?:members?|users?|u)/[^/?]+(?<!\.html)/?$|/archives?/?$"
     r"|/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/?$|(?:^|blog|news|archives?)/(?:19|20)\d\d/?$"
     r"|[?&](?:(?:\w+_)?tag|author)=[^&]+$|[?&](?:m|year)=(?:19|20)\d\d(?:\d\d){0,2}$"
 )
-_PROFILE = re.compile(r"/(?:(?:member|user|profile)s?/)+(?:[^/?]+[.-])?\d+(?:/[^?]*)?$")
+_PROFILE = re.compile(r"/(?:(?:member|user|profile)s?/)+(?:[^\W\d][^/?]*\.)?(?!20\d\d/.)\d+(?:/[^/?.]*)?/?$")
+_IDENTIFIER = re.compile(r"[^=]*id=|[^=]*=\d+$", re.I)
 _A_TO_Z = re.compile(r"/(?:genindex(?:-\w+)?|\w+-modindex|index-all|index-files/index-\d+)(?:\.html|/)$")
 _PAGE_NUMBER = re.compile(
     r"[/_-](?:page|seite|pagina)[/_-]?(\d+)(?=(?:/|/index\.html|\.\w+)?(?:\?|$))"
@@ -61,6 +63,16 @@ class Hint(NamedTuple):
     kind: Kind
     word: str  # what gave it
     is_tool: bool = False  # the word means little else
+    is_folder: bool = False  # it names not the page, but a folder above it
+
+    @property
+    def is_in_path(self) -> bool:
+        return "=" not in self.word and ":" not in self.word
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether a page that has the word and says nothing is a tool. /accounts/savings/ need not be."""
+        return self.is_tool and not self.is_folder and not self.word.endswith(_VAGUE)
 
 
 def hint(url: str) -> Hint | None:
@@ -71,7 +83,8 @@ def hint(url: str) -> Hint | None:
     path = whole.partition("?")[0]
     last_name = next((name for name in reversed(path.split("/")) if name and not name.isdecimal()), "")
     if found := _LAST_NAME.fullmatch(last_name) or _FIRST_NAME.match(path):
-        return Hint(Kind.VARIANT if found[3] else Kind.UTILITY, found[found.lastindex or 0], is_tool=bool(found[1]))
+        kind = Kind.VARIANT if found[3] else Kind.UTILITY
+        return Hint(kind, found[found.lastindex or 0], is_tool=bool(found[1]), is_folder=found.re is _FIRST_NAME)
     if "?" not in url:
         return None
     if found := _SEARCH.search(whole):
@@ -113,6 +126,17 @@ def parameters_of(url: str) -> list[str]:
 def is_view(parameter: str) -> bool:
     """Whether it sorts, filters or restyles a page."""
     return bool(_VIEW_PARAMETER.match(parameter))
+
+
+def is_identifier(parameter: str) -> bool:
+    """Whether it may name a thing, as `id=x` and `p=12` do."""
+    return bool(_IDENTIFIER.match(parameter))
+
+
+def shape_of(url: str) -> str:
+    """The URL with `*` for each value in its query."""
+    address, mark, query = url.partition("?")
+    return address + mark + re.sub("=[^&]*", "=*", query)
 
 
 def plainer_urls(url: str) -> Iterator[str]:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from math import isqrt
 from zlib import crc32
 
+from sitegraph.crawler.policy.trap_patterns import DATE, series_of
 from sitegraph.kinds import conventions
-from sitegraph.kinds.judge import Judge
-from sitegraph.kinds.likeness import shape_of
-from sitegraph.model.crawl import Crawl
+from sitegraph.kinds.evidence import Evidence
 from sitegraph.model.kinds import Kind
 from sitegraph.urls import path_of
 
 _SMALLEST_SAMPLE = 4
 _FEW_VALUES = 8
+_PARTS_OF_A_DATE = 3
 
 
 @dataclass(eq=False, slots=True)
@@ -54,31 +54,34 @@ def _traits(url: str) -> set[tuple[str, str]]:
 
 
 def may_be_spared(url: str) -> bool:
-    """Whether its shape puts it in a family. A list's later pages are always read."""
+    """Whether its shape puts it in a family. A pager or a calendar is left to traps.py: any step may have news."""
+    if conventions.hint(url):
+        return True
     parameters = conventions.parameters_of(url)
     if len(parameters) == 1 and any(each.is_conventional and "?" in each.before for each in conventions.numbered(url)):
-        parameters = []
-    return bool(parameters or conventions.hint(url))
+        return False
+    masked = (series_of(url) or "") if 0 < len(parameters) <= _PARTS_OF_A_DATE else ""
+    return masked.partition("?")[2].count(DATE) < len(parameters)
 
 
-def pattern_of(url: int, crawl: Crawl, judge: Judge) -> str:
+def pattern_of(url: int, evidence: Evidence) -> str:
     """The name of its family. A leading `*` stands for a live page."""
-    address = crawl.urls[url]
+    crawl, address = evidence.crawl, evidence.urls[url]
     path, hint = address.partition("?")[0], conventions.hint(address)
     if hint and hint.word.endswith(":"):
         return f"*{hint.word}*"
     if hint and f"/{hint.word}" in path_of(path):
-        above = judge.page_above(url)
+        above = evidence.page_above(url)
         folder = path if above is None else crawl.urls[above].removesuffix("/")
         if folder.count("/") > 2 and path.startswith(folder + "/"):
             return "*" + _without_numbers(path.removeprefix(folder))
         before, word, after = crawl.scope.short(address).partition(f"/{hint.word}")
         return _without_numbers(before) + word + re.sub(r"(?<=[/?])[^?].*", "*", after)
-    is_view_of_page = judge.page_at([path], url) is not None
+    is_view_of_page = evidence.page_at([path], url) is not None
     name = "*" if is_view_of_page else crawl.scope.short(path)
     if hint and (hint.kind is Kind.UTILITY or not is_view_of_page):
         return f"{name}?*{hint.word}*"
-    return f"{name}?{'&'.join(sorted(set(conventions.parameters_of(shape_of(address)))))}"
+    return f"{name}?{'&'.join(sorted(set(conventions.parameters_of(conventions.shape_of(address)))))}"
 
 
 def _without_numbers(path: str) -> str:

@@ -8,16 +8,17 @@ content, the rest are left.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain
+from operator import itemgetter
 
 from sitegraph.crawler.policy.families import Family, may_be_spared, pattern_of
 from sitegraph.kinds import conventions
 from sitegraph.kinds.judge import Judge
-from sitegraph.kinds.likeness import shape_of
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.record import State
 from sitegraph.model.skips import Skip
+from sitegraph.urls import Place
 
 _SKIP_OF_KIND = {Kind.VARIANT: Skip.VARIANT, Kind.UTILITY: Skip.UTILITY}
 _INNER = "what only utility pages link to"
@@ -28,6 +29,7 @@ class Sampler:
     def __init__(self, crawl: Crawl, clicks_to: Callable[[int], int]) -> None:
         self._crawl, self._clicks_to = crawl, clicks_to
         self._judge = Judge(crawl)
+        self._evidence = self._judge.evidence
         self._unlearnt: dict[int, None] = {}
         self._learnt: set[int] = set()
         self._free: set[int] = set()  # URLs that need not wait
@@ -36,11 +38,13 @@ class Sampler:
         self._families: dict[str, Family] = {}
         self._family_of: dict[int, Family] = {}
         self._unsettled: set[Family] = set()
+        self._unweighed: set[Family] = set()  # those of them that have not yet been found to lead nowhere
         self._spared: set[Family] = set()
+        self._sought: set[str] = set()  # pages of which only a view was linked, and has been read
         self._closed: set[int] = set()  # tools whose links are not followed
         self._reached: set[int] = set()  # without the help of a sample that has yet to be weighed
         self._opened: list[int] = []  # read as ways to content, which is then no longer new
-        self._ends: set[int] = {crawl.start}  # of those paths, where they may yet go on
+        self._ends: set[int] = {crawl.start}  # where those paths may now go on
 
     def holds(self, url: int) -> bool:
         """Whether a linked URL must wait."""
@@ -49,7 +53,7 @@ class Sampler:
         if url in self._new or url in self._family_of:
             return True
         address = self._crawl.urls[url]
-        is_held = may_be_spared(address) and shape_of(address) not in self._content_shapes
+        is_held = may_be_spared(address) and conventions.shape_of(address) not in self._content_shapes
         is_held = is_held and self._judge.given(address) in (None, *_SKIP_OF_KIND)
         (self._new if is_held else self._free).add(url)
         return is_held
@@ -61,6 +65,8 @@ class Sampler:
         self._new.discard(url)
         if family := self._family_of.pop(url, None):
             del family.waiting[url]
+            if url in self._reached:
+                self._ends.add(url)
         return was_waiting
 
     def read(self, page: int) -> bool:
@@ -79,7 +85,10 @@ class Sampler:
         self._learnt.update(self._unlearnt)
         self._unlearnt.clear()
         self._sort_into_families()
-        wanted = self._of_content() or self._samples() or self._ways_to_content() or self._exceptions()
+        # A chain of pages may take thousands of rounds, so the other families are looked at only when it ends.
+        if not (wanted := self._weigh()):
+            self._unweighed = self._unsettled.copy()
+            wanted = self._weigh() or self._exceptions()
         for url in wanted:
             self.free(url)
         if not wanted:
@@ -98,41 +107,56 @@ class Sampler:
 
     def _sort_into_families(self) -> None:
         for url in self._new:
-            pattern = pattern_of(url, self._crawl, self._judge)
+            pattern = pattern_of(url, self._evidence)
             family = self._families.get(pattern) or self._families.setdefault(pattern, Family(pattern))
             family.waiting[url], self._family_of[url] = self._crawl.urls[url], family
             self._unsettled.add(family)
+            if not family.sample:
+                self._unweighed.add(family)
         self._new.clear()
+
+    def _weigh(self) -> list[int]:
+        return self._originals() or self._of_content() or self._samples() or self._ways_to_content()
+
+    def _originals(self) -> list[int]:
+        """What a sample may be a copy of. While that waits too, the sample looks like content."""
+        crawl, found = self._crawl, set[int | None]()
+        for url in (url for family in self._unweighed for url in family.sample):
+            if self._is_page(url) and not self._kind_to_spare(url):
+                found.update(crawl.records[url].targets_in(Role.CANONICAL))
+                found.update(map(crawl.urls.ids.get, conventions.plainer_urls(crawl.urls[url])))
+        return [url for url in found if url is not None and url in self._family_of]
 
     def _of_content(self) -> list[int]:
         """All of each family whose sample has anything that is worth reading."""
-        opened = [family for family in self._unsettled if not all(map(self._kind_to_spare, family.sample))]
+        opened = [family for family in self._unweighed if not all(map(self._kind_to_spare, family.sample))]
         for family in opened:
             pages = (url for url in family.sample if self._is_page(url) and not self._kind_to_spare(url))
-            self._content_shapes.update(shape_of(self._crawl.urls[url]) for url in pages)
+            self._content_shapes.update(conventions.shape_of(self._crawl.urls[url]) for url in pages)
         return self._open(opened)
 
     def _samples(self) -> list[int]:
-        chosen = {url: family for family in self._unsettled for url in family.to_sample()}
+        chosen = {url: family for family in self._unweighed for url in family.to_sample()}
         for url, family in chosen.items():
             family.sample[url] = family.waiting[url]
         return list(chosen)
 
     def _ways_to_content(self) -> list[int]:
         """All of each family whose sample links, itself or through others, to content that nothing else does."""
-        if not any(family.waiting for family in self._unsettled):
+        families, self._unweighed = self._unweighed, set()
+        if not any(family.waiting for family in families):
             return []
         self._ends.update(filter(self._is_content, set(chain.from_iterable(map(self._links_of, self._opened)))))
         self._opened.clear()
         self._reach()
-        sampled = [url for family in self._unsettled for url in family.sample]
+        sampled = [url for family in families for url in family.sample]
         news = {url: set(self._links_of(url)) - self._reached for url in sampled}
         found = {url for url in set(chain.from_iterable(news.values())) if self._is_content(url)}
         self._ends |= found
         ways: set[int] = set()
         while found := {url for url, links in news.items() if url not in ways and not found.isdisjoint(links)}:
             ways |= found
-        self._opened = self._open([family for family in self._unsettled if not ways.isdisjoint(family.sample)])
+        self._opened = self._open([family for family in families if not ways.isdisjoint(family.sample)])
         return self._opened.copy()
 
     def _open(self, families: list[Family]) -> list[int]:
@@ -140,17 +164,37 @@ class Sampler:
         for family in families:
             family.sample.clear()
             self._unsettled.discard(family)
+            self._unweighed.discard(family)
             self._spared.discard(family)
         return [url for family in families for url in family.waiting]
 
     def _exceptions(self) -> list[int]:
-        """Those that cost no request, as when resuming, and views of a page that are a shorter way to it."""
+        """Those that cost no request, as when resuming, and views that are the only or a shorter way to a page."""
         waiting = (url for family in self._unsettled for url in family.waiting)
-        return [url for url in waiting if url in self._crawl.records or self._is_short_cut(url)]
+        found = [url for url in waiting if url in self._crawl.records or self._is_short_cut(url)]
+        return [*found, *chain.from_iterable(map(self._views_of_unknown_pages, self._unsettled))]
+
+    def _views_of_unknown_pages(self, family: Family) -> list[int]:
+        """If `?id=5&from=menu` shows `?id=5`, then `?id=7&from=menu` is a copy only if `?id=7` is known."""
+        naming: dict[str, set[str]] = {}  # by address: the parameters that its pages are told apart by
+        for url in filter(self._is_page, family.sample):
+            verdict = self._judge.verdict(url)
+            if verdict and verdict.original is not None and self._judge.verdict(verdict.original) is None:
+                kept = self._evidence.parameters(url) & self._evidence.parameters(verdict.original)
+                naming.setdefault(self._evidence.address(url), set()).update(each.split("=")[0] for each in kept)
+        unknown: dict[str, int] = {}  # one view of each will do
+        for url, whole in sorted(family.waiting.items(), key=itemgetter(1)) if any(naming.values()) else ():
+            address = self._evidence.address(url)
+            query = [each for each in conventions.parameters_of(whole) if each.split("=")[0] in naming.get(address, ())]
+            plain = f"{address}?{'&'.join(query)}"
+            if query and plain not in self._sought and self._evidence.page_at([plain], url) is None:
+                unknown.setdefault(plain, url)
+        self._sought.update(unknown)
+        return list(unknown.values())
 
     def _is_short_cut(self, url: int) -> bool:
         address = self._crawl.urls[url]
-        page = self._judge.page_at(conventions.plainer_urls(address), url)
+        page = self._evidence.page_at(conventions.plainer_urls(address), url)
         hint = conventions.hint(address)
         if page is None or (hint and hint.kind is Kind.UTILITY):
             return False
@@ -178,8 +222,12 @@ class Sampler:
             is_denied = record is not None and record.state is State.UNVERIFIED and record.status in (401, 403)
             return Kind.UTILITY if is_tool and is_denied else None
         verdict = self._judge.verdict(landing)
+        # That some of `?id=` are for members, or lead back to their list, says nothing of the others.
+        may_be_item = not hint and all(map(conventions.is_identifier, conventions.parameters_of(address)))
         if verdict and verdict.kind is Kind.UTILITY:
-            return Kind.UTILITY
+            return None if may_be_item else Kind.UTILITY
+        if may_be_item and landing != url and "?" not in crawl.urls[landing]:
+            return None
         if landing == url and not (verdict and verdict.kind is Kind.VARIANT):
             return None
         # Under another path, a copy may be the only link to its page, or lead nowhere.
@@ -192,7 +240,6 @@ class Sampler:
         level, self._ends = self._ends, set()
         while level:
             self._reached |= level
-            self._ends.update(url for url in level if url in self._family_of)
             onward = (url for url in level if not (self._is_page(url) and self._is_machinery(url)))
             level = set(chain.from_iterable(map(self._links_of, onward))) - self._reached
 
@@ -211,6 +258,9 @@ class Sampler:
 
     def _is_content(self, url: int) -> bool:
         landing = self._crawl.chain(url)[-1]
-        if landing in self._reached or not self._is_page(landing) or not self._crawl.records[landing].anchors:
+        record, address = self._crawl.records.get(landing), self._crawl.urls[landing]
+        if landing in self._reached or record is None or self._crawl.scope.place(address) is Place.EXTERNAL:
             return False
-        return self._judge.verdict(landing) is None
+        if record.status is None or record.status == 429 or record.status >= 500:
+            return not may_be_spared(address)  # when in doubt
+        return record.is_page and bool(record.anchors) and self._judge.verdict(landing) is None
