@@ -57,6 +57,19 @@ def test_changes_are_grouped_and_the_costliest_comes_first(compare):
     assert "  2 posts became noindex" in str(diff) and '`"Latest"`' in diff.to_markdown()
 
 
+def test_descriptions_and_fields(compare):
+    def priced(price, description):
+        return {"/blog/a": post("a", f'<meta name="description" content="{description}">') + f"<b>{price}</b><i>x</i>"}
+
+    old, new = {"field": {"price": "b", "mark": "b"}}, {"field": {"price": "b", "mark": "i", "extra": "i"}}
+    diff = compare(priced(12, ""), old, new, before=priced(10, "Apples"))
+    assert told(diff) == [
+        '/blog/a lost the description: "Apples" -> none',
+        '/blog/a changed the field price: "10" -> "12"',
+    ]
+    assert list(diff.facts_not_compared) == ["fields.extra", "fields.mark"]
+
+
 def test_a_new_parent(compare):
     diff = compare({"/blog/a": post("a", '<link rel="up" href="/news/">')})
     assert told(diff) == ["/blog/a changed the parent: /blog/ -> /news/"]
@@ -93,8 +106,8 @@ def test_the_origin_alone_is_no_change(serve, names_live):
         assert (diff.fact_changes, diff.facts_not_compared) == ([], {})
 
 
-def test_the_first_format_has_no_parents_to_compare(serve):
+def test_the_first_format_has_no_descriptions_to_compare(serve):
     old = sitegraph.load(Path(__file__).parent / "fixtures" / "version-1.db")
     url = serve({"/": page(head='<meta name="description" content="New">', title=old.pages[old.start].title)})
     diff = old.diff(sitegraph.crawl(url), map={old.start: url})
-    assert {group.fact for group in diff.fact_changes} <= {"canonical"}
+    assert (diff.fact_changes, diff.facts_not_compared) == ([], {"description": [url]})

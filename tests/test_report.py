@@ -315,3 +315,14 @@ def test_open_alone_writes_a_report_and_says_when_there_is_no_browser(folder):
     shown = sitegraph_with_browser("", "crawl", folder({"index.html": page()}), "--open")
     [report] = Path().glob("*.html")
     assert f"No browser was found. Open {report} in one." in shown
+
+
+def test_indexability_comes_first_and_a_page_shows_what_it_says(serve, browse):
+    head = '<meta name="robots" content="noindex"><meta name="description" content="&lt;b&gt;Hats">'
+    url = serve({"/": links("/hat"), "/hat": f"<title>Hat</title>{head}<b>£12</b>"})
+    shown = browse(sitegraph.crawl(url, field="price=b").render("html").decode())
+    assert "2 URLs, 1 indexable, 1 of them content" in shown.inner_text("#summary")
+    assert "1 noindex" in shown.inner_text("#indexability")
+    assert shown.inner_text("#pages [data-title=price]:not(:empty)") == "£12"
+    shown.locator("#pages .locate").last.click()
+    assert "Description: <b>Hats" in shown.inner_text(".panel")

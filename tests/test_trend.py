@@ -36,6 +36,7 @@ def test_three_crawls_make_a_trend_and_later_ones_are_no_part_of_it(crawl):
     assert rows(second) == []
     assert rows(third) == [(5, 1), (3, 1), (2, 1)]
     assert rows(third, ignore="broken-link") == [(5, 0), (3, 0), (2, 0)]
+    assert rows(third, markup=True) == rows(third)
     assert rows(third, section="home") == []
 
 

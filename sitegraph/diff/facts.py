@@ -7,10 +7,12 @@ from typing import NamedTuple
 from sitegraph.audit.context import visits_by_url
 from sitegraph.audit.crawl_pair import Side, differing_controls, viewpoint
 from sitegraph.diff.changes import Change
+from sitegraph.graph.fields import fields_of
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
 from sitegraph.model.kinds import Kind
+from sitegraph.options.table import DETAIL_CONTROLS
 
 _NOINDEX, _ELSEWHERE = "became noindex", "became canonical to another page"
 _INDEXED, _OWN_CANONICAL = "stopped being noindex", "stopped being canonical to another page"
@@ -64,7 +66,7 @@ class _Page(NamedTuple):
             facts["description"] = record.description
         if record.signposts is not None and parent is not None:
             facts["parent"] = urls[parent]
-        return facts
+        return facts | {f"fields.{name}": value or "" for name, value in fields_of(graph, page).items()}
 
 
 class FactComparison:
@@ -72,7 +74,10 @@ class FactComparison:
         """With `inside`, only those URLs are compared."""
         self._old, self._new, self._moves = old, new, _plain_moves(old, moved)
         self._is_alike = viewpoint(old.crawl) == viewpoint(new.crawl)
-        self._has_same_clues = _has_same_clues(old, new)
+        redefined = set(old.crawl.options.field) ^ set(new.crawl.options.field)
+        self._in_doubt = {f"fields.{name}" for name, _ in redefined}
+        if not _has_same_clues(old, new):
+            self._in_doubt.add("parent")
         self._groups: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
         self._of_content: set[tuple[str, str, str]] = set()
         self._not_compared: dict[str, list[str]] = defaultdict(list)
@@ -110,8 +115,7 @@ class FactComparison:
         for fact in before | after:
             if not _matters(fact, kinds):
                 continue
-            can_compare = self._is_alike and (fact != "parent" or self._has_same_clues)
-            if fact not in before or fact not in after or not can_compare:
+            if fact not in before or fact not in after or fact in self._in_doubt or not self._is_alike:
                 if Kind.CONTENT in kinds:
                     self._not_compared[fact].append(url)
             elif not self._is_same(fact, before[fact], after[fact]):
@@ -164,4 +168,5 @@ def _has_same_clues(old: Side, new: Side) -> bool:
     blind_spots = [{side.urls[url] for url in side.audit.coverage.blind_spots} for side in (old, new)]
     hides_pages = any(old.has_page(url) or new.has_page(url) for url in blind_spots[0] ^ blind_spots[1])
     is_complete = old.audit.coverage.complete and new.audit.coverage.complete
-    return is_complete and not hides_pages and not differing_controls(old.crawl, new.crawl, ("urls", "parents"))
+    differing = differing_controls(old.crawl, new.crawl, also=("urls", "kinds", "parents"))
+    return is_complete and not hides_pages and DETAIL_CONTROLS.issuperset(differing)

@@ -21,7 +21,7 @@ from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.skips import Skip
-from sitegraph.options.table import AUDIT_CONTROLS, Options
+from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, Options
 from sitegraph.store import database, history
 from sitegraph.words import count
 
@@ -47,7 +47,7 @@ def trend(graph: SiteGraph, audit: Audit, saved_as: Path) -> list[Point]:
     for path, header in history.before(saved_as):
         if len(points) == _MOST:
             break
-        if differing_controls(header, crawl, _LIMITS) or header.signed_in != crawl.signed_in:
+        if not _is_alike(header, crawl):
             points.append(Point(header.began, None, "other limits or settings"))
         elif header.stopped:
             points.append(Point(header.began, None, "incomplete"))
@@ -66,6 +66,13 @@ def remember(graph: SiteGraph, audit: Audit, saved_as: Path) -> None:
     """Keep a crawl's figures for later reports, if it is one of those that they look for."""
     if history.is_in_history(saved_as):
         _keep(saved_as, graph.crawl.options, _point(graph, audit))
+
+
+def _is_alike(earlier: Crawl, today: Crawl) -> bool:
+    differing = set(differing_controls(earlier, today, also=_LIMITS))
+    if not today.options.severity:  # unless they are regraded, these add only notes
+        differing -= DETAIL_CONTROLS
+    return not differing and earlier.signed_in == today.signed_in
 
 
 def _point(graph: SiteGraph, audit: Audit) -> Point:

@@ -55,6 +55,8 @@ def _pages(graph: SiteGraph, audit: Audit) -> Table:
     rows = [Row(site, page) for page in graph.pages]
     columns = {name: _column(column, map(column.value, rows)) for name, column in COLUMNS.items() if column.label}
     columns["unindexable"] = texts("Not indexable", (_why_unindexable(graph, page) for page in graph.pages))
+    for name, _ in crawl.options.field:
+        columns[f"fields.{name}"] = texts(name, [row.fields.get(name) or "" for row in rows])
     return table(len(rows), url=urls("Page", (crawl.scope.short(row.url) for row in rows)), **columns)
 
 
