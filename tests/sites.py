@@ -67,6 +67,11 @@ def faults(site):
     return [finding for finding in site.audit().findings if finding.check in (*checks, "bad-canonical", "bad-hreflang")]
 
 
+def chores(site):
+    """Its edits, without the advice on descriptions and headings that any bare page earns."""
+    return [edit for edit in site.audit().edits if edit.check not in ("missing-description", "missing-heading")]
+
+
 class Served(str):
     """The root URL of a running site, with its `routes` and the `requests` that it has had."""
 

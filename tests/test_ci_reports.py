@@ -24,8 +24,8 @@ FILES = {
 
 @pytest.fixture
 def audited(folder):
-    def audit(files, name="site"):
-        site = sitegraph.crawl(folder(files, name), base_url="https://example.com/")
+    def audit(files, name="site", **options):
+        site = sitegraph.crawl(folder(files, name), base_url="https://example.com/", **options)
         return site._graph, site.audit()
 
     return audit
@@ -76,7 +76,7 @@ def test_long_reports_fit_their_readers(audited, monkeypatch):
     monkeypatch.setattr(junit, "MOST_TESTS", 50)
     monkeypatch.setattr(markdown, "MOST_EDITS", 1000)
     pages = {f"a{n}.html": links(f"{'x' * 200}{n}.png") for n in range(200)}
-    site = audited({"index.html": links(*pages), **pages})
+    site = audited({"index.html": links(*pages), **pages}, ignore=["missing-description", "missing-heading"])
     root = etree.fromstring(b"".join(junit.chunks(*site, "error")))
     assert len({test.get("name") for test in root.iter("testcase")}) == 51
     assert "leaves out 150 edits" in root.findtext(".//system-out")

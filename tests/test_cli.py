@@ -50,7 +50,7 @@ def test_json(serve, cli):
     link = {"source": url, "line": 5, "kind": "hyperlink", "href": "/gone", "text": "to /gone"}
     assert report["findings"][:1] == [
         {"check": "broken-link", "severity": "error", "url": url + "gone", "detail": "404"}
-        | {"sources": [url], "links": [link]}
+        | {"status": 404, "sources": [url], "links": [link]}
     ]
 
 

@@ -35,7 +35,7 @@ def test_a_copy_is_no_second_source_and_makes_no_template(serve):
 def test_a_menu_is_learnt_from_content(serve):
     pages = {f"/item{n}": links("/", extra=GONE) for n in range(6)}
     url = serve({"/": links(*pages, "/a/", extra=GONE), **pages, **post("/a/", 20)})
-    [edit] = sitegraph.crawl(url, trap_guards=False).audit().edits
+    edit = sitegraph.crawl(url, trap_guards=False).audit().edits[0]
     assert edit.place.startswith("in the template of 7 pages")
 
 

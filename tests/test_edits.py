@@ -1,14 +1,14 @@
 """Findings grouped by the edit that mends them, and the probable fixes."""
 
 import pytest
-from sites import links, page, redirect
+from sites import chores, links, page, redirect
 
 import sitegraph
 from sitegraph import Sitemap
 
 
 def actions(site, severity="error"):
-    return [edit.action for edit in site.audit().edits if edit.severity == severity]
+    return [edit.action for edit in chores(site) if edit.severity == severity]
 
 
 def test_a_wrong_case_footer_link_on_500_pages_is_one_item(folder, cli):
@@ -37,7 +37,7 @@ def test_a_relative_link_in_a_template_is_one_edit(folder):
 
 def test_a_skip_link_that_every_page_lacks_the_anchor_for(folder):
     pages = {f"{n}.html": links("/", "#main", extra='<main id="Main">') for n in range(9)}
-    [edit] = sitegraph.crawl(folder({"index.html": links(*pages), **pages})).audit().edits
+    [edit] = chores(sitegraph.crawl(folder({"index.html": links(*pages), **pages})))
     assert str(edit).startswith("Change #main to #Main (no such id in 9 pages) in the template of 9 pages, such as")
 
 
@@ -60,7 +60,7 @@ def test_a_missing_folder_and_a_neglected_page(serve):
 def test_a_templates_missing_files_are_one_edit_for_each_folder(serve):
     head = "".join(f'<script src="/js/{name}.js"></script>' for name in "abc") + '<img src="/logo.png">'
     pages = {f"/{n}": links("/", extra=head) for n in range(6)}
-    assert [str(edit) for edit in sitegraph.crawl(serve({"/": links(*pages, extra=head), **pages})).audit().edits] == [
+    assert [str(edit) for edit in chores(sitegraph.crawl(serve({"/": links(*pages, extra=head), **pages})))] == [
         "Fix 3 broken links: /js/a.js, /js/b.js, /js/c.js (404) in the template of 7 pages,"
         " such as the start page, line 9 (script)",
         "Fix or remove the link to /logo.png (404) in the template of 7 pages, such as the start page, line 9 (image)",

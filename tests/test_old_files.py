@@ -12,6 +12,7 @@ import pytest
 from sites import Reply, links, redirect, urlset
 
 import sitegraph
+from sitegraph.audit.registry import is_advice
 from sitegraph.browser.programs import find_program
 from sitegraph.store import database
 
@@ -53,7 +54,9 @@ def site(serve, monkeypatch):
 
 def outcome(site):
     pages = {url: (page.state, page.status, page.depth, page.title, page.links) for url, page in site.pages.items()}
-    return dict(site), pages, site.audit().findings, site.skipped, site.complete
+    # A page that is not read again keeps its old record, which lacks the facts that advice rests on.
+    findings = [each for each in site.audit().findings if not is_advice(each)]
+    return dict(site), pages, findings, site.skipped, site.complete
 
 
 @pytest.mark.parametrize("name", CONTROLS)

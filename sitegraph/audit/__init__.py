@@ -14,12 +14,13 @@ from sitegraph.audit.checks.orphans import unlinked_on_purpose, why_orphans_may_
 from sitegraph.audit.checks.sitemaps import Listed, listed_urls
 from sitegraph.audit.context import context_of, visits_by_url
 from sitegraph.audit.crawl_pair import Side
-from sitegraph.audit.edits.edit import Edit, edits
+from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.edits.guesses import with_probable_fixes
+from sitegraph.audit.edits.ranking import edits
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.indexability import Indexability, indexability
 from sitegraph.audit.overrides import Overrides
-from sitegraph.audit.registry import CHECKS, ORPHAN_CHECKS, SEVERITIES, run_checks
+from sitegraph.audit.registry import CHECKS, ORPHAN_CHECKS, SEVERITIES, is_advice, run_checks
 from sitegraph.errors import OptionError
 from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
 from sitegraph.graph.menus import menus_of
@@ -87,7 +88,7 @@ class Audit:
         return {finding.url: finding for finding in self.findings if finding.check == check}
 
     def failures(self, level: str = "error") -> list[Finding]:
-        """The findings of this severity or worse that the baseline, if any, does not have.
+        """The findings of this severity or worse that the baseline, if any, does not have. Advice is left out.
 
         A crawl during which the site failed passes no gate, so it has one more, of the check "outage".
         """
@@ -95,6 +96,7 @@ class Audit:
             raise OptionError(f"The level must be error, warning or info, not {level!r}.")
         failing = SEVERITIES[: SEVERITIES.index(level) + 1]
         found = [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
+        found = [finding for finding in found if not is_advice(finding)]
         if self.coverage.has_site_failed:
             start = self._graph.crawl.urls[self._graph.start]
             found.append(Finding(start, self.coverage.cause, check="outage", severity=Severity.ERROR))
@@ -190,9 +192,12 @@ class Audit:
         return {self._graph.crawl.urls[page]: values[page] for page in self._graph.pages if page in values}
 
     def tally(self) -> str:
-        """How many findings each check has, in words."""
-        counts = Counter(finding.check for finding in self.findings)
-        return ", ".join(count(number, CHECKS[check].noun) for check, number in counts.items())
+        """How many findings each check has, in words. Advice is counted together, by its edits."""
+        counts = Counter(finding.check for finding in self.findings if not is_advice(finding))
+        parts = [count(number, CHECKS[check].noun) for check, number in counts.items()]
+        if tips := sum(is_advice(edit.findings[0]) for edit in self.edits):
+            parts.append(f"{count(tips, 'piece')} of advice")
+        return ", ".join(parts)
 
     def __repr__(self) -> str:
         return f"<Audit: {self.tally() or 'no findings'}>"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 from sitegraph.audit.finding import Finding
 from sitegraph.audit.link_status import LinkStatus
@@ -74,6 +75,11 @@ class Context:
     def has_all_answers(self) -> bool:
         """Whether every URL that matters was asked for, and its server said what became of it."""
         return not self.links.unverified and all(why in BESIDE_THE_POINT for why in self.crawl.skipped.values())
+
+    @cached_property
+    def lesser_inlinks(self) -> Counter[int]:
+        """For each landing, how many pages link to it that are not content."""
+        return Counter(chain.from_iterable(map(self.graph.successor_set, self.kinds.others)))
 
     @cached_property
     def in_xml_sitemap(self) -> set[int]:

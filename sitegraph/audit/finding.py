@@ -43,6 +43,8 @@ class Finding:
     fix: str = ""  # the URL to use instead, where that is known or probable
     template: str = ""  # the path of the section whose template holds the link
     related: tuple[str, ...] = ()  # the rest of an island, or a few pages that it duplicates
+    share: str = ""  # how much of its segment has the fault, as in "60 of 302 posts"
+    stands_for: int = 1  # pages, if one finding sums up a fault of their template
     line: int | None = None  # of a fault in the page itself
     visits: int = 0  # to the URL and its sources, by the `urls` lists
     is_new: bool | None = None  # None without a baseline

@@ -21,6 +21,11 @@ SEVERITIES: tuple[str, ...] = tuple(Severity)
 ORPHAN_CHECKS = ("orphan-page", "island", "not-reached")
 
 
+def is_advice(finding: Finding) -> bool:
+    """Whether it is a matter of taste that the owner has not regraded."""
+    return finding.severity is Severity.INFO and CHECKS[finding.check].is_advice
+
+
 def run_checks(site: Context, *, is_quick: bool) -> dict[str, list[Finding]]:
     """The findings of each check that was run. No check is run twice on one site."""
     found: dict[str, list[Finding]] = {}

@@ -31,8 +31,21 @@ class Family(NamedTuple):
     unread: int
     indexable: int  # of those that were read
     example: str
-    rule: str  # what to do, as a sentence
+    rule: str  # what to do, in a sentence or two
     robots: str  # a line for robots.txt, if one bars nothing else and hides no noindex
+
+    @property
+    def name(self) -> str:
+        return (
+            f"{self.urls:,} {self.pattern}"
+            if self.pattern == _ATTACHMENTS
+            else f"{self.urls:,} URLs like {self.pattern}"
+        )
+
+    @property
+    def first_step(self) -> str:
+        """The first sentence of its rule, as a clause."""
+        return self.rule[0].lower() + self.rule[1:].partition(". ")[0].removesuffix(".")
 
 
 @per_graph

@@ -30,6 +30,7 @@ class Menus:
         self._graph, self._urls = graph, graph.crawl.urls
         self._pages = kinds_of(graph).content
         self._menus: dict[str, dict[int, int]] = {}
+        self._usual_texts: dict[str, dict[int, set[str]]] = {}
         self._last_around: tuple[list[str], dict[int, int]] = [], {}
 
     def holding(self, pages: Sequence[str]) -> str:
@@ -46,6 +47,27 @@ class Menus:
         """The path of the widest section whose template links this page to that landing, or ""."""
         folders = reversed(folders_above(self._urls[page]))
         return next((path_of(folder) for folder in folders if target in self.of_folder(folder)), "")
+
+    def position(self, page: int, target: int, text: str) -> str:
+        """Whether a hyperlink is in a "menu" or in the "content", which may link to a menu's page in other words."""
+        folders = folders_above(self._urls[page])
+        wordings = (self._wordings(folder).get(target) for folder in folders if target in self.of_folder(folder))
+        return "menu" if any(not usual or text in usual for usual in wordings) else "content"
+
+    def _wordings(self, folder: str) -> dict[int, set[str]]:
+        """The texts with which a section's template links to each landing. None are given if they vary."""
+        if folder not in self._usual_texts:
+            graph, crawl, menu = self._graph, self._graph.crawl, self.of_folder(folder)
+            sample = [self._pages[at] for at in _spread(self._range_of(folder), _CLOSE_SAMPLE)]
+            seen: Counter[tuple[int, str]] = Counter()
+            for page in sample:
+                links = (link for name in graph.names_of(page) for link in crawl.links_on(name))
+                seen.update({(graph.landing(self._urls.ids[link.target]), link.text) for link in links})
+            usual = self._usual_texts[folder] = {}
+            for (target, text), pages in seen.items():
+                if target in menu and pages >= len(sample) / 3:
+                    usual.setdefault(target, set()).add(text)
+        return self._usual_texts[folder]
 
     def content_successors(self, page: int) -> list[int]:
         """The landings that a page links to by itself, or more often than its template does."""

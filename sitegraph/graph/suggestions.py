@@ -2,11 +2,13 @@
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.machinery import least_depths
 from sitegraph.graph.menus import menus_of
@@ -14,14 +16,17 @@ from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
-from sitegraph.urls import folders_above, own_folder
+from sitegraph.urls import own_folder
 from sitegraph.words import count
 
 _MOST_OF_A_KIND = 5  # for orphans, and for deep pages
 _MOST_FROM_A_PAGE = 3
 _MOST_TRIED = 100  # targets of each kind
 _WORTH_A_LINK = 3  # pages brought within the goal
-_HEADS = "heads the target's section"
+_SHORTEST_INDEX = 30  # pages; a shorter list is still someone's choice
+_ABOVE = "is above the target in the site"
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_RARE = 50  # titles with a word, beyond which it names no topic
 
 
 class Suggestion(NamedTuple):
@@ -59,11 +64,31 @@ def _shelf(url: str) -> str:
     return own_folder(url)[:-1].rpartition("/")[0] + "/"
 
 
+class _Titles:
+    def __init__(self, graph: SiteGraph, pages: list[int]) -> None:
+        self._urls = graph.crawl.urls
+        words = {page: set(_WORD.findall((graph.title(page) or "").lower())) for page in pages}
+        self._bearers = defaultdict(list)
+        for page in pages:
+            for word in words[page]:
+                self._bearers[word].append(page)
+        most = min(_RARE, max(2, len(pages) // 4))
+        self._words = {page: {word for word in words[page] if len(self._bearers[word]) <= most} for page in pages}
+
+    def like(self, page: int) -> list[int]:
+        """The few whose titles have two of its rare words, or half of both titles' rare words."""
+        own = self._words.get(page, set())
+        shared = Counter(other for word in own for other in self._bearers[word] if other != page)
+        alike = [other for other, n in shared.items() if n >= 2 or len(own | self._words[other]) <= 2]
+        return sorted(alike, key=lambda other: (-shared[other], self._urls[other]))[:3]
+
+
 class _Finder:
     def __init__(self, graph: SiteGraph, orphans: set[int], goal: int) -> None:
         self._graph, self._menus, self._orphans, self._goal = graph, menus_of(graph), orphans, goal
         self._urls, self._depths, self._kinds = graph.crawl.urls, graph.depths, kinds_of(graph)
         self._deep = {page for page in self._kinds.content if least_depths(graph).get(page, 0) > goal}
+        self._is_index: dict[int, bool] = {}
 
     def targets(self) -> Iterator[int]:
         """The pages that link to the most of those in need."""
@@ -83,32 +108,55 @@ class _Finder:
         return None
 
     def _relatives(self, page: int) -> Iterator[tuple[int, str]]:
-        graph, url = self._graph, self._urls[page]
-        folders = dict.fromkeys([own_folder(url), *folders_above(url)])
-        heads = [head for folder in folders if (head := self._heads.get(folder, page)) != page]
-        related = [(head, _HEADS) for head in heads if head != graph.start]
-        if page in self._orphans and _shelf(url) in self._listers:
-            related.append((self._listers[_shelf(url)], "lists the pages beside the target"))
-        ancestor = self._parents.get(page, graph.start)
-        while (ancestor := self._parents.get(ancestor, graph.start)) != graph.start:
-            if self._depths[ancestor] < self._goal:
-                related.append((ancestor, "is on the way to the target"))
-        related += ((target, "is one that the target links to") for target in self._menus.content_successors(page)[:3])
-        if heads[:1] == [graph.start]:
-            related.append((graph.start, _HEADS))
-        for source, reason in related:
+        for source, reason in self._on_the_topic_of(page):
             # What an archive or a later page holds is not its editor's choice.
-            if source in self._depths and self._kinds.of(source) is Kind.CONTENT:
+            is_editable = source != page and source in self._depths and self._kinds.of(source) is Kind.CONTENT
+            if is_editable and not self._lists_everything(source):
                 yield source, reason
+
+    def _on_the_topic_of(self, page: int) -> Iterator[tuple[int, str]]:
+        """The closest first."""
+        hierarchy, start = hierarchy_of(self._graph), self._graph.start
+        above = hierarchy.parent(page)
+        while above is not None and above != start:
+            yield above, _ABOVE
+            above = hierarchy.parent(above)
+        if page in self._orphans and (shelf := _shelf(self._urls[page])) in self._listers:
+            yield self._listers[shelf], "lists the pages beside the target"
+        yield from ((namesake, "has a title like the target's") for namesake in self._titles.like(page))
+        ancestor = self._parents.get(page, start)
+        while (ancestor := self._parents.get(ancestor, start)) != start:
+            if self._depths[ancestor] < self._goal and hierarchy.section(ancestor) == hierarchy.section(page):
+                yield ancestor, "is on the way to the target"
+        for target in self._menus.content_successors(page)[:3]:
+            yield target, "is one that the target links to"
+        if hierarchy.parent(page) == start:
+            yield start, _ABOVE
+
+    def _lists_everything(self, page: int) -> bool:
+        """As a blog's index or a full table of contents does. One more link there says nothing of a topic."""
+        if page not in self._is_index:
+            listing = [page, *self._later_pages.get(page, ())]
+            listed = {target for each in listing for target in self._menus.content_successors(each)}
+            content = sum(self._kinds.of(target) is Kind.CONTENT for target in listed)
+            self._is_index[page] = content > max(_SHORTEST_INDEX, len(self._kinds.content) / 2)
+        return self._is_index[page]
+
+    @cached_property
+    def _later_pages(self) -> dict[int | None, list[int]]:
+        later = defaultdict(list)
+        for page in self._kinds.others:
+            if self._kinds.of(page) is Kind.PAGINATION:
+                later[self._kinds.original(page)].append(page)
+        return later
+
+    @cached_property
+    def _titles(self) -> "_Titles":
+        return _Titles(self._graph, self._kinds.content)
 
     @cached_property
     def _parents(self) -> dict[int, int]:
         return click_parents(self._graph)
-
-    @cached_property
-    def _heads(self) -> dict[str, int]:
-        pages = (page for page in reversed(self._graph.pages) if page in self._depths and "?" not in self._urls[page])
-        return {own_folder(self._urls[page]): page for page in pages}
 
     @cached_property
     def _listers(self) -> dict[str, int]:

@@ -15,7 +15,7 @@ from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
 from sitegraph.model.signposts import NO_SIGNPOSTS
-from sitegraph.parse import details, guessed_urls, redirect_stubs, rendered, signposts, signs, statements
+from sitegraph.parse import details, guessed_urls, redirect_stubs, rendered, signposts, signs, statements, weak_links
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
@@ -131,6 +131,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     else:
         is_start = document.is_start
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
+    facts.weak_links = weak_links.read(tree, document.url, links, resolve)
     details.read_into(facts, tree, document, encoding, rules)
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sitegraph.audit import Audit
+from sitegraph.audit.checks.indexing import why_not_indexable
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.anchor_texts import AnchorText, anchor_texts_in
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.lookup import find_url, nearest_page
@@ -15,7 +17,7 @@ from sitegraph.model.links import ROLE_OF_KIND, Link, Role
 from sitegraph.model.skips import WHY_SKIPPED, Skip
 from sitegraph.report.columns import Row, Site
 from sitegraph.urls import Place
-from sitegraph.words import count, printable
+from sitegraph.words import clip, count, printable
 
 _AFTER_SAMPLE = "and led to no new content (--no-trap-guards reads them all)"
 _WHY_SKIPPED = WHY_SKIPPED | {
@@ -60,6 +62,13 @@ class Explanation:
         """Every link to it from another page, nearest page first; through its aliases and redirects too."""
         return [link for source in self._sources for link in self._links_from(source)]
 
+    @property
+    def anchor_texts(self) -> list[AnchorText]:
+        """The words with which other pages link to it, the commonest first."""
+        graph = self._graph
+        links = ((graph.landing(source), self._links_from(source)) for source in self._sources)
+        return anchor_texts_in(graph, links).get(graph.landing(self._id), [])
+
     def _links_from(self, source: int) -> list[Link]:
         page = self._graph.crawl.urls[self._graph.landing(source)]
         return [link._replace(source=page) for link in self._graph.crawl.links_on(source, self._names)]
@@ -86,6 +95,9 @@ class Explanation:
         linking = dict.fromkeys(filter(self._is_way_in, self._sources))
         if self._id >= 0:
             yield from ("", f"Linked from {count(len(linking), 'page')}", *self._places(list(linking), most))
+        if anchors := self.anchor_texts:
+            yield from ("", count(len(anchors), "anchor text"), *map(_anchor, anchors[:most]))
+            yield from _rest(len(anchors), most)
         if others := [source for source in self._sources if source not in linking]:
             yield from ("", f"Embedded or named by {count(len(others), 'URL')}", *self._places(others, most))
         if self.findings:
@@ -142,6 +154,13 @@ def _place(graph: SiteGraph, page: int) -> Iterator[str]:
         yield f"Parent: {graph.crawl.scope.short(row.parent)}, since {hierarchy_of(graph).evidence(page)}."
     yield f"Section: {row.section}."
     yield f"Segment: {row.segment}."
+    if reason := why_not_indexable(graph, page):
+        yield f"Not indexable: {reason[0]}."
+
+
+def _anchor(anchor: AnchorText) -> str:
+    text = f'"{clip(anchor.text, 80)}"' if anchor.text else "(no text)"
+    return f"  {text} in the {anchor.position} of {count(anchor.pages, 'page')}"
 
 
 def _rest(total: int, most: int | None) -> Iterator[str]:

@@ -9,6 +9,7 @@ from sitegraph.audit.breakdown import breakdown
 from sitegraph.audit.crawl_pair import viewpoint
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
+from sitegraph.graph.anchor_texts import anchor_texts
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.fields import fields_of
 from sitegraph.graph.site_graph import SiteGraph
@@ -32,6 +33,7 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         "unlinked_on_purpose": audit.unlinked,
         "viewpoint": viewpoint(crawl),
         "site_noindex": audit.context.is_site_noindex,
+        "indexability": _indexability(audit),
     }
     yield "{\n" + "".join(f' "{key}": {_encode(value)},\n' for key, value in head.items())
     for division in DIVISIONS:
@@ -54,11 +56,20 @@ def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     yield "}\n"
 
 
+def _indexability(audit: Audit) -> dict[str, object] | None:
+    if (figures := audit.indexability) is None:
+        return None
+    return figures._asdict() | {"families": [family._asdict() for family in figures.families]}
+
+
 def finding_as_dict(graph: SiteGraph, finding: Finding) -> dict[str, object]:
     where_present = {
+        "status": finding.status,
         "fix": finding.fix,
         "template": finding.template,
         "related": finding.related,
+        "share": finding.share,
+        "stands_for": finding.stands_for > 1 and finding.stands_for,
         "file": not finding.sources
         and graph.is_page(graph.crawl.urls.ids[finding.url])
         and file_of(graph, finding.url),
@@ -83,7 +94,8 @@ def _link(graph: SiteGraph, link: Link) -> dict[str, object]:
 
 
 def _edit(edit: Edit) -> dict[str, object]:
-    return {name: getattr(edit, name) for name in ("action", "place", "check", "severity", "pages", "visits")}
+    names = ["action", "place", "check", "severity", "pages", "visits"]
+    return {name: getattr(edit, name) for name in (names if edit.is_new is None else [*names, "is_new"])}
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Iterator[dict[str, object]]:
@@ -93,6 +105,8 @@ def _pages(graph: SiteGraph, audit: Audit) -> Iterator[dict[str, object]]:
         if graph.crawl.options.field:
             row["fields"] = fields_of(graph, url)
         row["links"] = [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url]
+        if graph.crawl.options.structure and graph.is_page(url):
+            row["anchor_texts"] = [anchor._asdict() for anchor in anchor_texts(graph).get(url, ())]
         yield {name: value for name, value in row.items() if value is not None or name not in rare}
 
 

@@ -9,6 +9,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.edits.grouping import first_link
 from sitegraph.audit.registry import CHECKS
+from sitegraph.audit.waste import Family
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import where
 from sitegraph.report.summary import coverage_lines, notes
@@ -16,7 +17,8 @@ from sitegraph.words import clip, count, printable
 
 MOST_EDITS = 30  # in a list
 _MOST_MEMBERS = 10  # findings under one edit
-_LONGEST_LIST = 20_000  # characters; GitHub refuses a comment of more than 65,536
+_MOST_FAMILIES = 10
+_LONGEST_LIST = 15_000  # characters; GitHub refuses a comment of more than 65,536
 _LONGEST_SENTENCE = 500
 _PLAIN_WORD = re.compile(r"""["(]?[^\W_]+(?:(?:['’,-]|\.(?=\d))[^\W_]+)*…?[")]?[.,:;!?]?""")
 
@@ -29,12 +31,19 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     yield f"## sitegraph: {_verdict(audit)}"
     # Markdown would collapse the wide gaps that part the depths.
     yield "  \n".join(_prose(line.text.replace("   ", "; ")) for line in coverage_lines(graph, audit))
+    if figures := audit.indexability:
+        yield _prose(str(figures))
     if audit.baseline is None:
         yield from _edits(graph, "Edits, most valuable first", audit.edits)
     else:
         yield f"Compared with {code(audit.baseline.name)}: {audit.baseline.tally()}."
-        yield from _edits(graph, "New", [edit for edit in audit.edits if edit.is_new])
+        new = [edit for edit in audit.edits if edit.is_new]
+        yield from _edits(graph, "New", [edit for edit in new if edit.severity != "info"])
         yield from _edits(graph, "Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
+        yield from _edits(graph, "New remarks", [edit for edit in new if edit.severity == "info"])
+    if figures and figures.families:
+        yield "### URLs that waste a crawler's time"
+        yield "\n".join(_families(figures.families))
     if remarks := list(notes(graph, audit))[:10]:
         yield "### Notes"
         yield "\n".join(f"- {_prose(note)}" for note in remarks)
@@ -48,6 +57,19 @@ def _verdict(audit: Audit) -> str:
     if not audit.coverage.complete:
         return f"{said or f'no {new}findings'} in an incomplete crawl"
     return said or f"no {new}findings" + ("" if audit.coverage.is_whole else " in the pages that could be read")
+
+
+def _families(families: list[Family]) -> Iterator[str]:
+    yield "| Family | URLs | Indexable | Rule |"
+    yield "|---|--:|--:|---|"
+    for family in families[:_MOST_FAMILIES]:
+        indexable = f"{family.indexable:,} of {family.urls - family.unread:,} read"
+        rule = _prose(family.rule.removesuffix(family.robots)) + (f" {code(family.robots)}" if family.robots else "")
+        cells = code(clip(family.pattern, 100)), f"{family.urls:,}", indexable, rule
+        # A bar ends a cell even inside a code span, and a backslash before it would undo its escape.
+        yield "| " + " | ".join(cell.replace("\\", "%5C").replace("|", "%7C") for cell in cells) + " |"
+    if (rest := len(families) - _MOST_FAMILIES) > 0:
+        yield f"| and {rest:,} more, which `--json` lists | | | |"
 
 
 def _members(graph: SiteGraph, edit: Edit) -> Iterator[str]:

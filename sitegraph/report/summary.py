@@ -29,7 +29,10 @@ class Line(NamedTuple):
 
 def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int) -> list[Line]:
     """As many edits as fit, given that lines wrap at `width`."""
-    top = [*coverage_lines(graph, audit, saved_as), Line("")]
+    top = list(coverage_lines(graph, audit, saved_as))
+    if (figures := audit.indexability) and figures.content < figures.urls:  # else the first line has said it all
+        top.append(Line(str(figures)))
+    top.append(Line(""))
     remarks = [Line(note, "quiet") for note in notes(graph, audit)]
     bottom = [Line(""), *remarks] if remarks else []
     room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))

@@ -8,12 +8,12 @@ from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import Places
 from sitegraph.audit.edits.grouping import first_link
 from sitegraph.errors import OutputError
+from sitegraph.graph.anchor_texts import Placer, anchor_texts, links_by_page
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import place_of
-from sitegraph.model.links import Link, Role
+from sitegraph.model.links import Role
 from sitegraph.report.columns import In, Site, columns_in, with_fields
-from sitegraph.urls import folders_above
 
 Row = tuple[str | int | float | bool | None, ...]
 
@@ -24,8 +24,9 @@ class Table(NamedTuple):
 
 
 def names(graph: SiteGraph) -> list[str]:
-    """The tables that a crawl has."""
-    return [name for name in _TABLES if name != "listed" or graph.crawl.listed]
+    """The tables that are written for a crawl."""
+    has = {"listed": bool(graph.crawl.listed), "anchors": graph.crawl.options.structure}
+    return [name for name in _TABLES if has.get(name, True)]
 
 
 def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
@@ -54,21 +55,28 @@ _LINKS = {
     "status": int,
     "state": str,
     "lands_on": str,
+    "position": str,
 }
 
 
-def _links(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
+def _links(graph: SiteGraph, _: Audit) -> Iterator[Row]:
     """Every link but those to images, and those within a page."""
-    ids, outcome = graph.crawl.urls.ids, cache(partial(_outcome, graph))
-    folders = None
-    for page, links in _links_by_page(graph):
-        source = graph.crawl.urls[page]
-        if folders != (folders := folders_above(source)):  # the pages of one folder have the same templates
-            in_template = cache(lambda url, page=page: bool(audit.menus.section(page, graph.landing(ids[url]))))
+    outcome = cache(partial(_outcome, graph))
+    placer = Placer(graph)
+    for page, links in links_by_page(graph):
+        source, place = graph.crawl.urls[page], placer.on(page)
         for own_name, target, href, kind, text, rel, fragment, line in links:
             if kind not in ("image", "guess") and not (fragment and target == own_name):
-                is_shared = in_template(target) if kind == "hyperlink" else None
-                yield (source, line, target, href, text, kind, rel, is_shared, *outcome(target))
+                is_shared, position = place(target, text) if kind == "hyperlink" else (None, None)
+                yield (source, line, target, href, text, kind, rel, is_shared, *outcome(target), position)
+
+
+_ANCHORS = {"target": str, "text": str, "position": str, "pages": int}
+
+
+def _anchors(graph: SiteGraph, _: Audit) -> Iterator[Row]:
+    texts = anchor_texts(graph)
+    return ((graph.crawl.urls[page], *anchor) for page in graph.pages for anchor in texts.get(page, ()))
 
 
 _IMAGES = {
@@ -85,22 +93,12 @@ _IMAGES = {
 
 def _images(graph: SiteGraph, _: Audit) -> Iterator[Row]:
     crawl, outcome = graph.crawl, cache(partial(_outcome, graph))
-    for page, links in _links_by_page(graph, Role.ASSET):
+    for page, links in links_by_page(graph, Role.ASSET):
         for link in links:
             if link.kind == "image":
                 file = crawl.records.get(graph.landing(crawl.urls.ids[link.target]))
                 content_type = (file and file.content_type) or None
                 yield (crawl.urls[page], link.line, link.target, link.text, *outcome(link.target), content_type)
-
-
-def _links_by_page(graph: SiteGraph, roles: int = Role.ANY) -> Iterator[tuple[int, list[Link]]]:
-    """Stylesheets count as pages here. Of a page and its aliases, the first with links stands for all."""
-    crawl = graph.crawl
-    read: dict[int, int] = {}
-    for url in sorted(crawl.records.keys() - graph.hidden, key=crawl.urls.__getitem__):
-        if crawl.records[url].links:
-            read.setdefault(graph.landing(url), url)
-    return ((page, crawl.links_on(url, set(graph.linked(page, roles)))) for page, url in read.items())
 
 
 def _outcome(graph: SiteGraph, target: str) -> Row:
@@ -166,6 +164,7 @@ def _listed(_: SiteGraph, audit: Audit) -> Iterator[Row]:
 _TABLES: dict[str, tuple[dict[str, type], Callable[[SiteGraph, Audit], Iterator[Row]]]] = {
     "pages": ({name: column.type for name, column in columns_in(In.CSV).items()}, _pages),
     "links": (_LINKS, _links),
+    "anchors": (_ANCHORS, _anchors),
     "images": (_IMAGES, _images),
     "findings": (_FINDINGS, _findings),
     "listed": (_LISTED, _listed),

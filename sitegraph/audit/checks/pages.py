@@ -34,7 +34,7 @@ def _has_no_rival_copy(now: Witness, old: Sighting) -> bool:
         defers = not now.crawl.records[page].noindex and not now.graph.is_indexable(page)  # by a canonical link
         return None if defers else now.crawl.records[page].digest
 
-    return now.read_page_is(old, lambda page: digest(page) is None or _differs(now, page, old, digest))
+    return now.read_page_is(old, lambda page: digest(page) is None or differs(now, page, old, digest))
 
 
 @Check("duplicate-page", Severity.WARNING, order=190, noun="duplicate page",
@@ -44,14 +44,14 @@ def _has_no_rival_copy(now: Witness, old: Sighting) -> bool:
        is_fixed=_has_no_rival_copy)  # fmt: skip
 def duplicate_pages(site: Context) -> Iterator[Finding]:
     graph, crawl, urls = site.graph, site.crawl, site.urls
-    for group in _groups(graph, site.public, lambda page: crawl.records[page].digest):
+    for group in alike_in(graph, site.public, lambda page: crawl.records[page].digest):
         original, *others = sorted(group, key=lambda page: (page != graph.start, -graph.inlinks[page], len(urls[page])))
         detail = f"the same as {crawl.scope.short(urls[original])}"
         yield from (Finding(urls[page], detail, related=(urls[original],)) for page in others)
 
 
 def _has_own_title(now: Witness, old: Sighting) -> bool:
-    return now.read_page_is(old, lambda page: now.graph.title(page) and _differs(now, page, old, now.graph.title))
+    return now.read_page_is(old, lambda page: now.graph.title(page) and differs(now, page, old, now.graph.title))
 
 
 @Check("duplicate-title", Severity.INFO, order=290, noun="duplicate title", edit="Give distinct titles to {}",
@@ -60,19 +60,19 @@ def _has_own_title(now: Witness, old: Sighting) -> bool:
 def duplicate_titles(site: Context) -> Iterator[Finding]:
     """Pages that share a title with more than their copies."""
     graph, urls, copies = site.graph, site.urls, {finding.url for finding in duplicate_pages(site)}
-    for group in _groups(graph, [page for page in site.public if urls[page] not in copies], graph.title):
+    for group in alike_in(graph, [page for page in site.public if urls[page] not in copies], graph.title):
         for page in group:
             related = [urls[other] for other in group[: _MOST_RELATED + 1] if other != page][:_MOST_RELATED]
             yield Finding(urls[page], f'titled "{graph.title(page)}"', related=tuple(related))
 
 
-def _differs(now: Witness, page: int, old: Sighting, key: Callable[[int], Hashable]) -> bool:
+def differs(now: Witness, page: int, old: Sighting, key: Callable[[int], Hashable]) -> bool:
     """Whether each page that it duplicated is gone, or was seen to differ."""
     others = ((url, now.read(url)) for url in old.related)
     return all(now.is_gone(url) if other is None else other == page or key(page) != key(other) for url, other in others)
 
 
-def _groups(graph: SiteGraph, pages: Collection[int], key: Callable[[int], Hashable]) -> Iterator[list[int]]:
+def alike_in(graph: SiteGraph, pages: Collection[int], key: Callable[[int], Hashable]) -> Iterator[list[int]]:
     """Pages with the same key, other than a page's own translations."""
     keys = list(map(key, pages))
     shared = {each for each, pages_with_it in Counter(keys).items() if each and pages_with_it > 1}

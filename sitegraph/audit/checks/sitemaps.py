@@ -90,7 +90,7 @@ def _is_indexable_or_unlisted(now: Witness, old: Sighting) -> bool:
        edit="Take out of the XML sitemap, or let be indexed: {}",
        why="The XML sitemap asks search engines to list a page that asks them not to.",
        remedy="Take it out of the XML sitemap, or let it be indexed.",
-       yields_to=("sitemap-broken", "sitemap-redirected"), is_fixed=_is_indexable_or_unlisted,
+       yields_to=("sitemap-broken", "sitemap-redirected", "menu-not-indexable"), is_fixed=_is_indexable_or_unlisted,
        can_pass=lambda site: _are_all_answered(site) and site.has_indexable_pages)  # fmt: skip
 def unindexable_entries(site: Context) -> Iterator[Finding]:
     """A site that is noindex throughout has one finding for that, not one a page."""

@@ -1,12 +1,15 @@
-"""Findings as a short list of edits, the most valuable first."""
+"""One change to a site, in words."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
-from sitegraph.audit.edits.grouping import Group, Shared, bare_href, first_link, groups, missing_folder, rewrite_rule
+from sitegraph.audit.edits.grouping import Group, Shared, bare_href, first_link, missing_folder, rewrite_rule
 from sitegraph.audit.finding import Finding, Severity
-from sitegraph.audit.registry import CHECKS, SEVERITIES
+from sitegraph.audit.registry import CHECKS
+from sitegraph.audit.waste import Family, wasteful_families
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of, where
@@ -15,6 +18,8 @@ from sitegraph.model.record import Failure
 from sitegraph.words import clip, count, some
 
 _KIND_OF_LINK = {"bad-canonical": "the canonical link ", "bad-hreflang": "the hreflang link "}
+_ICON = re.compile(r"/(?:favicon|apple-touch-icon|safari-pinned-tab|android-chrome|mstile)[^/]*$|\.ico(?:\?|$)", re.I)
+_MOST_SEGMENTS = 3
 _WIDEST = 90  # characters of a URL
 _WIDEST_LIST = 60
 
@@ -31,7 +36,9 @@ class Edit:
         self.is_new: bool | None = self._lead.is_new
         pages = {page for each in group.findings for page in each.sources or (each.url,)}
         #: How many pages hold the links to edit, or else have the fault.
-        self.pages: int = len(pages)
+        self.pages: int = len(pages) + sum(each.stands_for - 1 for each in group.findings)
+        if group.shares is Shared.FAMILY:
+            self.pages = self._family.urls
         #: Clicks, views or hits of all the URLs concerned, by the `urls` lists.
         self.visits: int = sum(visits_to.get(url, 0) for url in pages.union(f.url for f in group.findings))
 
@@ -40,6 +47,11 @@ class Edit:
 
     def __repr__(self) -> str:
         return f"<Edit: {self}>"
+
+    @property
+    def is_cosmetic(self) -> bool:
+        """Whether it mends only the icons that browsers show beside a page."""
+        return all(_ICON.search(each.url) for each in self.findings)
 
     @cached_property
     def link(self) -> Link | None:
@@ -61,6 +73,12 @@ class Edit:
                 return f"Take out of the XML sitemap: {self._names(self.findings)} (not indexable, and not content)"
             case Shared.MACHINERY:
                 return f"Look at {count(many, 'broken link')} that only forms and copies hold, such as {url} ({detail})"
+            case Shared.FAMILY:
+                return self._for_family()
+            case Shared.SEGMENTS:
+                return self._for_segments()
+            case Shared.HABIT:
+                return self._for_habit()
             case Shared.MOVE:
                 return f"Redirect {f'{these}, such as ' * (many > 1)}{url} to {self._short(lead.fix)} ({detail})"
             case Shared.HREF:
@@ -91,6 +109,40 @@ class Edit:
         href = self.link.href.strip() if self.link else ""
         old = clip(href, _WIDEST) if href and lead.fix.endswith((f"://{href}", f"mailto:{href}")) else url
         return f"Change {_KIND_OF_LINK.get(self.check, '')}{old} to {_end_of(fix, url)} ({detail})"
+
+    @cached_property
+    def _family(self) -> Family:
+        page = self._graph.crawl.urls.ids[self._lead.url]
+        return next(family for family, pages in wasteful_families(self._graph).items() if page in pages)
+
+    def _for_family(self) -> str:
+        family = self._family
+        seen = f"{family.indexable:,} of {family.urls - family.unread:,} read are indexable"
+        return f"{CHECKS[self.check].edit.format(family.name)} ({seen}): {family.first_step}"
+
+    def _for_segments(self) -> str:
+        pages = Counter[str]()
+        for finding in self.findings:
+            pages[finding.share] += finding.stands_for
+        (largest, _), *others = pages.most_common(_MOST_SEGMENTS)
+        shares = [largest, *(share for share, number in others if number > 1)]
+        if rest := pages.total() - sum(map(pages.__getitem__, shares)):
+            shares.append(f"{rest:,} more")
+        example = next(each for each in self.findings if each.share == largest)
+        listed = " and ".join(filter(None, (", ".join(shares[:-1]), shares[-1])))
+        edit, url = CHECKS[self.check].edit, self._short(example.url)
+        return edit.format(f"{listed}, such as {url}" if pages.total() > 1 else f"{url} ({listed})")
+
+    def _for_habit(self) -> str:
+        lead, edit = self._lead, CHECKS[self.check].edit
+        links = sum(1 if each.template else len(each.sources) for each in self.findings)
+        if len(self.findings) > 1:
+            return edit.format(f"{count(links, 'link')}, such as that to {self._short(lead.url)}")
+        return (
+            self._for_link()
+            if lead.fix
+            else edit.format(f"the link{'s' if links > 1 else ''} to {self._short(lead.url)}")
+        )
 
     def _for_href(self) -> str:
         href = clip(bare_href(self._lead), 60)
@@ -140,22 +192,6 @@ class Edit:
 
     def _short(self, url: str) -> str:
         return clip(self._graph.crawl.scope.short(url), _WIDEST)
-
-
-def edits(graph: SiteGraph, findings: list[Finding], visits_to: dict[str, int]) -> list[Edit]:
-    """New before known, then by severity, visits and reach. Notes differ too much to be compared by reach.
-
-    That the whole site is noindex comes before all.
-    """
-
-    def worth(edit: Edit) -> tuple[object, ...]:
-        order, grade = CHECKS[edit.check].order, SEVERITIES.index(edit.severity)
-        kind = order if edit.severity is Severity.INFO else 0
-        reach = max(edit.pages, len(edit.findings))
-        urgency = edit.check != "site-noindex", edit.is_new is False, grade
-        return *urgency, -edit.visits, kind, -reach, order, edit.findings[0].url
-
-    return sorted((Edit(graph, group, visits_to) for group in groups(graph, findings)), key=worth)
 
 
 def _listed(names: list[str]) -> str:

@@ -17,7 +17,8 @@ from sitegraph.urls import folder_of, folders_above
 _SEVERAL = 3
 _MANY = 10
 _SAMPLE = 5  # findings of a group whose links are unpacked and compared
-_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached")
+_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached", "menu-not-indexable")
+_HABITS = ("tracked-link", "nofollow-link", "empty-link-text", "vague-link-text", "staging-link")
 _SEGMENT_START = re.compile(r"(?<=/)(?<!:/)(?<!://)(?=.)")
 _WORD = re.compile(r"\w+|\W")
 
@@ -31,6 +32,9 @@ class Shared(Enum):
     MOVE = auto()  # listed URLs whose new places are known
     NOT_CONTENT = auto()  # and so is rightly kept out of search engines
     MACHINERY = auto()  # that holds their links
+    FAMILY = auto()  # of copies or forms
+    SEGMENTS = auto()  # of which they are a share
+    HABIT = auto()  # in how links are written
     HREF = auto()
     RULE = auto()  # from each URL to its fix
     FOLDER = auto()  # in which nothing works
@@ -68,6 +72,9 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
     split(Shared.MOVE, lambda f: f.check if f.check == "listed-broken" and f.fix else None, bool)
     split(Shared.NOT_CONTENT, lambda f: f.check if _is_listed_aside(graph, f) else None, bool)
     split(Shared.MACHINERY, lambda f: f.check if f.check == "broken-utility-link" else None, _are_several)
+    split(Shared.FAMILY, lambda f: f.detail if f.check == "indexable-clutter" else None, bool)
+    split(Shared.SEGMENTS, lambda f: f.check if f.share else None, bool)
+    split(Shared.HABIT, lambda f: f.template if f.check in _HABITS else None, bool)
     split(Shared.FAULT, lambda f: None if f.sources else f.detail if f.check in _BY_DETAIL else "", bool)
     split(Shared.HREF, _last_name, _has_one_href)
     split(Shared.RULE, partial(rewrite_rule, graph), _are_several)
