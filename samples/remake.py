@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 from scipy.spatial import KDTree
 
 import sitegraph
+from sitegraph.draw.style import VIEWS
 
 SAMPLES = Path(__file__).resolve().parent
 
@@ -23,8 +24,10 @@ def remake_samples() -> None:
     site.write("sitemap.dot", "tree-dot")
     site.draw("sitemap.svg")
     site.write("report.html")
-    for name, view in ("sitemap.png", "tree"), ("folders.png", "folders"), ("links.png", "links"):
-        Path(name).write_bytes(shrunk(site.render("png", view=view)))
+    for view in VIEWS:
+        Path(f"{view}.png").write_bytes(shrunk(site.render("png", view=view)))
+    plan = site.what_if(add=[("/", "/spring-offer.html")], remove=[("/", "/guides/")])
+    Path("diff.png").write_bytes(shrunk(site.diff(plan).render("png")))
     Path("report.png").write_bytes(screenshot(Path("report.html")))
 
 

@@ -261,3 +261,13 @@ def test_a_what_if_keeps_the_parent_of_a_page_that_it_edits():
     site = built({"/": TEA + POTS + GREEN, "/tea/": "", "/pots/": "", "/green/": POTS + trail})
     edited = site.what_if(remove=[(BASE + "/green/", BASE + "/pots/")])
     assert parents(edited) == parents(site) == {"/green/": "/tea/"}
+
+
+def test_a_title_that_other_folders_share_still_names_its_page():
+    pages = {f"/{folder}/faq.html": "FAQ" for folder in ("da", "en", "es")} | {"/": "Home", "/en/a.html": "Home"}
+    pages |= {"/en.html": "English"}
+    for path, title in pages.items():
+        file = Path("site" + path + ("index.html" if path == "/" else ""))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(page("<h1>Prices</h1>", title=title), "utf-8")
+    assert {"English": ["Prices", "FAQ"]} in outline(sitegraph.crawl("site", base_url=BASE + "/"))

@@ -17,8 +17,14 @@ def whole_title(graph: SiteGraph, page: int) -> str:
     return printable(" ".join((graph.title(page) or "").split()))
 
 
+def trimmed_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
+    """Titles less the parts that much of the site repeats."""
+    boilerplate = _boilerplate(graph)
+    return {page: _trimmed(whole_title(graph, page), boilerplate) for page in pages}
+
+
 def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
-    """Titles less the parts that much of the site repeats, for the pages that their title tells apart."""
+    """The same, for the pages that their title tells apart."""
     titles = {page: title for page in pages if (title := graph.title(page))}
     urls = graph.crawl.urls
     bearers: dict[str, list[str]] = {title: [] for title in titles.values()}
@@ -29,12 +35,9 @@ def short_titles(graph: SiteGraph, pages: Iterable[int]) -> dict[int, str]:
     owners = {
         title: min(shared, key=lambda url: (len(url), url)) for title, shared in bearers.items() if len(set(shared)) > 2
     }
-    boilerplate = _boilerplate(graph)
-    return {
-        page: _trimmed(whole_title(graph, page), boilerplate)
-        for page, title in titles.items()
-        if owners.get(title, urls[page]) == urls[page]
-    }
+    return trimmed_titles(
+        graph, (page for page, title in titles.items() if owners.get(title, urls[page]) == urls[page])
+    )
 
 
 def site_title(graph: SiteGraph) -> str:

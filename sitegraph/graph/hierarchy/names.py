@@ -6,19 +6,20 @@ from itertools import pairwise
 from sitegraph.graph.hierarchy.by_menus import Menus
 from sitegraph.graph.hierarchy.by_urls import Folders, name_of
 from sitegraph.graph.hierarchy.clues import Clues, Menu
-from sitegraph.graph.titles import short_titles
+from sitegraph.graph.titles import trimmed_titles
 from sitegraph.masking import masked
 from sitegraph.model.packing import unpack
 from sitegraph.model.signposts import NOWHERE, Mark
 from sitegraph.words import printable
 
+_SPHINX_UNTITLED = "<no title>"
 _LONGEST = 80  # more is a teaser, and no name
 
 
 class Names:
     def __init__(self, clues: Clues, menus: Menus, folders: Folders) -> None:
         self._clues, self._menus, self._folders = clues, menus, folders
-        self._titles = short_titles(clues.graph, clues.content)
+        self._titles = trimmed_titles(clues.graph, clues.content)
         self._words: dict[int, dict[int, str]] = {}  # by the id of a Menu
         # A category's title is apt to be "Category: Fruit" or "Fruit Archives".
         self._namer: dict[int, int] = {}
@@ -27,12 +28,13 @@ class Names:
                 self._namer.setdefault(clues.graph.landing(step), page)
 
     def of(self, pages: list[int]) -> list[str]:
-        """Words that several of these pages share, such as "More", name none of them."""
-        words = list(map(self._in_links, pages))
-        uses = Counter(words)
-        return [
-            word if word and uses[word] == 1 else self._title(page) for page, word in zip(pages, words, strict=True)
-        ]
+        """Of pages that stand together. Words that several share, such as "More", name none of them."""
+        names = dict.fromkeys(pages, "")
+        for words_for, most in ((self._in_links, 1), (self._title, 2), (self._heading, 1)):
+            words = {page: words_for(page) for page, name in names.items() if not name}
+            uses = Counter(words.values())
+            names.update((page, word) for page, word in words.items() if uses[word] <= most)
+        return [name or self.path(page) for page, name in names.items()]
 
     def of_folder(self, folder: str) -> str:
         """Empty for a date or a number, which is no part of a site."""
@@ -43,7 +45,11 @@ class Names:
         return (len(leading_in) == 1 and self._in_links(leading_in[0])) or printable(name)
 
     def _title(self, page: int) -> str:
-        return self._titles.get(page) or self.path(page)
+        title = self._titles[page]
+        return "" if title in (self._titles[self._clues.graph.start], _SPHINX_UNTITLED) else title
+
+    def _heading(self, page: int) -> str:
+        return _tidy(self._clues.record(page).h1 or "")
 
     def path(self, page: int) -> str:
         crawl = self._clues.graph.crawl
