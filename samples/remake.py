@@ -5,6 +5,7 @@ from base64 import b64decode, b64encode
 from contextlib import chdir
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbclient
 import nbformat
@@ -26,9 +27,21 @@ def remake_samples() -> None:
     site.write("report.html")
     for view in VIEWS:
         Path(f"{view}.png").write_bytes(shrunk(site.render("png", view=view)))
-    plan = site.what_if(add=[("/", "/spring-offer.html")], remove=[("/", "/guides/")])
-    Path("diff.png").write_bytes(shrunk(site.diff(plan).render("png")))
+    Path("diff.png").write_bytes(shrunk(site.diff(edited_site()).render("png")))
     Path("report.png").write_bytes(screenshot(Path("report.html")))
+
+
+def edited_site() -> sitegraph.Sitemap:
+    """With one page added, one deleted, and one no longer linked."""
+    with TemporaryDirectory() as folder:
+        copy = Path(shutil.copytree("site", Path(folder, "site")))
+        flowers, about = copy / "shop/flowers", copy / "about/index.html"
+        poppy = (flowers / "cornflower.html").read_text().replace("Cornflower", "Poppy").replace("cornflower", "poppy")
+        (flowers / "poppy.html").write_text(poppy)
+        (flowers / "index.html").write_text((flowers / "index.html").read_text() + '<a href="poppy.html">Poppy</a>')
+        (copy / "blog/pigeons.html").unlink()
+        about.write_text(about.read_text().replace("visit.html", "../contact.html"))
+        return sitegraph.crawl(copy)
 
 
 def screenshot(file: Path) -> bytes:
