@@ -1,6 +1,6 @@
 """Finds a page's weak links to its own site, so that the audit need not unpack every page's links to find them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import compress, count
 
@@ -17,72 +17,78 @@ _SAYS_NOTHING = VAGUE_TEXTS | {""}
 _TEASER = 6  # links from its title to its "Read more", past its date, author and category
 _NAMED_OR_HIDDEN = "a:is([aria-labelledby], [aria-hidden=true], [hidden]), a :is([aria-label], [title], [alt])"
 
+_Found = Iterator[tuple[Weakness, str]]
+
 
 def read(tree: Node, url: str, links: Links, resolve: Resolver) -> bytes:
-    """Empty if it has none."""
+    """Empty if it has none. A glance at whole columns tells that of most pages."""
     page = _Page(tree, url, links, resolve)
-    found = dict.fromkeys((*page.wordless(), *page.nofollow(), *page.tracked()))
-    return pack(list(found)) if found else b""
+    found = [*page.wordless(), *page.nofollow(), *page.tracked()]
+    return pack(list(dict.fromkeys(found))) if found else b""
 
 
 class _Page:
     def __init__(self, tree: Node, url: str, links: Links, resolve: Resolver) -> None:
-        self._tree, self._url, self._links, self._resolve = tree, url, links, resolve
+        self._tree, self._url, self._resolve = tree, url, resolve
+        self._hrefs, self._texts, self._plain = links.hrefs, links.texts, links.plain
+        # The `rel` of each hyperlink that is not plain, by its place.
+        self._marked = {at: rel for at, (kind, rel) in enumerate(links.others, self._plain) if kind == "hyperlink"}
 
-    def wordless(self) -> Iterator[tuple[Weakness, str]]:
+    def wordless(self) -> _Found:
         """A teaser's picture and its "Read more" need no words, since its title is a link too."""
-        texts = self._links.texts
-        for at in compress(count(), map(_SAYS_NOTHING.__contains__, texts)):
+        texts = self._texts
+        places = [at for at in self._marked if texts[at] in _SAYS_NOTHING]
+        if not _SAYS_NOTHING.isdisjoint(plain := texts[: self._plain]):
+            places += compress(count(), map(_SAYS_NOTHING.__contains__, plain))
+        for at in places:
             if (target := self._target(at)) and not self._has_worded_neighbour(at, target):
                 if texts[at]:
                     yield Weakness.VAGUE, target
-                elif self._links.hrefs[at] not in self._named_otherwise:
+                elif self._hrefs[at] not in self._named_otherwise:
                     yield Weakness.NO_TEXT, target
 
-    def nofollow(self) -> Iterator[tuple[Weakness, str]]:
+    def nofollow(self) -> _Found:
         """Nothing is lost while another link on the page leads there."""
-        links = self._links
-        barred = {at for at, (_, rel) in enumerate(links.others, links.plain) if rel and is_nofollow(rel)}
-        if targets := dict.fromkeys(filter(None, map(self._target, sorted(barred)))):
-            followed = (href for at, href in enumerate(links.hrefs) if at not in barred and self._is_hyperlink(at))
-            reached = set(self._resolve.all([href.partition("#")[0] for href in followed]))
+        barred = dict.fromkeys(at for at, rel in self._marked.items() if is_nofollow(rel))
+        if targets := list(filter(None, map(self._target, barred))):
+            followed = (*range(self._plain), *(self._marked.keys() - barred.keys()))
+            reached = set(self._resolve.all([self._hrefs[at].partition("#")[0] for at in followed]))
             yield from ((Weakness.NOFOLLOW, target) for target in targets if target not in reached)
 
-    def tracked(self) -> Iterator[tuple[Weakness, str]]:
-        hrefs = self._links.hrefs
-        if "=" in (joined := "".join(hrefs)) and TRACKING.search(joined):
-            targets = map(self._target, compress(count(), map(TRACKING.search, hrefs)))
-            yield from ((Weakness.TRACKED, target) for target in targets if target)
-
-    def _is_hyperlink(self, at: int) -> bool:
-        links = self._links
-        return at < links.plain or links.others[at - links.plain][0] == "hyperlink"
+    def tracked(self) -> _Found:
+        if "?" in "".join(self._hrefs):
+            places = [at for at, href in enumerate(self._hrefs) if "?" in href and TRACKING.search(href)]
+            yield from ((Weakness.TRACKED, target) for target in map(self._target, places) if target)
 
     def _target(self, at: int) -> str | None:
         """None unless it is a hyperlink to another URL of the page's site."""
-        target = self._resolve(self._links.hrefs[at].partition("#")[0]) if self._is_hyperlink(at) else None
+        address = self._hrefs[at].partition("#")[0] if at < self._plain or at in self._marked else ""
+        target = self._resolve(address) if address else None
         if not target or target == self._url or (may_hold_secret(target) and masked(target) != target):
             return None
-        return target if origin_of(target) in spellings_of(origin_of(self._url)) else None
+        return target if origin_of(target) in self._origins else None
+
+    @cached_property
+    def _origins(self) -> set[str]:
+        return spellings_of(origin_of(self._url))
 
     def _has_worded_neighbour(self, at: int, target: str) -> bool:
         """Links with a `rel` are kept apart from the rest, so any link may be their neighbour."""
-        plain = self._links.plain
-        if at >= plain:
-            return target in self._worded_plain or target in self._worded_others
-        near = range(max(0, at - _TEASER), min(plain, at + _TEASER + 1))
-        return target in self._worded(near) or target in self._worded_others
+        if at >= self._plain:
+            return target in self._worded_plain or target in self._worded_marked
+        near = range(max(0, at - _TEASER), min(self._plain, at + _TEASER + 1))
+        return target in self._worded(near) or target in self._worded_marked
 
-    def _worded(self, places: range) -> Iterator[str | None]:
-        return (self._target(at) for at in places if self._links.texts[at] not in _SAYS_NOTHING)
+    def _worded(self, places: Iterable[int]) -> Iterator[str | None]:
+        return (self._target(at) for at in places if self._texts[at] not in _SAYS_NOTHING)
 
     @cached_property
     def _worded_plain(self) -> set[str | None]:
-        return set(self._worded(range(self._links.plain)))
+        return set(self._worded(range(self._plain)))
 
     @cached_property
-    def _worded_others(self) -> set[str | None]:
-        return set(self._worded(range(self._links.plain, len(self._links.texts))))
+    def _worded_marked(self) -> set[str | None]:
+        return set(self._worded(self._marked))
 
     @cached_property
     def _named_otherwise(self) -> set[str | None]:
