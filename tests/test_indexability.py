@@ -133,3 +133,14 @@ def test_advice_fails_no_gate_until_it_is_regraded(serve, cli, flags, status):
     pages = {f"/{n}": links("/") for n in range(6)}
     run = cli("crawl", serve({"/": links(*pages), **pages}), "--fail-on", "info", *flags)
     assert (run.status, "Write a meta description for all 7 pages" in run.out) == (status, True)
+
+
+@pytest.mark.parametrize(("head", "found"), [("", 1), (canonical("/topic"), 0)])
+def test_other_urls_for_the_very_same_page_need_a_canonical_link(serve, head, found):
+    permalinks = [f"/topic?post={n}" for n in range(12)]
+    topic = links(*permalinks, title="Topic", head=head)
+    site = sitegraph.crawl(serve({"/": links("/topic"), **dict.fromkeys(["/topic", *permalinks], topic)}))
+    actions = [edit.action for edit in site.audit().edits if edit.check == "indexable-clutter"]
+    assert [action.partition(" (")[0] for action in actions] == found * [
+        "Keep out of search results 12 URLs like *?*post=*"
+    ]

@@ -18,7 +18,6 @@ from sitegraph.model.skips import SAMPLED
 from sitegraph.urls import compile_patterns, folders_above, path_of
 
 _SMALLEST_FAMILY = 3
-_FIRST_PAGE = re.compile(r"(?:[?&][\w-]+=|/\w+/)[01]/?$")
 _ATTACHMENTS = "attachment pages"
 
 
@@ -51,8 +50,10 @@ class Family(NamedTuple):
 @per_graph
 def wasteful_families(graph: SiteGraph) -> dict[Family, list[int]]:
     """Each with its pages that were read. Those that search engines may list come first, then the largest."""
-    crawl, read = graph.crawl, defaultdict(list)
-    for page in filter(machinery_of(graph).__contains__, graph.pages):
+    crawl, machinery, read = graph.crawl, machinery_of(graph), defaultdict(list)
+    twins = (url for url in graph.alias_of if "?" in crawl.urls[url] and may_be_listed(graph, url))
+    twins = (url for url in twins if graph.alias_of[url] not in machinery)
+    for page in sorted([*filter(graph.is_page, machinery), *twins], key=crawl.urls.__getitem__):
         read[_pattern_of(graph, page)].append(page)
     spared = [url for url, why in crawl.skipped.items() if why in SAMPLED and graph.is_internal(url)] if read else []
     unread = Counter(_pattern_of(graph, url) for url in spared)
@@ -63,6 +64,16 @@ def wasteful_families(graph: SiteGraph) -> dict[Family, list[int]]:
         if pattern and len(pages) + unread[pattern] >= _SMALLEST_FAMILY
     }
     return dict(sorted(families.items(), key=lambda item: (not item[0].indexable, -item[0].urls, item[0].pattern)))
+
+
+def may_be_listed(graph: SiteGraph, url: int) -> bool:
+    """Whether it is indexable, or is another URL for such a page with no canonical link to say so."""
+    page = graph.alias_of.get(url, url)
+    return graph.is_indexable(page) and (page == url or graph.canonical_of(page) is None)
+
+
+def _original(graph: SiteGraph, url: int) -> int | None:
+    return graph.alias_of[url] if url in graph.alias_of else kinds_of(graph).original(url)
 
 
 def _pattern_of(graph: SiteGraph, url: int) -> str:
@@ -88,10 +99,10 @@ def _pattern_of(graph: SiteGraph, url: int) -> str:
 
 def _by_parameter(graph: SiteGraph, url: int) -> str:
     """The first that it adds to the page that it shows. A page's number counts only if it is all that is added."""
-    address, original = graph.crawl.urls[url], kinds_of(graph).original(url)
+    address, original = graph.crawl.urls[url], _original(graph, url)
     kept = conventions.parameters_of(graph.crawl.urls[original]) if original is not None else []
     added = [each for each in conventions.parameters_of(address) if each not in kept]
-    if len(added) == 1 and _FIRST_PAGE.search(address):
+    if len(added) == 1 and any(each.is_conventional and each.number < 2 for each in conventions.numbered(address)):
         return f"*?{added[0]}$"
     named = [each for each in added if not each.partition("=")[2].isdecimal()] or added
     return f"*?*{named[0].partition('=')[0]}=*" if named else ""
@@ -107,8 +118,8 @@ class _Adviser:
 
     def family(self, pattern: str, pages: list[int], unread: int) -> Family:
         graph, crawl = self._graph, self._crawl
-        kind = Counter(self._kinds.others[page].kind for page in pages).most_common(1)[0][0]
-        indexable = list(filter(graph.is_indexable, pages))
+        kind = Counter(self._kinds.of(page) or Kind.VARIANT for page in pages).most_common(1)[0][0]
+        indexable = [page for page in pages if may_be_listed(graph, page)]
         is_needed = any(not self._behind_machinery.isdisjoint(graph.successors(page)) for page in pages)
         robots = "" if is_needed else self._disallow(pattern)
         if indexable:
@@ -127,7 +138,7 @@ class _Adviser:
 
     def _to_unlist(self, pattern: str, pages: list[int]) -> str:
         """A canonical link is only for a true copy, of a page that can be listed in its place."""
-        originals = map(self._kinds.original, pages)
+        originals = (_original(self._graph, page) for page in pages)
         are_copies = all(page is not None and self._graph.is_indexable(page) for page in originals)
         if are_copies and pattern != _ATTACHMENTS:
             return "Give each a canonical link to the page that it shows."

@@ -8,7 +8,7 @@ from sitegraph.audit.checks.indexing import why_not_indexable
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
-from sitegraph.audit.waste import wasteful_families
+from sitegraph.audit.waste import may_be_listed, wasteful_families
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.main_menu import main_menu
 from sitegraph.model.kinds import Kind
@@ -53,6 +53,11 @@ def _is_meant(site: Context, page: int) -> bool:
     return not site.crawl.records[page].noindex and not site.graph.is_indexable(site.graph.start)
 
 
+def _is_unlisted(now: Witness, old: Sighting) -> bool:
+    url = now.side.ids.get(old.url, -1)
+    return now.read_page_is(old, lambda _: not may_be_listed(now.graph, url))
+
+
 def _is_open_to_all(site: Context) -> bool:
     """Otherwise the crawl saw pages that search engines may not."""
     return site.has_read_pages and not site.crawl.signed_in and not site.crawl.options.ignore_robots
@@ -63,8 +68,8 @@ def _is_open_to_all(site: Context) -> bool:
        why="Search engines may list such URLs in place of the content, and spend their visits on them.",
        remedy="Give a copy a canonical link to the page that it shows, and mark a form noindex.", is_advice=True,
        can_pass=lambda _: False,  # of a sampled family, most were not seen
-       is_fixed=lambda now, old: now.read_page_is(old, lambda page: not now.graph.is_indexable(page)))  # fmt: skip
+       is_fixed=_is_unlisted)  # fmt: skip
 def indexable_clutter(site: Context) -> Iterator[Finding]:
     for family, pages in wasteful_families(site.graph).items() if _is_open_to_all(site) else ():
         detail = f"indexable, and one of {family.name}"
-        yield from (Finding(site.urls[page], detail) for page in pages if site.graph.is_indexable(page))
+        yield from (Finding(site.urls[page], detail) for page in pages if may_be_listed(site.graph, page))
