@@ -42,12 +42,21 @@ def test_pages_that_differ_by_a_name_are_one_cluster(serve, text):
         (f"{prose(1)}<pre>DROP TABLE</pre>", f"{prose(1)}<pre>DROP VIEW</pre>"),
         (prose(1), f"<link rel=canonical href=/a>{prose(1)}"),
         (f"<link rel=alternate hreflang=en-IE href=/b>{prose(1)}", prose(1)),
+        (f"<html lang=en>{prose(1)}", f"<html lang=de>{prose(1)}"),
+        ("<li>" + prose(1).replace(" ", "<li>"),) * 2,
     ],
-    ids=["half", "stubs", "reference", "code", "canonical", "editions"],
+    ids=["half", "stubs", "reference", "code", "canonical", "editions", "languages", "lists"],
 )
 def test_pages_that_have_a_reason_to_be_alike(serve, one, other):
     audit = sitegraph.crawl(site_of(serve, {"/a": one, "/b": other})).audit()
     assert not audit.of("near-duplicate") and not audit.not_checked
+
+
+def test_each_model_may_have_a_page(serve):
+    models = {f"/{name}": page(prose(1), title=f"Drill {name}") for name in ("X200", "X300")}
+    url = site_of(serve, dict.fromkeys(models, ""))
+    url.routes.update(models)
+    assert not sitegraph.crawl(url).audit().of("near-duplicate")
 
 
 def test_what_lists_findings_has_them_and_the_gate_too(serve, cli):

@@ -1,7 +1,8 @@
 """Clusters of texts that are nearly the same, by MinHash, in time that grows with their number."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -11,50 +12,62 @@ from sitegraph.graph.text import split_words
 
 _ALIKE = 0.75  # the share of two texts' pairs of words that both have; about one word in 14 may differ
 _FEWEST_PAIRS = 40  # shorter texts are alike by chance, as stubs and captions are
+_SHORTEST_PARAGRAPH = 80  # bytes
 _SKETCH = 256  # the smallest hashes of a text stand for it
 _BANDS, _ROWS = 16, 4  # two texts that are just alike share a band 998 times in 1,000
 _MOST_RIVALS = 4  # in one band
 _MIXERS = np.random.RandomState(0).randint(1 << 62, size=(_BANDS * _ROWS + 1, 1), dtype=np.uint64) * 2 + 1
-_NAME_IN_CODE = re.compile(r"[a-z][A-Z]|\w_\w|\w\(")
+_NAME_IN_CODE = re.compile(r"[a-z]\.?[A-Z]|\w_\w|\w\(")
 
 _Hashes = NDArray[np.uint64]
 
 
-def clusters(texts: Iterable[tuple[int, list[str]]]) -> list[list[int]]:
-    """Each text joins the first earlier one that it is like, so no chain of small changes makes a cluster."""
+def clusters(pages: Iterable[int], text: Callable[[int], list[str]], subject: Callable[[int], str]) -> list[list[int]]:
+    """Each page joins the first earlier one that it is like, so no chain of small changes makes a cluster.
+
+    Pages whose `subject` differs are never alike.
+    """
     leaders: dict[int, tuple[_Hashes, list[int]]] = {}
     by_band: dict[int, list[int]] = {}
-    for name, blocks in texts:
-        words = split_words(" ".join(blocks))
-        pairs = _pairs(words)
-        if len(pairs) < _FEWEST_PAIRS:
+    # Reference pages use the same sentences of different functions. So pages are alike only if their code is equal.
+    code = cache(lambda page: _code_in(text(page)))
+    for page in pages:
+        blocks = text(page)
+        if not _is_prose(blocks) or len(pairs := _pairs(split_words(blocks))) < _FEWEST_PAIRS:
             continue
-        sketch, code = pairs[:_SKETCH].copy(), _code_in(blocks, words)
+        sketch, salt = pairs[:_SKETCH].copy(), crc32(subject(page).encode())
         least = (_MIXERS[1:] * sketch).min(axis=1).reshape(_BANDS, _ROWS)
-        bands = [band ^ code for band in np.bitwise_xor.reduce(least, axis=1).tolist()]
-        rivals = dict.fromkeys(leader for band in bands for leader in by_band.get(band, ()))
-        leader = next((each for each in rivals if _likeness(sketch, leaders[each][0]) >= _ALIKE), None)
-        if leader is not None:
-            leaders[leader][1].append(name)
-            continue
-        leaders[name] = sketch, [name]
-        for band in bands:
-            if len(holders := by_band.setdefault(band, [])) < _MOST_RIVALS:
-                holders.append(name)
+        bands = [band ^ salt for band in np.bitwise_xor.reduce(least, axis=1).tolist()]
+        for rival in dict.fromkeys(leader for band in bands for leader in by_band.get(band, ())):
+            if _likeness(sketch, leaders[rival][0]) >= _ALIKE and code(rival) == code(page):
+                leaders[rival][1].append(page)
+                break
+        else:
+            leaders[page] = sketch, [page]
+            for band in bands:
+                if len(holders := by_band.setdefault(band, [])) < _MOST_RIVALS:
+                    holders.append(page)
     return [members for _, members in leaders.values() if len(members) > 1]
 
 
-def _pairs(words: list[str]) -> _Hashes:
-    """The sorted hashes of each word with the next."""
-    hashes = np.fromiter(map(crc32, map(str.encode, words)), np.uint64, len(words))
+def _is_prose(blocks: list[str]) -> bool:
+    """Lists and tables are alike by nature: a category and its largest part, or one table for each product."""
+    sizes = list(map(len, map(str.encode, blocks)))
+    return 2 * sum(size for size in sizes if size >= _SHORTEST_PARAGRAPH) > sum(sizes)
+
+
+def _pairs(words: list[bytes]) -> _Hashes:
+    """The distinct hashes of each word with the next, sorted."""
+    hashes = np.fromiter(map(crc32, words), np.uint64, len(words))
     mixed = (hashes[:-1] << 32 | hashes[1:]) * _MIXERS[0]
-    return np.unique((mixed ^ mixed >> 29) * _MIXERS[0])
+    pairs = np.sort((mixed ^ mixed >> 29) * _MIXERS[0])
+    distinct: _Hashes = np.append(pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]])  # np.unique is slower
+    return distinct
 
 
-def _code_in(blocks: list[str], words: list[str]) -> int:
-    """Reference pages use the same sentences of different functions. So texts are alike only if their code is equal."""
+def _code_in(blocks: list[str]) -> int:
     listings = {block for block in blocks if block.endswith("\n")}
-    names = filter(_NAME_IN_CODE.search, set(words))
+    names = filter(_NAME_IN_CODE.search, set(" ".join(blocks).split()))
     return crc32("\0".join(sorted(listings.union(names))).encode())
 
 

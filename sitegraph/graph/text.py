@@ -4,7 +4,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 
 from xxhash import xxh3_64_intdigest
 
@@ -25,6 +25,7 @@ _WORD = (
 _BRACKETED = r"\((?:[^()]|\([^()]*+\))*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 # Straight after a name, brackets are code: print(x), row[0].
 _ASIDE = rf" ?(?<![^\W{_UNSPACED}])(?<![)\]])(?:{_BRACKETED})+(?![^\W{_UNSPACED}])|（[^（）]*+）"
+_SIGNS = bytes(byte for byte in range(128) if not (chr(byte).isalnum() or chr(byte).isspace()))
 _SMALLEST_SECTION = 5  # pages
 
 
@@ -102,9 +103,10 @@ def text_of(graph: SiteGraph) -> PageText:
     return text_of(graph.whole) if graph.whole else PageText(graph)
 
 
-def split_words(text: str) -> list[str]:
+def split_words(blocks: list[str]) -> list[bytes]:
     """Roughly, and fast: punctuation stays with its word."""
-    return re.findall(_WORD, text) if not text.isascii() and re.search(f"[{_UNSPACED}]", text) else text.split()
+    spaced = (block if block.isascii() else " ".join(re.findall(_WORD, block)) for block in blocks)
+    return " ".join(spaced).encode().split()
 
 
 def words_in(blocks: list[str]) -> int:
@@ -112,7 +114,9 @@ def words_in(blocks: list[str]) -> int:
     >>> words_in(["It's well-known - 3 words"]), words_in(["我们喜欢园艺。"])
     (4, 3)
     """
-    return re.subn(_WORD, "", " ".join(blocks))[1]
+    plain = " ".join(filter(str.isascii, blocks)).encode()  # which needs no regular expression
+    others = " ".join(filterfalse(str.isascii, blocks))
+    return len(plain.translate(None, _SIGNS).split()) + (re.subn(_WORD, "", others)[1] if others else 0)
 
 
 def _hashes(blocks: list[str]) -> list[int]:

@@ -14,9 +14,8 @@ from sitegraph.parse.types import XHTML, Document, Reading, Rules
 
 
 def read_into(facts: Reading, tree: Node, document: Document, encoding: str, rules: Rules) -> None:
+    """It may spoil the tree."""
     sent = cache(lambda: webencodings.decode(document.body, encoding)[0]) if rules.markup or rules.selectors else str
-    if rules.keep_text:
-        facts.text = pack(text.read(tree))
     if rules.markup and document.content_type != XHTML:  # which follows XML's rules
         from sitegraph.parse.markup import errors_in
 
@@ -29,3 +28,5 @@ def read_into(facts: Reading, tree: Node, document: Document, encoding: str, rul
         except (TimeoutError, ValueError, TypeError, RecursionError):  # an XPath may show its fault only on a match
             facts.failed_selector = selector
     facts.fields = pack(values) if values else None
+    if rules.keep_text:
+        facts.text = pack(text.read(tree))

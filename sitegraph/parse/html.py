@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import chain, repeat
 from operator import attrgetter
 from typing import NamedTuple
@@ -132,7 +133,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         is_start = document.is_start
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
     facts.weak_links = weak_links.read(tree, document.url, links, resolve)
-    details.read_into(facts, tree, document, encoding, rules)
+    details.read_into(facts, deepcopy(tree) if rules.keep_text else tree, document, encoding, rules)
     page_signs = signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):

@@ -1,6 +1,5 @@
 """The readable blocks of a page: its headings, paragraphs, list items and table cells."""
 
-from copy import deepcopy
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
@@ -31,11 +30,11 @@ class Reading(NamedTuple):
 
 
 def read(tree: Node) -> Reading:
-    """The tree is left as it was."""
-    original = tree.find("body")
-    if original is None:
+    """It spoils the tree."""
+    body = tree.find("body")
+    if body is None:
         return Reading([], True)  # a frameset
-    body = deepcopy(original).remove(_UNSEEN)
+    body.remove(_UNSEEN)
     has_more_than_prose = body.select_one(_MORE_THAN_PROSE) is not None
     for element in body.select(_WORDLESS):
         element.replace_with(Text(" "))

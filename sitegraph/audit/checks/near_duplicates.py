@@ -1,6 +1,8 @@
 """Pages whose own text is nearly the same."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from sitegraph.audit.check import Check
 from sitegraph.audit.context import Context
@@ -11,6 +13,13 @@ from sitegraph.graph.text import text_of
 from sitegraph.model.links import Role
 
 _MOST_RELATED = 5
+_EXACT_NAME = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]\d")  # FloatBuffer, set_mode, X200
+
+
+def _subject(site: Context, page: int) -> str:
+    """Its language, and the names of code or models in its title. Pages that differ in these each have a reader."""
+    language = site.crawl.records[page].language or ""
+    return " ".join([language, *sorted(filter(_EXACT_NAME.search, (site.graph.title(page) or "").split()))])
 
 
 def _stands_apart(now: Witness, old: Sighting) -> bool:
@@ -32,7 +41,7 @@ def near_duplicates(site: Context) -> Iterator[Finding]:
 
     graph, urls, text = site.graph, site.urls, text_of(site.graph)
     pages = sorted(site.public, key=lambda page: (page != graph.start, -graph.inlinks[page], len(urls[page])))
-    for original, *others in clusters((page, text.own_blocks(page)) for page in pages):
+    for original, *others in clusters(pages, text.own_blocks, partial(_subject, site)):
         editions = set(graph.successors(original, Role.ALTERNATE))  # as for Ireland and for Britain
         copies = [page for page in others if page not in editions]
         detail = f"nearly the same text as {site.crawl.scope.short(urls[original])}"
