@@ -354,3 +354,10 @@ def test_a_pages_own_cookie_goes_with_its_data(serve):
     inner = Reply(scripted("link(await (await fetch('/data')).json())"), headers={"Set-Cookie": "csrf=1"})
     url = serve({"/": page('<a href="/a">A</a>'), "/a": inner, "/data": secret, "/found": page()})
     assert url.short(sitegraph.crawl(url, render=True)) == ["/", "/a", "/found"]
+
+
+def test_the_kept_page_is_the_rendered_one(serve):
+    url = serve({"/": page("<p id=price>?</p><script>price.textContent = 4 + 5</script>")})
+    sitegraph.crawl(url, render=True, save="a.db")
+    home = sitegraph.load("a.db", field="price=#price").pages["/"]
+    assert (home.text, home.fields) == (["9"], {"price": "9"})

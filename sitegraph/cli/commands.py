@@ -41,6 +41,8 @@ def crawl(args: Namespace) -> int:
     config = configs.for_crawl(args, args.source)
     inputs = [args.source, args.save, args.resume, args.refresh, *configs.files_of(config), *files_named_by(controls)]
     delivery = Delivery(args, inputs)
+    if args.no_save and not (delivery.lists_findings or args.fail_on or args.baseline):
+        controls["keep_pages"] = False  # nothing would ever read them
     source = args.source or (config and config.source)
     if source and not (args.resume or args.refresh) and isinstance(place := locate(source), Path):
         delivery.check_against(place)

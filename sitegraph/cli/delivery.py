@@ -42,6 +42,7 @@ class Delivery:
         check_outputs(asked, [*inputs, args.baseline])
         # Pictures come last, since only they can fail to be made.
         self._outputs = dict(sorted(asked.items(), key=lambda output: output[0] in PICTURES))
+        self.lists_findings = any(formats.named(name).lists_findings for name in asked)
 
     def check_against(self, source: Path) -> None:
         """Refuse to replace a page of the folder that is about to be crawled."""
@@ -85,7 +86,7 @@ class Delivery:
     def _is_thorough(self, site: Sitemap) -> bool:
         """Whether the costly checks are of use to an output or to the gate. They are notes unless regraded."""
         may_fail = self._fail_on == "info" or bool(self._fail_on and site._crawl.options.severity)
-        return may_fail or any(formats.named(name).lists_findings for name in self._outputs)
+        return may_fail or self.lists_findings
 
     def _lines(self, site: Sitemap, written: list[Path], failures: int, thorough: bool) -> list[Line]:
         lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns, thorough=thorough)
