@@ -78,7 +78,9 @@ class Painter:
         fill, ink, faint = (tint(hue, 0.15), INK, SLATE) if is_pale else (hue, WHITE, tint(hue, 0.14))
         room = card.width - 2 * PADDING - 4
         size, clicks = count(box.count, "page") if box.count else "", _clicks(box)
-        if box.count == 1 and box.path:
+        if box.role is Role.ARCHIVES:  # the heading's pages and clicks are those of content
+            size, clicks = count(box.count, "list"), "not counted above"
+        elif box.count == 1 and box.path:
             size = cut_start(box.path, room - width_of(clicks) - PADDING, SMALL + 1)
         taken = ceil(width_of(size, SMALL + 1))
         clicks = clicks if taken + width_of(clicks, SMALL) <= room else ""
