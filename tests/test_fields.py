@@ -68,6 +68,10 @@ def test_a_bad_field_is_refused_before_any_request(serve, cli, field):
     assert not url.requests
 
 
+def test_repeats_that_would_fill_the_memory_are_refused(serve, cli):
+    assert "too large" in cli("crawl", serve(ROUTES), "--field", "a=re:(?:a{1100}){1100}").error
+
+
 def test_a_runaway_regular_expression_costs_only_its_field(serve, cli, monkeypatch):
     monkeypatch.setattr(fields, "PATIENCE", 0.05)
     url, runaway = serve({"/": links("/item", extra="a" * 5000), "/item": ITEM}), "slow=re:(a|aa)+[bc]$"

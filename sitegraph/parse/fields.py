@@ -1,5 +1,6 @@
 """The user's own fields: what a CSS selector, an XPath or a regular expression first finds in a page."""
 
+import math
 import re
 from collections.abc import Callable
 from functools import cache, partial
@@ -11,6 +12,7 @@ from sitegraph.errors import OptionError
 
 PATIENCE = 2  # seconds for one regular expression on one page
 _LONGEST = 10_000  # characters
+_MOST_REPEATS = 1_000_000
 _ATTRIBUTE = re.compile(r"(.*[^\\])@([\w:-]+)")
 _STRINGS = re.compile(r"'[^']*'|\"[^\"]*\"")
 _REGEX_FUNCTION = re.compile(r"(?<![\w-])(?:re:[\w-]+|matches|replace|tokenize)\s*\(")
@@ -65,6 +67,9 @@ def _by_regex(expression: str) -> _Finder:
 
     if not expression:
         raise ValueError("the regular expression is empty")
+    # Compiling writes out each counted repeat, and nested ones multiply.
+    if math.prod(int(least) or 1 for least in re.findall(r"\{(\d+)", expression)) > _MOST_REPEATS:
+        raise ValueError("its counted repeats are too large; use + or *")
     try:
         pattern = regex.compile(expression)
     except regex.error as error:
