@@ -116,11 +116,11 @@ def fix_first(source):
 
 def test_the_fault_to_fix_first_is_in_the_tree():
     pages = {"/": [f"/{n}" for n in range(200)], **{f"/{n}": [] for n in range(200)}}
-    pages |= {f"/{n}": [f"/a-gone-{n}"] for n in range(8)} | {"/99": [f"/zip/{n}.png" for n in range(9)]}
+    pages |= {f"/{n}": [f"/a-gone-{n}"] for n in range(8)} | {"/99": [f"/zip/{n}.zip" for n in range(9)]}
     graph = SiteGraph(crawl_of(pages))
     source = draw.source(graph, Audit(graph), style_of(max_nodes=12))
     assert "/zip/" in fix_first(source)
-    assert any("/zip/0.png" in text for text in texts(source) if text != fix_first(source))
+    assert any("/zip/0.zip" in text for text in texts(source) if text != fix_first(source))
 
 
 def chain(length):
@@ -184,10 +184,10 @@ def test_a_frame_stands_beside_the_page_that_holds_it():
 
 def test_a_wide_site_folds_and_keeps_its_most_linked_broken_url():
     pages = {"/": [f"/a{n}" for n in range(2000)], **{f"/a{n}": [f"/gone{n}"] for n in range(2000)}}
-    pages["/a998"] = pages["/a999"] = ["asset /logo.png"]
+    pages["/a998"] = pages["/a999"] = ["asset /menu.js"]
     source = source_of(crawl_of(pages))
-    assert parents(source)["✕ /logo.png"] == "/a998"
-    assert "/logo.png" in fix_first(source)
+    assert parents(source)["✕ /menu.js"] == "/a998"
+    assert "/menu.js" in fix_first(source)
     assert len(parents(source)) - len(set(parents(source).values())) < ROWS
     assert tally(source) == (2001, 1999)
 
