@@ -81,7 +81,9 @@ def _sign_once_rendered(graph: SiteGraph, page: int) -> str:
     is_home = _is_name_for_home(graph, crawl.urls[page])
     if crawl.probe and crawl.probe.digest == record.digest and not is_home:
         return "" if crawl.records[graph.start].failure is Failure.SHELL else "shows just what a made-up URL does"
-    said = {"titled": graph.title(page) or "", "headed": record.h1 or ""}
+    said = {"titled": graph.title(page) or ""}
+    if graph.title(page) in (None, graph.title(graph.start)):  # an application often keeps one title throughout
+        said["headed"] = record.h1 or ""
     return next((f'{how} "{words}"' for how, words in said.items() if _TITLE_SAYS_SO.search(words)), "")
 
 
