@@ -74,7 +74,9 @@ def test_each_value_has_its_columns_type(serve):
     files = csv_files(site)
     assert ("/old", "7", "/b", "1") in rows(files["map-listed.csv"], "url", "visits", "lands_on", "hops", url=url)
     assert ("/a", "3") in rows(files["map.csv"], "url", "visits", url=url)
-    assert {path.name for path in csv_export.siblings(Path("map.csv"))} == files.keys() - {"map.csv"}
+    assert {path.name for path in csv_export.siblings(Path("map.csv"))} == files.keys() - {"map.csv"} | {
+        "map-anchors.csv"
+    }
     with pytest.raises(OutputError, match="Choose pages, links"):
         tables.table(site._graph, site.audit(), "page")
 

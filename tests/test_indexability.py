@@ -1,6 +1,7 @@
 """What search engines may list, the families that waste their visits, and the order of edits."""
 
 import json
+from pathlib import Path
 
 import pytest
 from sites import Reply, chores, links, page, urlset
@@ -144,3 +145,11 @@ def test_other_urls_for_the_very_same_page_need_a_canonical_link(serve, head, fo
     assert [action.partition(" (")[0] for action in actions] == found * [
         "Keep out of search results 12 URLs like *?*post=*"
     ]
+
+
+def test_a_hidden_menu_page_that_a_baseline_knew_from_the_xml_sitemap_is_not_new(serve, cli):
+    url = serve(workshop({"/wheels": NOINDEX}) | {"/sitemap.xml": urlset("/wheels")})
+    assert cli("crawl", url, "--json", "old.json", "--fail-on", "warning").status == 1
+    old = Path("old.json")
+    old.write_text(old.read_text().replace("menu-not-indexable", "sitemap-not-indexable"))
+    assert cli("crawl", url, "--baseline", old, "--fail-on", "warning").status == 0

@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 from sites import links, page
@@ -61,7 +62,8 @@ def test_each_model_may_have_a_page(serve):
 
 def test_what_lists_findings_has_them_and_the_gate_too(serve, cli):
     assert "near-duplicate" not in cli("crawl", site_of(serve, towns("york", "leeds"))).out
-    assert "1 near-duplicate page" in cli("report", "--json", "out.json").out
+    assert "of advice" in cli("report", "--json", "out.json").out
+    assert '"near-duplicate"' in Path("out.json").read_text()
     site = sitegraph.load()
     assert [each["check"] for each in json.loads(site.render("json"))["findings"]] == [
         each.check for each in site.audit().findings

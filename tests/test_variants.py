@@ -10,8 +10,8 @@ from sites import Reply, faults, links, page, redirect, text, urlset
 import sitegraph
 from sitegraph import SitegraphError, Sitemap
 from sitegraph.browser.programs import find_program
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.page_facts import FACTS
-from sitegraph.model.signs import signs_of
 
 
 def test_links_from_elsewhere_are_drawn_audited_and_saved():

@@ -115,6 +115,7 @@ def marked(baseline: Baseline, side: Side, findings: list[Finding]) -> list[Find
     """Whatever the baseline lacks is new, even if it never looked there: a gate must not pass what it cannot place."""
     known = {key for each in baseline.sightings for key in each.keys}
     known |= {("not-reached", url) for check, url in known if check == "orphan-page"}  # the same fault, seen less well
+    known |= {("menu-not-indexable", url) for check, url in known if check == "sitemap-not-indexable"}
     return [replace(finding, is_new=known.isdisjoint(side.sighting(finding).keys)) for finding in findings]
 
 

@@ -10,10 +10,10 @@ from sitegraph.graph.coverage import coverage
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.machinery import machinery_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
-from sitegraph.kinds import conventions
+from sitegraph.kinds import url_conventions
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
-from sitegraph.model.signs import signs_of
 from sitegraph.model.skips import SAMPLED
 from sitegraph.urls import compile_patterns, folders_above, path_of
 
@@ -81,7 +81,7 @@ def _pattern_of(graph: SiteGraph, url: int) -> str:
     address, record = graph.crawl.urls[url], graph.crawl.records.get(url)
     if record and "single-attachment" in signs_of(record).classes:
         return _ATTACHMENTS
-    hint = conventions.hint(address)
+    hint = url_conventions.hint(address)
     if hint and hint.word.endswith(":"):
         return f"*{hint.word}*"
     if hint and hint.word.rpartition("=")[0]:
@@ -100,9 +100,9 @@ def _pattern_of(graph: SiteGraph, url: int) -> str:
 def _by_parameter(graph: SiteGraph, url: int) -> str:
     """The first that it adds to the page that it shows. A page's number counts only if it is all that is added."""
     address, original = graph.crawl.urls[url], _original(graph, url)
-    kept = conventions.parameters_of(graph.crawl.urls[original]) if original is not None else []
-    added = [each for each in conventions.parameters_of(address) if each not in kept]
-    if len(added) == 1 and any(each.is_conventional and each.number < 2 for each in conventions.numbered(address)):
+    kept = url_conventions.parameters_of(graph.crawl.urls[original]) if original is not None else []
+    added = [each for each in url_conventions.parameters_of(address) if each not in kept]
+    if len(added) == 1 and any(each.is_conventional and each.number < 2 for each in url_conventions.numbered(address)):
         return f"*?{added[0]}$"
     named = [each for each in added if not each.partition("=")[2].isdecimal()] or added
     return f"*?*{named[0].partition('=')[0]}=*" if named else ""

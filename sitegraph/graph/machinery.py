@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
-from sitegraph.kinds.conventions import plainer_urls
+from sitegraph.kinds.url_conventions import plainer_urls
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.skips import Skip

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from sitegraph.graph import segment_names as names
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
-from sitegraph.model.signs import signs_of
 from sitegraph.urls import compile_patterns, origin_of, stem_of
 
 _OF_KIND = {Kind.PAGINATION: "later pages", Kind.VARIANT: "copies", Kind.UTILITY: "utility pages"}

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from sitegraph.kinds import conventions
+from sitegraph.kinds import url_conventions
 from sitegraph.model.crawl import Crawl
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.record import Record
-from sitegraph.model.signs import signs_of
 from sitegraph.urls import folders_above
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
@@ -65,7 +65,7 @@ class Evidence:
                 key = (address, record.title, record.gist)
                 self._shortest[key] = min(self._shortest.get(key, page), page, key=lambda u: (len(urls[u]), urls[u]))
             if "?" in url:
-                shape = conventions.shape_of(url)
+                shape = url_conventions.shape_of(url)
                 self._siblings[shape] += 1
                 self._passages.update((shape, passage) for passage in _gist(record))
 
@@ -89,7 +89,7 @@ class Evidence:
         return self.urls[url].partition("?")[0]
 
     def parameters(self, url: int) -> set[str]:
-        return set(conventions.parameters_of(self.urls[url]))
+        return set(url_conventions.parameters_of(self.urls[url]))
 
     def canonical_of(self, page: int) -> int | None:
         """The other live page that it names."""
@@ -104,7 +104,7 @@ class Evidence:
             address, views = self.address(page), defaultdict(list)
             for url in self.records[page].targets_in(Role.CLICK):
                 if self.address(url) == address:
-                    views[conventions.shape_of(self.urls[url])].append(url)
+                    views[url_conventions.shape_of(self.urls[url])].append(url)
             self._views[page] = dict(views)
         return self._views[page]
 
@@ -129,7 +129,7 @@ class Evidence:
         record = self.records[page]
         if record.gist is None:
             return None
-        shape = conventions.shape_of(self.urls[page])
+        shape = url_conventions.shape_of(self.urls[page])
         most = max(_FEW, self._siblings[shape] / 2)
         passages = _gist(record) - self._everywhere
         if beyond is not None:
@@ -151,7 +151,8 @@ class Evidence:
         origin, address = self.crawl.scope.origin, self.address(page)
         linked = map(self.urls.__getitem__, self.own_links(page, other))
         return any(
-            url.startswith(origin) and url.partition("?")[0] != address and not conventions.hint(url) for url in linked
+            url.startswith(origin) and url.partition("?")[0] != address and not url_conventions.hint(url)
+            for url in linked
         )
 
     def own_forms(self, page: int) -> list[int]:
@@ -193,7 +194,7 @@ class Evidence:
 
 
 def _may_be_form(url: str) -> bool:
-    hint = conventions.hint(url)
+    hint = url_conventions.hint(url)
     return hint is not None and hint.kind is Kind.UTILITY
 
 

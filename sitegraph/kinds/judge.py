@@ -1,13 +1,13 @@
 """The kind of one page. Each rule wants two signs, and a page that meets none is content."""
 
-from sitegraph.kinds import conventions
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.evidence import Evidence, Verdict
 from sitegraph.kinds.lists import as_archive, as_later_page
 from sitegraph.kinds.utility import as_utility
 from sitegraph.kinds.variants import as_attachment, as_copy, as_view
 from sitegraph.model.crawl import Crawl
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
-from sitegraph.model.signs import signs_of
 from sitegraph.urls import compile_patterns
 
 
@@ -46,7 +46,7 @@ class Judge:
         """An action or an old revision that says both noindex and nofollow. It can be told without any other page."""
         if not (self.evidence.is_hidden(page) and signs_of(self._records[page]).nofollow):
             return False
-        hint = conventions.hint(self._urls[page])
+        hint = url_conventions.hint(self._urls[page])
         # A page such as /search may be the only list of a site's jobs or houses.
         is_action = hint is not None and hint.is_tool and not hint.is_in_path and not hint.word.endswith("search")
         return is_action and self.given(self._urls[page]) is not Kind.CONTENT
@@ -57,7 +57,7 @@ class Judge:
             return Verdict(Kind.UTILITY, "the wiki marks it as not yet written")
         # A page whose gist was not taken has a plain URL, unless it is from a crawl that took none.
         may_hint = not record.signs or record.gist is not None
-        hint = conventions.hint(url) if may_hint else None
+        hint = url_conventions.hint(url) if may_hint else None
         return (
             as_utility(evidence, page, hint)
             or as_later_page(evidence, page, self.verdict)

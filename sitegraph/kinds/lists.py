@@ -1,15 +1,15 @@
 """A list's later pages, and the secondary lists by tag, person or date."""
 
-from sitegraph.kinds import conventions
-from sitegraph.kinds.conventions import Numbered
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.evidence import Evidence, Verdict, VerdictOf
+from sitegraph.kinds.url_conventions import Numbered
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
-from sitegraph.model.signs import signs_of
 
 
 def as_later_page(evidence: Evidence, page: int, verdict_of: VerdictOf) -> Verdict | None:
     urls = evidence.urls
-    for numbered in conventions.numbered(urls[page]):
+    for numbered in url_conventions.numbered(urls[page]):
         first = evidence.page_at(numbered.firsts, page)
         if first is None or (numbered.number < 2 and len(urls[first]) >= len(urls[page])):
             continue
@@ -45,10 +45,10 @@ def _has_pager(evidence: Evidence, page: int, first: int, numbered: Numbered) ->
 def _by_cursor(evidence: Evidence, page: int, verdict_of: VerdictOf) -> Verdict | None:
     """As in `?after=x7f`. A list offers every value of a filter at once, but only the next of these."""
     url = evidence.urls[page]
-    first = evidence.page_at(conventions.plainer_urls(url), page)
-    if first is None or not evidence.has_numbered_title_of(page, first) or conventions.hint(url):
+    first = evidence.page_at(url_conventions.plainer_urls(url), page)
+    if first is None or not evidence.has_numbered_title_of(page, first) or url_conventions.hint(url):
         return None
-    shape = conventions.shape_of(url)
+    shape = url_conventions.shape_of(url)
     seconds = evidence.views_by_shape(first).get(shape, [])
     if len(seconds) != 1 or seconds[0] not in evidence.records or not evidence.lists_more(page, first):
         return None
@@ -68,10 +68,10 @@ def as_archive(evidence: Evidence, page: int, may_hint: bool) -> Verdict | None:
         return Verdict(Kind.ARCHIVE, "its template calls it an archive")
     if "single" in classes or "template-product" in classes:
         return None  # its template calls it a post or a product
-    if conventions.is_a_to_z_index(url):
+    if url_conventions.is_a_to_z_index(url):
         return Verdict(Kind.ARCHIVE, "it is an A-Z index")
-    if conventions.is_profile(url):
+    if url_conventions.is_profile(url):
         return Verdict(Kind.ARCHIVE, "its URL names a member by number")
-    if may_hint and conventions.looks_like_archive(url) and evidence.is_thin(page):
+    if may_hint and url_conventions.looks_like_archive(url) and evidence.is_thin(page):
         return Verdict(Kind.ARCHIVE, "its URL names a tag, a person or a date, and it has little prose of its own")
     return None

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sitegraph.model.crawl import Crawl
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.record import Failure, Record, State
-from sitegraph.model.signs import signs_of
 
 
 def red_links_on(record: Record) -> list[int]:

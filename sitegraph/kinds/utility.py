@@ -1,10 +1,10 @@
 """Log-in, forms, search, basket, edit and history."""
 
-from sitegraph.kinds import conventions
-from sitegraph.kinds.conventions import Hint
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.evidence import Evidence, Verdict
+from sitegraph.kinds.url_conventions import Hint
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
-from sitegraph.model.signs import signs_of
 
 _FEW_LINKS = 8
 
@@ -29,7 +29,7 @@ def _second_sign(evidence: Evidence, page: int, hint: Hint) -> str | None:
     url, named = evidence.urls[page], evidence.canonical_of(page)
     if not hint.is_tool and not hint.is_in_path and named is not None and evidence.has_telling_title(page, named):
         return None  # no search, but a filter: PrestaShop's are `?q=Colour-Red`
-    if evidence.is_hidden(page) or conventions.is_wiki_machinery(url):
+    if evidence.is_hidden(page) or url_conventions.is_wiki_machinery(url):
         return "it is not for search engines"
     if hint.is_tool and not hint.is_telling:
         return None

@@ -2,12 +2,12 @@
 
 import re
 
-from sitegraph.kinds import conventions
-from sitegraph.kinds.conventions import Hint
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.evidence import Evidence, Verdict, VerdictOf
+from sitegraph.kinds.url_conventions import Hint
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
-from sitegraph.model.signs import signs_of
 from sitegraph.urls import stem_of
 
 
@@ -38,7 +38,7 @@ def as_view(evidence: Evidence, page: int, hint: Hint | None, verdict_of: Verdic
         return None
     if (twin := evidence.repeated_page(page)) is not None and _repeats(evidence, page, twin):
         return Verdict(Kind.VARIANT, "it has the title and prose of a page at a shorter URL", twin)
-    plainer = evidence.page_at(conventions.plainer_urls(evidence.urls[page]), page)
+    plainer = evidence.page_at(url_conventions.plainer_urls(evidence.urls[page]), page)
     if plainer is None or evidence.canonical_of(plainer) == page:
         return None
     if evidence.records[page].digest == evidence.records[plainer].digest != 0:
@@ -67,12 +67,12 @@ def as_attachment(evidence: Evidence, page: int) -> Verdict | None:
 
 def _by_hint(evidence: Evidence, page: int, hint: Hint) -> Verdict | None:
     url, named, is_hidden = evidence.urls[page], f"its URL has {hint.word!r}", evidence.is_hidden(page)
-    if not any(map(conventions.is_view, evidence.parameters(page))):  # the word is in its path
+    if not any(map(url_conventions.is_view, evidence.parameters(page))):  # the word is in its path
         unviewed = re.sub(rf"/{re.escape(hint.word)}(?=/|$)", "", url)
         original = evidence.page_at((unviewed, unviewed + "/"), page)
         if original is not None and (is_hidden or evidence.has_telling_title(page, original)):
             return Verdict(Kind.VARIANT, f"{named}, and it repeats a page", original)
-    elif (original := evidence.page_at([next(conventions.plainer_urls(url))], page)) is not None:
+    elif (original := evidence.page_at([next(url_conventions.plainer_urls(url))], page)) is not None:
         if is_hidden or evidence.has_title_of(page, original):
             return Verdict(Kind.VARIANT, f"{named}, and there is a page without it", original)
     elif is_hidden or hint.word == "redirect=":
@@ -84,14 +84,16 @@ def _repeats(evidence: Evidence, page: int, twin: int) -> bool:
     """Two products may have one title, and no prose but the terms of delivery."""
     if not evidence.has_same_name(page, twin) or evidence.canonical_of(twin) == page or _is_item(evidence, page, twin):
         return False
-    is_sibling = conventions.shape_of(evidence.urls[page]) == conventions.shape_of(evidence.urls[twin])
+    is_sibling = url_conventions.shape_of(evidence.urls[page]) == url_conventions.shape_of(evidence.urls[twin])
     differences = evidence.parameters(page) - evidence.parameters(twin)
-    return not (is_sibling and any(map(conventions.is_identifier, differences)) and not evidence.own_passages(page))
+    return not (is_sibling and any(map(url_conventions.is_identifier, differences)) and not evidence.own_passages(page))
 
 
 def _is_item(evidence: Evidence, page: int, other: int) -> bool:
     """Whether its query picks a thing of its own, as `?id=5` does, whatever its title and canonical link say."""
-    added = [each for each in evidence.parameters(page) - evidence.parameters(other) if not conventions.is_view(each)]
+    added = [
+        each for each in evidence.parameters(page) - evidence.parameters(other) if not url_conventions.is_view(each)
+    ]
     if not added or evidence.address(page) != evidence.address(other):
         return False
     if evidence.own_passages(other) is None:
@@ -101,7 +103,7 @@ def _is_item(evidence: Evidence, page: int, other: int) -> bool:
         is_different = 2 * new >= own
     else:
         # A filter brings new pictures too, but those of the items that it lists.
-        may_be_one = any(map(conventions.is_identifier, added)) or not evidence.lists_more(page, other)
+        may_be_one = any(map(url_conventions.is_identifier, added)) or not evidence.lists_more(page, other)
         is_different = may_be_one and bool(evidence.own_links(page, other, Role.ASSET))
     return is_different and not _piles_up(evidence, page, other)
 
@@ -113,7 +115,7 @@ def _is_filtered(evidence: Evidence, page: int, plainer: int) -> bool:
     # One filter with a title of its own may be a landing page, as "Red shoes" is.
     if not evidence.has_same_name(page, plainer, echoed=" ".join(added) if added != own else ""):
         return False
-    if any(map(conventions.is_identifier, added)):  # a number may name a product as well as a brand
+    if any(map(url_conventions.is_identifier, added)):  # a number may name a product as well as a brand
         return _piles_up(evidence, page, plainer)
     return bool(evidence.views_offered(page))
 
@@ -125,6 +127,6 @@ def _piles_up(evidence: Evidence, page: int, plainer: int) -> bool:
     views = [evidence.parameters(view) for view in evidence.views_offered(page)]
     if len(added) > 1 and sum(len(own - view) == 1 for view in views if view < own) > 1:
         return True
-    further = {each for view in views if own < view for each in view - own if not conventions.is_view(each)}
+    further = {each for view in views if own < view for each in view - own if not url_conventions.is_view(each)}
     offered = map(evidence.parameters, evidence.views_offered(plainer)) if len(further) > 1 else ()
     return any(not further.isdisjoint(view) for view in offered)

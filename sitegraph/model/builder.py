@@ -9,12 +9,12 @@ from typing import Self
 from msgspec import structs
 
 from sitegraph.model.crawl import Crawl, Listing, ListKind, UrlTable
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.links import Link
 from sitegraph.model.packing import pack, unpack
 from sitegraph.model.record import Record, State, judge_status
 from sitegraph.model.signposts import renumbered
-from sitegraph.model.signs import signs_of
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, Scope, canonical, origin_of, spellings_of
 

@@ -11,12 +11,21 @@ import turbohtml
 import webencodings
 from turbohtml import Element, Node
 
-from sitegraph.kinds import conventions
+from sitegraph.kinds import url_conventions
 from sitegraph.model.link_columns import Links, add_links
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import ANY_FRAGMENT, NO_SCRIPT, SANITISED
 from sitegraph.model.signposts import NO_SIGNPOSTS
-from sitegraph.parse import details, guessed_urls, redirect_stubs, rendered, signposts, signs, statements, weak_links
+from sitegraph.parse import (
+    details,
+    guessed_urls,
+    kind_signs,
+    redirect_stubs,
+    rendered,
+    signposts,
+    statements,
+    weak_links,
+)
 from sitegraph.parse.link_rules import LineOf, links_in
 from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
@@ -127,17 +136,21 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
     )
     source = document.rendered.encode(errors="replace") or document.body
     statements.read_into(facts, tree, source, metas)
-    if conventions.is_a_to_z_index(document.url):  # its lists are long, and say nothing of what lies under what
+    if url_conventions.is_a_to_z_index(document.url):  # its lists are long, and say nothing of what lies under what
         facts.signposts = NO_SIGNPOSTS
     else:
         is_start = document.is_start
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
     facts.weak_links = weak_links.read(tree, document.url, links, resolve)
     details.read_into(facts, deepcopy(tree) if rules.keep_text else tree, document, encoding, rules)
-    page_signs = signs.read(tree, source, metas, facts.targets, resolve)
+    page_signs = kind_signs.read(tree, source, metas, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
-    if document.take_gist or document.is_start or conventions.invites_doubt(document.url, facts.targets, page_signs):
-        facts.gist = signs.gist(tree, document.url, resolve)
+    if (
+        document.take_gist
+        or document.is_start
+        or url_conventions.invites_doubt(document.url, facts.targets, page_signs)
+    ):
+        facts.gist = kind_signs.gist(tree, document.url, resolve)
     facts.signs = pack(page_signs)
     return facts
 

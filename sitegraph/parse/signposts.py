@@ -8,9 +8,9 @@ from turbohtml import Element, Node
 
 from sitegraph.model.link_columns import Links
 from sitegraph.model.signposts import NO_SIGNPOSTS, NOWHERE, Mark, Signposts, Trail
+from sitegraph.parse.breadcrumbs import trails_in
 from sitegraph.parse.link_lists import lists_in
 from sitegraph.parse.resolver import Resolver
-from sitegraph.parse.trails import trails_in
 from sitegraph.urls import could_be_page
 
 # Sphinx links the current page as "#". On other sites that is a button, which opens a menu.

@@ -24,7 +24,7 @@ _BEFORE_FORMULA = re.compile(r'(?:^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@＝
 
 def siblings(path: Path) -> list[Path]:
     """The files that may be written beside `path`, apart from the further parts of a table too long for one."""
-    return [_path_of(name, path) for name in ("links", "images", "findings", "listed")]
+    return [_path_of(name, path) for name in ("links", "images", "findings", "listed", "anchors")]
 
 
 def files(graph: SiteGraph, audit: Audit, path: Path) -> Iterator[tuple[Path, Iterator[bytes]]]:

@@ -11,12 +11,12 @@ from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.referrers import VISITED, findings_for, is_on_machinery, linking_to, with_sources
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.kinds.conventions import hint, is_wiki_machinery
 from sitegraph.kinds.red_links import red_links_on
+from sitegraph.kinds.url_conventions import hint, is_wiki_machinery
+from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.record import Failure, State
-from sitegraph.model.signs import signs_of
 from sitegraph.urls import canonical, could_be_page, host_of
 
 _LOADED = Role.ASSET | Role.FREE

@@ -33,8 +33,8 @@ def _stands_apart(now: Witness, old: Sighting) -> bool:
        edit="Merge, or give text of their own to, {}",
        why="Search engines list only one of several pages that say nearly the same.",
        remedy="Rewrite it, redirect it to the page that it repeats, or name that as canonical.",
-       yields_to=("duplicate-page",), is_costly=True, can_run=lambda site: text_of(site.graph).is_available,
-       is_fixed=_stands_apart)  # fmt: skip
+       yields_to=("duplicate-page",), is_advice=True, is_costly=True,
+       can_run=lambda site: text_of(site.graph).is_available, is_fixed=_stands_apart)  # fmt: skip
 def near_duplicates(site: Context) -> Iterator[Finding]:
     """Each page of a cluster but its original: the most linked, or else the one with the shortest URL."""
     from sitegraph.graph.similarity import clusters

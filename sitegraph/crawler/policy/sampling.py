@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from operator import itemgetter
 
-from sitegraph.crawler.policy.families import Family, may_be_spared, pattern_of
-from sitegraph.kinds import conventions
+from sitegraph.crawler.policy.url_families import Family, may_be_spared, pattern_of
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.judge import Judge
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.kinds import Kind
@@ -53,7 +53,7 @@ class Sampler:
         if url in self._new or url in self._family_of:
             return True
         address = self._crawl.urls[url]
-        is_held = may_be_spared(address) and conventions.shape_of(address) not in self._content_shapes
+        is_held = may_be_spared(address) and url_conventions.shape_of(address) not in self._content_shapes
         is_held = is_held and self._judge.given(address) in (None, *_SKIP_OF_KIND)
         (self._new if is_held else self._free).add(url)
         return is_held
@@ -124,7 +124,7 @@ class Sampler:
         for url in (url for family in self._unweighed for url in family.sample):
             if self._is_page(url) and not self._kind_to_spare(url):
                 found.update(crawl.records[url].targets_in(Role.CANONICAL))
-                found.update(map(crawl.urls.ids.get, conventions.plainer_urls(crawl.urls[url])))
+                found.update(map(crawl.urls.ids.get, url_conventions.plainer_urls(crawl.urls[url])))
         return [url for url in found if url is not None and url in self._family_of]
 
     def _of_content(self) -> list[int]:
@@ -132,7 +132,7 @@ class Sampler:
         opened = [family for family in self._unweighed if not all(map(self._kind_to_spare, family.sample))]
         for family in opened:
             pages = (url for url in family.sample if self._is_page(url) and not self._kind_to_spare(url))
-            self._content_shapes.update(conventions.shape_of(self._crawl.urls[url]) for url in pages)
+            self._content_shapes.update(url_conventions.shape_of(self._crawl.urls[url]) for url in pages)
         return self._open(opened)
 
     def _samples(self) -> list[int]:
@@ -185,7 +185,9 @@ class Sampler:
         unknown: dict[str, int] = {}  # one view of each will do
         for url, whole in sorted(family.waiting.items(), key=itemgetter(1)) if any(naming.values()) else ():
             address = self._evidence.address(url)
-            query = [each for each in conventions.parameters_of(whole) if each.split("=")[0] in naming.get(address, ())]
+            query = [
+                each for each in url_conventions.parameters_of(whole) if each.split("=")[0] in naming.get(address, ())
+            ]
             plain = f"{address}?{'&'.join(query)}"
             if query and plain not in self._sought and self._evidence.page_at([plain], url) is None:
                 unknown.setdefault(plain, url)
@@ -194,8 +196,8 @@ class Sampler:
 
     def _is_short_cut(self, url: int) -> bool:
         address = self._crawl.urls[url]
-        page = self._evidence.page_at(conventions.plainer_urls(address), url)
-        hint = conventions.hint(address)
+        page = self._evidence.page_at(url_conventions.plainer_urls(address), url)
+        hint = url_conventions.hint(address)
         if page is None or (hint and hint.kind is Kind.UTILITY):
             return False
         return self._clicks_to(url) < self._clicks_to(page)
@@ -211,10 +213,10 @@ class Sampler:
     def _kind_to_spare(self, url: int) -> Kind | None:
         """Variant or utility, if nothing would have been lost had this URL not been asked for."""
         crawl, address = self._crawl, self._crawl.urls[url]
-        hint, landing = conventions.hint(address), crawl.chain(url)[-1]
+        hint, landing = url_conventions.hint(address), crawl.chain(url)[-1]
         record = crawl.records.get(landing)
         is_tool = hint is not None and hint.kind is Kind.UTILITY
-        if conventions.is_wiki_machinery(address):
+        if url_conventions.is_wiki_machinery(address):
             return Kind.UTILITY
         if hint and "=" in hint.word and record and record.state is State.OK and not record.is_page:
             return hint.kind  # a feed of changes, or an export
@@ -223,7 +225,7 @@ class Sampler:
             return Kind.UTILITY if is_tool and is_denied else None
         verdict = self._judge.verdict(landing)
         # That some of `?id=` are for members, or lead back to their list, says nothing of the others.
-        may_be_item = not hint and all(map(conventions.is_identifier, conventions.parameters_of(address)))
+        may_be_item = not hint and all(map(url_conventions.is_identifier, url_conventions.parameters_of(address)))
         if verdict and verdict.kind is Kind.UTILITY:
             return None if may_be_item else Kind.UTILITY
         if may_be_item and landing != url and "?" not in crawl.urls[landing]:

@@ -140,7 +140,7 @@ def fix_first(subject: Subject) -> list[Phrase]:
     if not subject.names_a_fix:
         return []
     urls = set(map(subject.graph.crawl.urls.__getitem__, subject.pages)) if subject.focus else None
-    for edit in filter(lambda edit: edit.severity != "info", subject.audit.edits):
+    for edit in filter(lambda edit: edit.severity != "info" and not edit.is_cosmetic, subject.audit.edits):
         if urls is None or any(not urls.isdisjoint(finding.sources or [finding.url]) for finding in edit.findings):
             text = subject.names.legible(cut_end(str(edit), 1400))
             return [Phrase("Fix first", text, RED if edit.severity == "error" else INK)]

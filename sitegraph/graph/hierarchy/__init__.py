@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Self
 
 from sitegraph.graph.hierarchy.branches import HOME, OTHERS, Branch, Tree
+from sitegraph.graph.hierarchy.by_breadcrumbs import Trails, by_categories
 from sitegraph.graph.hierarchy.by_lists import by_lists
 from sitegraph.graph.hierarchy.by_menus import Menus
-from sitegraph.graph.hierarchy.by_trails import Trails, by_categories
 from sitegraph.graph.hierarchy.by_urls import Folders
 from sitegraph.graph.hierarchy.claims import Claim, Evidence, Parents
 from sitegraph.graph.hierarchy.clues import Clues

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from sitegraph.model.kind_signs import Signs
 from sitegraph.model.kinds import Kind
-from sitegraph.model.signs import Signs
 from sitegraph.urls import path_of
 
 # These name a tool wherever they stand. The verbs are ordinary words too.

@@ -7,7 +7,7 @@ from math import isqrt
 from zlib import crc32
 
 from sitegraph.crawler.policy.trap_patterns import DATE, series_of
-from sitegraph.kinds import conventions
+from sitegraph.kinds import url_conventions
 from sitegraph.kinds.evidence import Evidence
 from sitegraph.model.kinds import Kind
 from sitegraph.urls import path_of
@@ -48,17 +48,19 @@ class Family:
 
 def _traits(url: str) -> set[tuple[str, str]]:
     path = path_of(url).partition("?")[0]
-    words = (parameter.partition("=")[::2] for parameter in conventions.parameters_of(url))
+    words = (parameter.partition("=")[::2] for parameter in url_conventions.parameters_of(url))
     top_folder = path.split("/")[1] if path.count("/") > 2 else ""
     return {("/", path), ("//", top_folder), *((name, value) for name, value in words if not value.isdecimal())}
 
 
 def may_be_spared(url: str) -> bool:
     """Whether its shape puts it in a family. A pager or a calendar is left to traps.py: any step may have news."""
-    if conventions.hint(url):
+    if url_conventions.hint(url):
         return True
-    parameters = conventions.parameters_of(url)
-    if len(parameters) == 1 and any(each.is_conventional and "?" in each.before for each in conventions.numbered(url)):
+    parameters = url_conventions.parameters_of(url)
+    if len(parameters) == 1 and any(
+        each.is_conventional and "?" in each.before for each in url_conventions.numbered(url)
+    ):
         return False
     masked = (series_of(url) or "") if 0 < len(parameters) <= _PARTS_OF_A_DATE else ""
     return masked.partition("?")[2].count(DATE) < len(parameters)
@@ -67,7 +69,7 @@ def may_be_spared(url: str) -> bool:
 def pattern_of(url: int, evidence: Evidence) -> str:
     """The name of its family. A leading `*` stands for a live page."""
     crawl, address = evidence.crawl, evidence.urls[url]
-    path, hint = address.partition("?")[0], conventions.hint(address)
+    path, hint = address.partition("?")[0], url_conventions.hint(address)
     if hint and hint.word.endswith(":"):
         return f"*{hint.word}*"
     if hint and f"/{hint.word}" in path_of(path):
@@ -81,7 +83,7 @@ def pattern_of(url: int, evidence: Evidence) -> str:
     name = "*" if is_view_of_page else crawl.scope.short(path)
     if hint and (hint.kind is Kind.UTILITY or not is_view_of_page):
         return f"{name}?*{hint.word}*"
-    return f"{name}?{'&'.join(sorted(set(conventions.parameters_of(conventions.shape_of(address)))))}"
+    return f"{name}?{'&'.join(sorted(set(url_conventions.parameters_of(url_conventions.shape_of(address)))))}"
 
 
 def _without_numbers(path: str) -> str:

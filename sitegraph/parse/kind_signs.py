@@ -7,7 +7,7 @@ from zlib import crc32
 
 from turbohtml import Element, Node
 
-from sitegraph.model.signs import Signs
+from sitegraph.model.kind_signs import Signs
 from sitegraph.parse.resolver import Resolver
 
 _MOST_NAMES = 12
