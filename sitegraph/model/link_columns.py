@@ -26,6 +26,7 @@ class Links:
     lines: list[int | None] = field(default_factory=list)
     #: The kind and rel of the last so many. Those before them are hyperlinks with no rel.
     others: list[tuple[str, str]] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)  # of each among the targets, once `add_links` has resolved them
 
     def add(self, href: str, kind: str, line: int | None = None, text: str = "", rel: str = "") -> None:
         self.hrefs.append(href)
@@ -65,7 +66,7 @@ def add_links(
     if len(place_of_target) == 1:
         return ()
     place_of_address = dict(zip(distinct, map(place_of_target.__getitem__, targets), strict=True))
-    places = list(map(place_of_address.__getitem__, addresses))
+    places = links.places = list(map(place_of_address.__getitem__, addresses))
     facts.roles = _roles(links, places, len(place_of_target) - 1, follow, obey_rel)
     hrefs = _fit_to_save(links.hrefs, addresses, place_of_address)
     facts.links = pack((places, hrefs, links.texts, links.lines, links.others))

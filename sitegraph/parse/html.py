@@ -135,7 +135,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         facts, links, resolve.all, document.url, set(anchors), follow=follow, obey_rel=rules.obey_nofollow
     )
     source = document.rendered.encode(errors="replace") or document.body
-    statements.read_into(facts, tree, source, metas)
+    schema_types = statements.read_into(facts, tree, source, metas)
     if url_conventions.is_a_to_z_index(document.url):  # its lists are long, and say nothing of what lies under what
         facts.signposts = NO_SIGNPOSTS
     else:
@@ -143,7 +143,7 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
     facts.weak_links = weak_links.read(tree, document.url, links, resolve)
     details.read_into(facts, deepcopy(tree) if rules.keep_text else tree, document, encoding, rules)
-    page_signs = kind_signs.read(tree, source, metas, facts.targets, resolve)
+    page_signs = kind_signs.read(tree, source, metas, schema_types, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
     if (
         document.take_gist

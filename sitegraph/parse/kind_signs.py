@@ -12,8 +12,6 @@ from sitegraph.parse.resolver import Resolver
 
 _MOST_NAMES = 12
 _HEAD = 4000  # bytes in which a wiki names its software
-_JSON_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w{1,40})"')
-_TYPE_NAME = re.compile(rb"\w{1,40}")
 _PLAIN_NAME = re.compile(r"(?<!\S)[^\s\d]{1,40}(?!\S)")
 # MediaWiki, DokuWiki, Redmine, Trac, MoinMoin, PmWiki, Confluence, XWiki, Gollum and Tiki.
 _RED_LINKS = (
@@ -26,12 +24,17 @@ _WORD = re.compile(r"[^\W\d_]+")
 _PASSAGES, _SHORTEST_PASSAGE = 8, 30
 
 
-def read(tree: Node, source: bytes, metas: list[Element], targets: tuple[str, ...], resolve: Resolver) -> Signs:
+def read(
+    tree: Node,
+    source: bytes,
+    metas: list[Element],
+    schema_types: list[str],
+    targets: tuple[str, ...],
+    resolve: Resolver,
+) -> Signs:
     """A look at the `source` spares most pages a search of the tree."""
     types = [(meta.attr("content") or "")[:40] for meta in metas if meta.attr("property") == "og:type"]
-    for script in tree.select("script[type='application/ld+json']"):
-        types += _JSON_TYPE.findall(script.text)
-    types += (found[0].decode() for part in source.split(b"schema.org/")[1:] if (found := _TYPE_NAME.match(part)))
+    types += schema_types
     body = tree.find("body")
     classes = _PLAIN_NAME.findall(body.attr("class") or "") if body else []
     forms = sorted(set(filter(None, map(_fingerprint, tree.select("form")))))

@@ -27,7 +27,7 @@ def read(
     *,
     is_start: bool,
 ) -> bytes:
-    places = _Places(resolve, targets)
+    places = _Places(resolve, targets, links)
     rels = " ".join(map(itemgetter(1), links.others))
     trails = [Trail(style, places.of_steps(hrefs)) for style, hrefs in trails_in(tree, source, ids, rels) if hrefs]
     breadcrumbs = [trail.steps for trail in trails if trail.style == Mark.BREADCRUMBS]
@@ -39,8 +39,13 @@ def read(
 
 
 class _Places:
-    def __init__(self, resolve: Resolver, targets: tuple[str, ...]) -> None:
-        self._resolve, self._targets = resolve, targets
+    def __init__(self, resolve: Resolver, targets: tuple[str, ...], links: Links) -> None:
+        self._resolve, self._targets, self._links = resolve, targets, links
+
+    @cached_property
+    def _of_href(self) -> dict[str | None, int]:
+        pairs = zip(self._links.hrefs, self._links.places, strict=False)  # no places if it has no target
+        return {href: place for href, place in pairs if "#" not in href}
 
     @cached_property
     def _of_url(self) -> dict[str | None, int]:
@@ -60,11 +65,7 @@ class _Places:
     def of_links(self, anchors: list[Element]) -> tuple[int, ...]:
         """A link to a part of a page, as in an index, says nothing of where that page lies."""
         hrefs = list(map(Element.attr, anchors, repeat("href")))
-        whole = [href for href in hrefs if href is not None and "#" not in href]
-        found: dict[str | None, int] = dict(
-            zip(whole, map(self._of_url.get, self._resolve.all(whole), repeat(NOWHERE)), strict=True)
-        )
-        places = list(map(found.get, hrefs, repeat(NOWHERE)))
+        places = list(map(self._of_href.get, hrefs, repeat(NOWHERE)))
         if "#" in hrefs and anchors[at := hrefs.index("#")].matches(_CURRENT):
             places[at] = self._of_url.get(self._resolve(""), NOWHERE)
         return tuple(places)

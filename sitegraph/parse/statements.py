@@ -13,14 +13,17 @@ _JSON_NAME = re.compile(r'"(?:schema:|https?:[\\/]+schema\.org[\\/]+)?(\w{1,60})
 _ITEM_TYPE = re.compile(r"schema\.org/(\w{1,60})")
 
 
-def read_into(facts: PageFacts, tree: Node, source: bytes, metas: list[Element]) -> None:
+def read_into(facts: PageFacts, tree: Node, source: bytes, metas: list[Element]) -> list[str]:
+    """Returns its types in the page's order."""
     named = (meta for meta in metas if (meta.attr("name") or "").lower() == "description")
     descriptions = (_one_line(meta.attr("content") or "", 2 * _LONGEST) for meta in named)
     facts.description = next(filter(None, descriptions), "")
     facts.h1 = next(filter(None, map(_heading, tree.select("h1"))), "")
     root = tree.find("html")
     facts.language = _one_line((root and (root.attr("lang") or root.attr("xml:lang"))) or "", 40)
-    facts.schema_types = " ".join(sorted(set(_types(tree, source)))[:_MOST_TYPES])
+    types = list(dict.fromkeys(_types(tree, source)))
+    facts.schema_types = " ".join(sorted(types)[:_MOST_TYPES])
+    return types
 
 
 def _heading(element: Element) -> str:
