@@ -1,6 +1,5 @@
 """A site's figures over its saved crawls."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -67,7 +66,8 @@ def test_earlier_crawls_are_not_loaded_again(crawl, monkeypatch):
     monkeypatch.setattr(database, "load", lambda path: loaded.append(path) or load(path))
     assert len(rows()) == 5 and loaded == [newest]
 
-    shutil.rmtree(Path(".sitegraph/figures"))
+    for figures in Path(".sitegraph").glob("*.figures"):
+        figures.unlink()
     monkeypatch.setattr("sitegraph.report.trend._MOST_REQUESTS", 0)
     assert rows() == [(6, 1), (5, 1), (4, 1), *["Left for a later report to count"] * 2]
     assert rows()[3] == (3, 1)

@@ -98,9 +98,7 @@ def _audited(path: Path, today: Crawl) -> Point:
 
 def _keep(path: Path, options: Options, point: Point) -> None:
     with suppress(OSError):  # it only saves time
-        file = history.figures_file(path)
-        file.parent.mkdir(exist_ok=True)
-        file.write_bytes(msgspec.json.encode(_Kept(_made_from(path, options), point)))
+        history.figures_file(path).write_bytes(msgspec.json.encode(_Kept(_made_from(path, options), point)))
 
 
 def _recalled(path: Path, options: Options) -> Point | None:

@@ -56,7 +56,7 @@ def before(path: Path) -> Iterator[tuple[Path, Crawl]]:
 
 def figures_file(path: Path) -> Path:
     """Where a crawl's figures are kept for the trend."""
-    return path.parent / "figures" / f"{path.stem}.json"
+    return path.with_suffix(".figures")
 
 
 def newest(source: str | None = None) -> Path:
