@@ -230,11 +230,19 @@ def test_a_page_reads_and_does_nothing_else_and_credentials_stay_with_the_site(s
     assert not any(each.headers[name] for each in other.requests for name in ("Authorization", "X-Key", "Cookie"))
 
 
-def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monkeypatch):
+def test_a_page_that_never_settles_is_a_blind_spot_and_no_false_alarm(serve, monkeypatch):
+    """Apart from other pages, which these would starve into the same timeout."""
     monkeypatch.setattr("sitegraph.browser.tab._LAST_LOOK", 0.5)
+    cases = {"restless": "let n = 0; setInterval(() => link('#' + n++), 50)", "stuck": "for (;;);"}
+    routes = {f"/{name}": scripted(code) for name, code in cases.items()}
+    site = sitegraph.crawl(serve(routes | {"/": links(*(f"{path}#made" for path in routes))}), render=True, timeout=3)
+    assert problems(site) == dict.fromkeys(cases, "not fully rendered: it had not settled after 3 s")
+    assert faults(site) == []
+    assert "2 pages not fully rendered: " in site.summary()
+
+
+def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve):
     cases = {
-        "restless": "let n = 0; setInterval(() => link('#' + n++), 50)",
-        "stuck": "for (;;);",
         "barred": "fetch('/api/menu').catch(() => (document.title = 'Not found'))",
         "denied": "fetch('/api/menu').catch(() => location.assign('/error'))",
         "posting": "fetch('/search', {method: 'POST'})",
@@ -249,10 +257,8 @@ def test_what_cannot_be_rendered_is_a_blind_spot_and_no_false_alarm(serve, monke
         "/set": redirect("/gate", Set_Cookie="a=1"),
     }
     url = serve(routes | {"/robots.txt": text("User-agent: *\nDisallow: /api/"), "/sitemap.xml": urlset("/lost")})
-    site = sitegraph.crawl(url, render=True, timeout=3)
+    site = sitegraph.crawl(url, render=True)
     assert {name: why.removeprefix("not fully rendered: ") for name, why in problems(site).items()} == {
-        "restless": "it had not settled after 3 s",
-        "stuck": "it had not settled after 3 s",
         "barred": "/api/menu is barred by robots.txt",
         "denied": "/api/menu is barred by robots.txt",
         "posting": "/search takes a POST, which was not sent",
