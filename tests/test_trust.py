@@ -43,9 +43,9 @@ def test_a_bare_crawl_takes_the_source_and_says_which_config(mine, cli):
 
 def test_a_source_folder_is_relative_to_the_config(folder, cli):
     root = folder({"index.html": page()})
-    Path("../shared.toml").write_text('source = "site"')
+    Path("../common.toml").write_text('source = "site"')
     Path("site").mkdir()
-    assert sitegraph.crawl(config="../shared.toml")._crawl.source == str(root)
+    assert sitegraph.crawl(config="../common.toml")._crawl.source == str(root)
     configure('source = "../site"')
     assert "outside its folder" in cli("crawl").error
     assert cli("crawl", root).status == 0

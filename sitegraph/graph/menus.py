@@ -19,10 +19,6 @@ def is_repeated(linking: int, pages: int) -> bool:
     return linking >= 2.5 + pages / 2
 
 
-def is_in_site_menu(graph: SiteGraph, landing: int) -> bool:
-    return landing in menus_of(graph).of_folder(graph.crawl.section or graph.crawl.scope.prefix)
-
-
 class Menus:
     """They are learnt from content alone: the copies of one page are no template."""
 
