@@ -10,6 +10,11 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from importlib import import_module
+lazy import fcntl
+lazy from concurrent.futures import ProcessPoolExecutor
+lazy from multiprocessing import get_context
+
+lazy import loky
 
 from sitegraph.fetch import descriptors
 
@@ -41,13 +46,8 @@ def _start(count: int) -> tuple[Executor, Future[int]]:
     # A fork is ready at once, where a new interpreter takes as long as 200 pages. It is only safe
     # with a single thread, which Linux lets us confirm.
     if _list("/proc/self/task") == [str(os.getpid())]:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
         pool = ProcessPoolExecutor(count, get_context("fork"), _become_forked_worker, (os.getpid(),))
     else:
-        import loky
-
         pool = loky.ProcessPoolExecutor(count, initializer=_become_worker, initargs=(os.getpid(),))
     with _interrupts_held():
         return pool, pool.submit(os.getpid)
@@ -74,8 +74,6 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _become_forked_worker(parent: int) -> None:
-    import fcntl
-
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in map(int, _list("/proc/self/fd")):
         with suppress(OSError):

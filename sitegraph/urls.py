@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from ada_url import join_url
+lazy from publicsuffixlist import PublicSuffixList
 
 NO_BASE_URL = "http://site.invalid/"  # for a folder; by RFC 2606 it can never be a real site's
 
@@ -40,7 +41,7 @@ class QueryRule(NamedTuple):
     drop: tuple[str, ...] = ()  # names, in which `*` stands for anything
 
     @classmethod
-    def of(cls, query: str, drop_param: Iterable[str]) -> "QueryRule":
+    def of(cls, query: str, drop_param: Iterable[str]) -> QueryRule:
         """From the controls of these names."""
         return cls(("*",) if query == "drop" else tuple(drop_param))
 
@@ -244,6 +245,4 @@ def _domain(host: str) -> str:
 
 @cache
 def _public_suffixes() -> Any:
-    from publicsuffixlist import PublicSuffixList
-
     return PublicSuffixList()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
+lazy from difflib import get_close_matches
 
 # Control characters drive terminals and break XML; direction overrides disguise what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -63,7 +64,5 @@ def printable(text: str) -> str:
 
 def did_you_mean(wrong: str, choices: Iterable[str]) -> str:
     """A sentence naming the nearest choice, or nothing if none is near."""
-    from difflib import get_close_matches
-
     near = get_close_matches(wrong, list(choices), n=1)
     return f" Did you mean {near[0]}?" if near else ""

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -347,9 +348,10 @@ def test_each_lack_is_one_line(serve, cli, monkeypatch, tmp_path):
     monkeypatch.setattr("sitegraph.browser.programs._USUAL", ())
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
     assert "playwright install chromium" in cli("crawl", url, "--render").error
-    monkeypatch.delitem(sys.modules, "sitegraph.browser.chromium")
-    monkeypatch.setitem(sys.modules, "playwright", None)
-    assert "`browser` extra" in cli("crawl", url, "--render").error
+    without = "import sys; sys.modules['playwright'] = None; from sitegraph.cli import run; run()"
+    run = subprocess.run([sys.executable, "-c", without, "crawl", url, "--render"], capture_output=True, text=True)
+    assert (run.returncode, len(run.stderr.splitlines())) == (2, 1)
+    assert "`browser` extra" in run.stderr
     assert url.requests == []
 
 

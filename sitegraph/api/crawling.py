@@ -42,7 +42,7 @@ def crawl(
     on_page: Hook | None = None,
     to_file: str | Iterable[str] = (),
     stop: threading.Event | None = None,
-    session: "Session | None" = None,
+    session: Session | None = None,
     executor: Executor | None = None,
     **controls: Any,
 ) -> Sitemap:

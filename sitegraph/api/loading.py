@@ -22,6 +22,7 @@ from sitegraph.options.config import Config, open_config
 from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
 from sitegraph.report.columns import COLUMNS
 from sitegraph.store import database, history
+lazy from sitegraph.parse import fields
 
 _GRAPHML_KEYS = ("label", "complete", "in_template")
 
@@ -93,8 +94,6 @@ def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline
     """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
     Overrides(options)
     for name, selector in options.field:
-        from sitegraph.parse import fields
-
         if name in COLUMNS or name in _GRAPHML_KEYS:
             raise OptionError(f"--field {name} has the name of one of our columns. Call it my_{name}, say.")
         fields.check(name, selector)

@@ -27,14 +27,19 @@ from sitegraph.report.job import Job
 from sitegraph.report.summary import Line, summarise
 from sitegraph.store import database
 from sitegraph.words import count
+lazy from sitegraph.api.tidying import CutSitemap
+lazy from sitegraph.audit.crawl_pair import sides
+lazy from sitegraph.graph.networkx_view import as_networkx
+lazy from sitegraph.report import html, notebook, tables
+lazy from sitegraph.report.diff import Diff
+lazy from sitegraph.report.explain import Explanation
+lazy from sitegraph.report.notebook import Picture
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-    from sitegraph.report.diff import Diff
-    from sitegraph.report.explain import Explanation
-    from sitegraph.report.notebook import Embedded, Picture
+    from sitegraph.report.notebook import Embedded
 
 File = str | os.PathLike[str]
 
@@ -64,7 +69,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return self
 
     @property
-    def _uncut(self) -> "Sitemap":
+    def _uncut(self) -> Sitemap:
         return self
 
     def _check_no_input(self, path: Path) -> None:
@@ -74,7 +79,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     @classmethod
     def from_links(
         cls,
-        links: "Mapping[str, Iterable[str]] | nx.DiGraph[str] | pd.Series[Any]",
+        links: Mapping[str, Iterable[str]] | nx.DiGraph[str] | pd.Series[Any],
         *,
         start: str | None = None,
         titles: Mapping[str, str] | None = None,
@@ -107,17 +112,13 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return f"<Sitemap of {self._graph.site_name}: {size}{'' if self.complete else ', incomplete'}>"
 
     def _ipython_display_(self) -> None:
-        from sitegraph.report import notebook
-
         notebook.display(*self._picture_and_summary())
 
     def _repr_html_(self) -> str:
         """For notebooks that do not run on IPython."""
-        from sitegraph.report import notebook
-
         return notebook.as_html(*self._picture_and_summary())
 
-    def _picture_and_summary(self) -> "tuple[Picture | None, str]":
+    def _picture_and_summary(self) -> tuple[Picture | None, str]:
         try:
             return self.picture(), self.summary()
         except OutputError as error:
@@ -150,10 +151,8 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         return {url: reason.value for url, reason in self._graph.skipped().items()}
 
     @cached_property
-    def graph(self) -> "nx.DiGraph[str]":
+    def graph(self) -> nx.DiGraph[str]:
         """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed."""
-        from sitegraph.graph.networkx_view import as_networkx
-
         return as_networkx(
             self._graph, partial(Site(self._graph, self._quick_audit).rows, with_fields(In.NETWORKX, self._graph))
         )
@@ -188,19 +187,17 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         return summarise(self._graph, self._audit(is_quick=not (thorough or self._baseline)), self.path, width)
 
-    def explain(self, url: str) -> "Explanation":
+    def explain(self, url: str) -> Explanation:
         """How a URL or a path is reached, who links to it, and what is wrong with it.
 
         >>> Sitemap.from_links({"/": ["/blog/"], "/blog/": ["/blog/hello"]}).explain("/blog/hello").depth
         2
         """
-        from sitegraph.report.explain import Explanation
-
         return Explanation(self._graph, self._quick_audit(), url)
 
     def diff(
-        self, new: "Sitemap", *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None
-    ) -> "Diff":
+        self, new: Sitemap, *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None
+    ) -> Diff:
         """What changed from this crawl to `new`. `map` renames URL prefixes of this one, as staging's.
 
         With `section` or `segment`, only what concerns the pages that are in it in either crawl.
@@ -209,30 +206,25 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> old.diff(Sitemap.from_links({"https://example.com/": ["/a", "/b"]})).added
         ['https://example.com/b']
         """
-        from sitegraph.audit.crawl_pair import sides
-        from sitegraph.report.diff import Diff
-
         if not isinstance(new, Sitemap):
             raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
         before, after = self._uncut, new._uncut
         cut = Cut.named([after._graph, before._graph], section, segment) or new._cut or self._cut
         return Diff(*sides(before._graph, before._quick_audit(), after._graph, after._quick_audit(), map or {}), cut)
 
-    def cut(self, *, section: Names = None, segment: Names = None) -> "Sitemap":
+    def cut(self, *, section: Names = None, segment: Names = None) -> Sitemap:
         """Only the pages of these sections and segments, and the findings that they hold. Case does not matter.
 
         >>> site = Sitemap.from_links({"/": ["/docs/", "/blog/"], "/docs/": ["/docs/a"]})
         >>> [page.depth for page in site.cut(section="/docs/").pages.values()]
         [1, 2]
         """
-        from sitegraph.api.tidying import CutSitemap
-
         cut = Cut.named([self._graph], section, segment)
         if cut and self._cut:
             cut = Cut(cut.section or self._cut.section, cut.segment or self._cut.segment)
         return CutSitemap(self._uncut, cut) if cut else self
 
-    def section(self, folder: str) -> "Sitemap":
+    def section(self, folder: str) -> Sitemap:
         """The pages in one folder, with depths from its first page.
 
         >>> site = Sitemap.from_links({"https://example.com/": ["/docs/", "/blog/"], "/docs/": ["/docs/a"]})
@@ -244,7 +236,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
             self._inputs
         )
 
-    def what_if(self, *, add: planning.Edits = (), remove: planning.Edits | str = ()) -> "Sitemap":
+    def what_if(self, *, add: planning.Edits = (), remove: planning.Edits | str = ()) -> Sitemap:
         """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
 
         >>> site = Sitemap.from_links({"/": ["/a"], "/a": ["/b"], "/b": ["/"]})
@@ -253,30 +245,24 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         return Sitemap(planning.edited(self._graph, add, remove))._made_from(self._inputs)
 
-    def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
+    def to_pandas(self, table: str = "pages") -> pd.DataFrame:
         """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.
 
         >>> Sitemap.from_links({"/": ["/a"]}).to_pandas("pages").depth.tolist()
         [0, 1]
         """
-        from sitegraph.report import notebook, tables
-
         return notebook.frame(tables.table(self._graph, self._audit(is_quick=table != "findings"), table))
 
-    def picture(self, **options: Any) -> "Picture":
+    def picture(self, **options: Any) -> Picture:
         """A picture for a notebook cell. The options are those of `draw`.
 
         >>> Sitemap.from_links({"/": ["/a"]}).picture(view="links").png[1:4]
         b'PNG'
         """
-        from sitegraph.report.notebook import Picture
-
         return Picture(self.render("png", **options))
 
-    def explore(self, height: int = 640) -> "Embedded":
+    def explore(self, height: int = 640) -> Embedded:
         """The report's explorer of every page, for a notebook cell."""
-        from sitegraph.report import html, notebook
-
         return notebook.Embedded(html.explorer(self._graph, self.audit()), height)
 
     def draw(

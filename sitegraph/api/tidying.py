@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from sitegraph.api.pages import Pages
 from sitegraph.api.sitemap import Sitemap
@@ -33,8 +33,6 @@ from sitegraph.words import count, some
 if TYPE_CHECKING:
     from sitegraph.report.explain import Explanation
 
-_Value = TypeVar("_Value")
-
 
 class _Part(Sitemap):
     """Its audit is made on the `source`, of which it shows only the `graph`."""
@@ -48,7 +46,7 @@ class _Part(Sitemap):
     def _check_no_input(self, path: Path) -> None:
         self._whole._check_no_input(path)
 
-    def explain(self, url: str) -> "Explanation":
+    def explain(self, url: str) -> Explanation:
         return self._whole.explain(url)
 
 
@@ -136,7 +134,7 @@ class _PartAudit(Audit):
         found = (each._replace(pages=tuple(filter(self._is_shown, each.pages))) for each in super().bottlenecks)
         return [each for each in found if each.pages and self._is_shown(each.url)]
 
-    def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
+    def _by_url[Value](self, values: Mapping[int, Value]) -> dict[str, Value]:
         return {url: value for url, value in super()._by_url(values).items() if self._is_shown(url)}
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from html import escape
 from itertools import chain
-from typing import TypeVar
 
 from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
 from sitegraph.audit.checks.indexing import once_indexable
@@ -28,8 +27,8 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
 from sitegraph.urls import origin_of
 from sitegraph.words import count, did_you_mean, printable
+lazy from sitegraph.graph.pagerank import link_scores
 
-_Value = TypeVar("_Value")
 _MOST_ROWS = 25  # in Jupyter
 
 
@@ -163,15 +162,11 @@ class Audit:
     @cached_property
     def link_scores(self) -> dict[str, float]:
         """Each page's PageRank, on a logarithmic scale from 0 to 100."""
-        from sitegraph.graph.pagerank import link_scores
-
         return self._by_url(link_scores(self._graph, self._graph.successors))
 
     @cached_property
     def content_scores(self) -> dict[str, float]:
         """The same without the links of menus and footers."""
-        from sitegraph.graph.pagerank import link_scores
-
         return self._by_url(link_scores(self._graph, self.menus.content_successors))
 
     @cached_property
@@ -188,7 +183,7 @@ class Audit:
         orphans = [ids[url] for url in self.orphans]
         return suggested_links(self._graph, orphans, self.click_goal)
 
-    def _by_url(self, values: Mapping[int, _Value]) -> dict[str, _Value]:
+    def _by_url[Value](self, values: Mapping[int, Value]) -> dict[str, Value]:
         return {self._graph.crawl.urls[page]: values[page] for page in self._graph.pages if page in values}
 
     def tally(self) -> str:

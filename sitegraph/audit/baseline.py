@@ -34,9 +34,9 @@ class Baseline(NamedTuple):
     sightings: list[Sighting]
     was_indexable: bool = False
     viewpoint: list[str] | None = None  # None if it does not say
-    audit: "Audit | None" = None  # a JSON report has only its findings
+    audit: Audit | None = None  # a JSON report has only its findings
 
-    def at(self, origin: str) -> "Baseline":
+    def at(self, origin: str) -> Baseline:
         """Under another origin: a preview's host or port may change."""
         if origin == self.origin:
             return self
@@ -52,7 +52,7 @@ class Comparison(NamedTuple):
     name: str  # of the baseline's file
     new: list[Finding]
     fixed: list[tuple[str, str]]  # a check and a URL
-    earlier: "Audit | None"
+    earlier: Audit | None
     not_compared: list[tuple[str, str]]  # neither found again, nor seen to be gone
 
     def tally(self) -> str:
@@ -81,7 +81,7 @@ class _Report(msgspec.Struct):
     site_noindex: bool | None = None
 
 
-def baseline_of(name: str, graph: SiteGraph, audit: "Audit") -> Baseline:
+def baseline_of(name: str, graph: SiteGraph, audit: Audit) -> Baseline:
     sightings = list(map(Side(graph, audit, {}).sighting, audit.findings))
     origin, was_indexable = origin_of(graph.crawl.urls[graph.start]), not audit.context.is_site_noindex
     return Baseline(name, origin, sightings, was_indexable, viewpoint(graph.crawl), audit)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
-from typing import TypeVar
 
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
@@ -10,7 +9,6 @@ from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.witness import Witness
 
 Find = Callable[[Context], Iterable[Finding]]
-_Find = TypeVar("_Find", bound=Find)
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Check:
     #: Whether a crawl that lacks another's finding saw that the fault is gone.
     is_fixed: Callable[[Witness, Sighting], bool] = Witness.read_page_is
 
-    def __call__(self, find: _Find) -> _Find:
+    def __call__[Finder: Find](self, find: Finder) -> Finder:
         DECLARED[self] = find
         return find
 

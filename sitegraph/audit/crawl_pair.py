@@ -38,7 +38,7 @@ class Sighting(NamedTuple):
         """Two findings that share one of these are the same."""
         return [(self.check, url) for url in (self.url, *self.aliases)]
 
-    def renamed(self, rename: Callable[[str], str]) -> "Sighting":
+    def renamed(self, rename: Callable[[str], str]) -> Sighting:
         sources, related, aliases = (list(map(rename, urls)) for urls in (self.sources, self.related, self.aliases))
         return self._replace(url=rename(self.url), sources=sources, related=related, aliases=aliases)
 
@@ -58,7 +58,7 @@ def differing_controls(one: Crawl, other: Crawl, also: Container[str] = ()) -> l
 class Side:
     """One crawl, under the URLs by which the two are compared."""
 
-    def __init__(self, graph: SiteGraph, audit: "Audit", renames: Mapping[str, str]) -> None:
+    def __init__(self, graph: SiteGraph, audit: Audit, renames: Mapping[str, str]) -> None:
         self.graph, self.audit, self.crawl = graph, audit, graph.crawl
         self._renames = sorted(renames.items(), key=lambda pair: -len(pair[0]))
         self._prefix = self.renamed(self.crawl.scope.prefix)
@@ -92,7 +92,7 @@ class Side:
         """Whether it certainly takes more clicks than this."""
         return least_depths(self.graph).get(self.landing(url), 0) > clicks
 
-    def name_for(self, page: int, other: "Side") -> str:
+    def name_for(self, page: int, other: Side) -> str:
         """Of a page's aliases, one that the other crawl answered, if it answered any."""
         names = [self.urls[url] for url in self.graph.names_of(page)]
         return next((name for name in names if other.record(name)), names[0])
@@ -152,7 +152,7 @@ class Side:
 
 
 def sides(
-    old: SiteGraph, old_audit: "Audit", new: SiteGraph, new_audit: "Audit", renames: Mapping[str, str]
+    old: SiteGraph, old_audit: Audit, new: SiteGraph, new_audit: Audit, renames: Mapping[str, str]
 ) -> tuple[Side, Side]:
     """`renames` holds URL prefixes of the old crawl, and what they are in the new, as a user types them."""
     old_side = Side(old, old_audit, {_prefix(was, old): _prefix(now, new) for was, now in renames.items()})

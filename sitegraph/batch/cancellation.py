@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+lazy from distributed import Lock
+
 _ASK_EVERY = 0.5  # seconds
 
 
@@ -37,7 +39,7 @@ class LockStop:
         self._name, self._next_look, self._is_set = name, 0.0, False
 
     @classmethod
-    def held_by(cls, client: Any) -> "LockStop":
+    def held_by(cls, client: Any) -> LockStop:
         stop = cls(f"sitegraph-{uuid4()}")
         with client.as_current():
             _lock(stop._name).acquire()
@@ -61,8 +63,6 @@ class LockStop:
 
 @cache  # each one keeps a timer running
 def _lock(name: str) -> Any:
-    from distributed import Lock
-
     return Lock(name)  # type: ignore[no-untyped-call]
 
 

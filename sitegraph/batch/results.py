@@ -60,7 +60,7 @@ class Batch(list[SiteResult]):
                 del row[2]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = (
-            "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), remark]).rstrip()
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:], strict=False), remark]).rstrip()
             for name, *numbers, remark in rows
         )
         return "\n".join(map(printable, lines))

@@ -6,10 +6,10 @@ from collections.abc import Sequence, Set
 from functools import partial
 from typing import Any, NoReturn
 
-from sitegraph import __version__
 from sitegraph.errors import OptionError
 from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, DETAIL_CONTROLS, flag_of
 from sitegraph.report.formats import FORMATS
+from sitegraph.version import __version__
 from sitegraph.words import byte_size, did_you_mean
 
 # Each output's default file, if it has one, and its description.

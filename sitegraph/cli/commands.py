@@ -16,6 +16,8 @@ from sitegraph.report import files, trend
 from sitegraph.report.summary import Line
 from sitegraph.store import history
 from sitegraph.words import printable
+lazy from sitegraph.cli.sites import crawl_sites
+lazy from sitegraph.options.location import locate
 
 # What a file name that follows a flag ends in; a host's last label is none of these.
 _FILE_ENDING = re.compile(
@@ -24,13 +26,9 @@ _FILE_ENDING = re.compile(
 
 
 def crawl(args: Namespace) -> int:
-    from sitegraph.options.location import locate
-
     if args.sites or args.into:
         if args.section or args.segment:
             raise OptionError("Each site has its own sections and segments. Give the flag to sitegraph report.")
-        from sitegraph.cli.sites import crawl_sites
-
         return crawl_sites(args)
     args.source = args.source or _taken_by_flag(args, [*_with_default(OUTPUTS), "refresh", "resume"], _is_source)
     if args.save == STDOUT:

@@ -9,12 +9,11 @@ from sitegraph.errors import OptionError
 from sitegraph.options.config import Config, find_config, open_config
 from sitegraph.options.table import SAVED_CRAWL_SETTINGS
 from sitegraph.words import printable
+lazy from sitegraph.crawler.setup.untrusted_files import check_found
 
 
 def for_crawl(args: Namespace, site: str | None) -> Config | None:
     """`site` is the one that the command line names."""
-    from sitegraph.crawler.setup.untrusted_files import check_found
-
     config = _chosen(args)
     if config is None:
         return None

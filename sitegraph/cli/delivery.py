@@ -5,6 +5,7 @@ import shutil
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
+lazy import webbrowser
 
 from sitegraph import draw
 from sitegraph.api.sitemap import Sitemap
@@ -74,11 +75,9 @@ class Delivery:
         thorough = self._is_thorough(site)
         failures = site._audit(is_quick=not thorough).failures(self._fail_on) if self._fail_on else []
         show(self._lines(site, written, len(failures), thorough), self._outputs)
-        if self._opens and (report := Path(self._outputs["html"].where)) in written:
-            import webbrowser
-
-            if not webbrowser.open(report.resolve().as_uri()):
-                show([Line(f"No browser was found. Open {report} in one.", "warning")], self._outputs)
+        report = Path(self._outputs["html"].where) if self._opens else None
+        if report and report in written and not webbrowser.open(report.resolve().as_uri()):
+            show([Line(f"No browser was found. Open {report} in one.", "warning")], self._outputs)
         if errors:
             raise errors[0]
         return 1 if failures else 0

@@ -20,6 +20,7 @@ from sitegraph.model.skips import Skip, leaves_page_unread, weightiest_limit
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, origin_of
 from sitegraph.words import count
+lazy from sitegraph.crawler.steps.url_lists import add_listed
 
 _MOST_OPEN_CHECKS = 2000  # other hosts' links queue by host, so many must be open to keep them all busy
 
@@ -88,8 +89,6 @@ class Crawler:
         if folder := self._plan.source.folder:
             xml_sitemaps.add_files(crawl, folder)
         if self._options.urls:
-            from sitegraph.crawler.steps.url_lists import add_listed
-
             add_listed(crawl, self._options, engine.rules.query)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
             if not limit:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sitegraph.crawler.hooks import Hooks
 from sitegraph.crawler.http.client import Client
@@ -16,9 +16,10 @@ from sitegraph.fetch.folder import FolderFetcher
 from sitegraph.model.skips import Skip
 from sitegraph.parse.types import Rules
 from sitegraph.urls import host_of
-
-if TYPE_CHECKING:
-    from sitegraph.crawler.workers.rendering import Renderer
+lazy from sitegraph.crawler.workers.rendering import Renderer
+lazy from sitegraph.crawler.workers.subrequests import Subrequests
+lazy from sitegraph.fetch.curl import CurlFetcher
+lazy from sitegraph.fetch.session import SessionFetcher
 
 _TICK = 0.05  # seconds between reports, and the longest wait before a look at Ctrl-C
 
@@ -114,12 +115,9 @@ class Engine:
         return self._stats.bytes + self.client.bytes_downloading - self._bytes_before
 
 
-def _renderer(plan: Plan, client: Client, robots_policy: RobotsPolicy) -> "Renderer | None":
+def _renderer(plan: Plan, client: Client, robots_policy: RobotsPolicy) -> Renderer | None:
     if not plan.browser:
         return None
-    from sitegraph.crawler.workers.rendering import Renderer
-    from sitegraph.crawler.workers.subrequests import Subrequests
-
     subrequests = Subrequests(plan.crawl, plan.options, client, robots_policy)
     return Renderer(plan.browser, plan.cluster, subrequests, plan.options.timeout)
 
@@ -135,9 +133,5 @@ def _network(plan: Plan) -> Fetcher:
     options, access = plan.options, plan.access
     timeouts = Timeouts(options.connect_timeout, options.idle_timeout or options.timeout)
     if access.session or options.http == "requests":
-        from sitegraph.fetch.session import SessionFetcher
-
         return SessionFetcher(timeouts, access.session, access.is_trusted)
-    from sitegraph.fetch.curl import CurlFetcher
-
     return CurlFetcher(timeouts)

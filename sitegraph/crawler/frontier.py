@@ -21,6 +21,7 @@ from sitegraph.model.skips import Skip
 from sitegraph.options.table import Options
 from sitegraph.parse.document import SVG
 from sitegraph.urls import Place, compile_patterns, could_be_page, path_of
+lazy from sitegraph.crawler.policy.unsafe_when_signed_in import says_it_acts
 
 LISTED = 256  # beside the Roles: a known URL
 CHECKED = Role.ALTERNATE  # a role that has a URL requested, but not read
@@ -267,8 +268,6 @@ class Frontier:
                 self._offer(number, roles, clicks, hops)
 
     def _note_actions(self, page: int) -> None:
-        from sitegraph.crawler.policy.unsafe_when_signed_in import says_it_acts
-
         crawl = self._crawl
         acting = {crawl.urls.ids[link.target] for link in crawl.links_on(page) if says_it_acts(link)}
         self._acting |= acting

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
+lazy from tempfile import TemporaryDirectory  # slow to import, and most crawls need none
 
 from sitegraph.crawler.http.response import Answer
 from sitegraph.errors import OutputError, StartError
@@ -66,8 +67,6 @@ class Hooks:
 
     def new_file(self) -> BinaryIO:
         if not self._scratch:
-            from tempfile import TemporaryDirectory  # slow to import, and most crawls need none
-
             scratch = TemporaryDirectory(prefix="sitegraph-", dir=self.folder, ignore_cleanup_errors=True)
             self._scratch = Path(self._cleanup.enter_context(scratch))
         self._open_files.add(file := (self._scratch / str(next(self._numbers))).open("wb"))

@@ -52,7 +52,7 @@ class Visitor:
         options: Options,
         client: Client,
         readers: Readers,
-        renderer: "Renderer | None",
+        renderer: Renderer | None,
         earlier: Crawl | None,
         hooks: Hooks,
         access: Access,
@@ -231,7 +231,7 @@ class Visitor:
         if (address := as_written(location, base)) != target:
             self._addresses[record.redirect] = address
 
-    def _rendered(self, visit: Visit, record: Record, document: Document, rendering: "Rendering") -> None:
+    def _rendered(self, visit: Visit, record: Record, document: Document, rendering: Rendering) -> None:
         target = rendering.redirect and canonical(rendering.redirect, rule=self._query)
         # A page that was denied its data may leave for an error page that no visitor sees.
         if target and target != document.url and not rendering.problem:

@@ -4,6 +4,10 @@ from typing import TYPE_CHECKING
 
 from sitegraph.draw.style import Style
 from sitegraph.errors import OutputError
+lazy from sitegraph.draw import views
+lazy from sitegraph.draw.graphviz.run import Drawing, render
+lazy from sitegraph.draw.map.changes import changes_map
+lazy from sitegraph.draw.views import names_for
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
@@ -14,32 +18,23 @@ if TYPE_CHECKING:
 __all__ = ["Style", "changes_picture", "changes_source", "picture", "source"]
 
 
-def picture(graph: "SiteGraph", audit: "Audit", style: Style, format: str) -> bytes:
+def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
     """The picture as "svg", "png" or "pdf"."""
-    from sitegraph.draw import views
-
     return views.picture(graph, audit, style, format)
 
 
-def source(graph: "SiteGraph", audit: "Audit", style: Style) -> str:
+def source(graph: SiteGraph, audit: Audit, style: Style) -> str:
     """The DOT behind a picture."""
-    from sitegraph.draw import views
-
     if style.view == "folders":
         raise OutputError("The folders view has no DOT. Draw it as SVG, PNG or PDF, or choose another --view.")
     return views.svg_drawing(graph, audit, style).source
 
 
-def changes_picture(changes: "Changes", old: "Side", new: "Side", format: str) -> bytes:
+def changes_picture(changes: Changes, old: Side, new: Side, format: str) -> bytes:
     """The map with what was added, removed, moved and cut off."""
-    from sitegraph.draw.graphviz.run import Drawing, render
-
     return render(Drawing(changes_source(changes, old, new, format)), format)
 
 
-def changes_source(changes: "Changes", old: "Side", new: "Side", format: str = "svg") -> str:
+def changes_source(changes: Changes, old: Side, new: Side, format: str = "svg") -> str:
     """The DOT behind it."""
-    from sitegraph.draw.map.changes import changes_map
-    from sitegraph.draw.views import names_for
-
     return changes_map(changes, old, new, names_for(new.graph, format))

@@ -12,6 +12,11 @@ from sitegraph.draw.map.view import map_source
 from sitegraph.draw.style import Style
 from sitegraph.errors import OptionError
 from sitegraph.graph.site_graph import SiteGraph
+lazy from sitegraph.draw.flow.view import flow_drawing
+lazy from sitegraph.draw.folders.view import folder_map
+lazy from sitegraph.draw.links import links_drawing
+lazy from sitegraph.draw.tree.branch_view import tree_source
+lazy from sitegraph.draw.tree.page_view import page_source
 
 _for_svg: WeakKeyDictionary[Audit, tuple[Style, Drawing]] = WeakKeyDictionary()  # --svg also writes its source
 
@@ -23,8 +28,6 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
         return render(made, format)
     if style.focus and lone_page(graph, style) is not None:
         raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
-    from sitegraph.draw.folders.view import folder_map
-
     subject = subject_of(graph, audit, names, style.focus)._replace(names_a_fix=style.names_a_fix)
     return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
 
@@ -46,11 +49,6 @@ def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Draw
     subject = subject._replace(names_a_fix=style.names_a_fix)
     if page is None and style.view in (None, "map"):
         return Drawing(map_source(subject, style))
-    from sitegraph.draw.flow.view import flow_drawing
-    from sitegraph.draw.links import links_drawing
-    from sitegraph.draw.tree.branch_view import tree_source
-    from sitegraph.draw.tree.page_view import page_source
-
     colouring = COLOURINGS[style.color or "branch"](subject)
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))

@@ -32,7 +32,7 @@ class Exchange:
 
     url: str
     #: Called once the headers are in. Says where the body goes; None declines it.
-    open_body: Callable[["Exchange"], Sink | None]
+    open_body: Callable[[Exchange], Sink | None]
     route: Route = Route()  # noqa: RUF009
     sent_headers: dict[str, str] = field(default_factory=dict)
     form: bytes | None = None  # makes it a POST

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+lazy import networkx as nx
+
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.kinds import Kind
+lazy from sitegraph.graph.networkx_view import bare_view
 
 _MANY = 5
 _MOST = 50
@@ -40,10 +43,6 @@ def bottlenecks(graph: SiteGraph) -> list[Bottleneck]:
 
 def _dominators(graph: SiteGraph) -> dict[int, int]:
     """For each page that has a path, the last page that all its paths share."""
-    import networkx as nx
-
-    from sitegraph.graph.networkx_view import bare_view
-
     # Most pages hang on the start page alone. One link from it can stand for all the links to such a page.
     free = _free_pages(graph)
     others = set(graph.pages) - free - {graph.start}

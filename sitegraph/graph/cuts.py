@@ -39,7 +39,7 @@ class Cut(NamedTuple):
     segment: tuple[str, ...] = ()
 
     @classmethod
-    def named(cls, graphs: Sequence[SiteGraph], section: Names, segment: Names) -> "Cut | None":
+    def named(cls, graphs: Sequence[SiteGraph], section: Names, segment: Names) -> Cut | None:
         """From names as a user types them, each of which some graph must have. None if there are none."""
         cut = cls(_own_names(graphs, "section", section), _own_names(graphs, "segment", segment))
         if all(cut) and not any(map(cut.pages, graphs)):

@@ -15,9 +15,13 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.packing import pack
 from sitegraph.model.record import Record
 from sitegraph.options.table import Options
+lazy from sitegraph.fetch.descriptors import OutOfDescriptorsError
+lazy from sitegraph.parse.document import read_kept
+lazy from sitegraph.parse.types import Rules
+lazy from sitegraph.processes import spare_cores, start_workers
 
 if TYPE_CHECKING:
-    from sitegraph.parse.types import Reading, Rules
+    from sitegraph.parse.types import Reading
 
 _WORTH_WORKERS = 8_000_000  # bytes of HTML
 _BATCH = 40  # pages
@@ -59,11 +63,8 @@ def unread_selectors(crawl: Crawl, options: Options) -> tuple[str, ...]:
 
 def readings(
     crawl: Crawl, *, text: bool = False, markup: bool = False, selectors: tuple[str, ...] = ()
-) -> "Iterator[tuple[int, Reading]]":
+) -> Iterator[tuple[int, Reading]]:
     """Those details of each kept page. Only a few pages are in memory at once."""
-    from sitegraph.parse.types import Rules
-    from sitegraph.processes import spare_cores
-
     if not (kept := crawl.kept):
         return
     rules = Rules(crawl.options.parser, markup=markup, keep_text=text, selectors=selectors, dictionary=kept.dictionary)
@@ -79,12 +80,8 @@ def readings(
             yield url, reading
 
 
-def _read(batches: Iterator[list[bytes]], rules: "Rules", workers: int) -> "Iterator[Reading]":
+def _read(batches: Iterator[list[bytes]], rules: Rules, workers: int) -> Iterator[Reading]:
     """In order. This process has nothing to fetch, so one more worker takes its core."""
-    from sitegraph.fetch.descriptors import OutOfDescriptorsError
-    from sitegraph.parse.document import read_kept
-    from sitegraph.processes import start_workers
-
     taken: deque[list[bytes]] = deque()
     if workers:
         with suppress(BrokenExecutor, OutOfDescriptorsError), start_workers(workers + 1)[0] as pool:

@@ -4,17 +4,15 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import networkx as nx
 
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import UrlTable
 
-_Node = TypeVar("_Node")
 
-
-def as_networkx(graph: SiteGraph, rows_of: Callable[[list[int]], Iterable[dict[str, object]]]) -> "nx.DiGraph[str]":
+def as_networkx(graph: SiteGraph, rows_of: Callable[[list[int]], Iterable[dict[str, object]]]) -> nx.DiGraph[str]:
     """For users: nodes are URLs, with the columns that have a value, since GraphML has no null."""
     urls, nodes = graph.crawl.urls, graph.nodes()
     edges = _Edges(nodes, graph.successors)
@@ -29,17 +27,17 @@ def _by_url(urls: UrlTable, find: Callable[[int], Sequence[int]], url: str) -> I
     return map(urls.__getitem__, find(urls.ids[url]))
 
 
-def bare_view(nodes: list[int], successors: Callable[[int], list[int]]) -> "nx.DiGraph[int]":
+def bare_view(nodes: list[int], successors: Callable[[int], list[int]]) -> nx.DiGraph[int]:
     """For our own analyses: nodes are URL numbers."""
     edges = _Edges(nodes, successors)
     return _view(dict.fromkeys(nodes, _NoAttributes()), edges.successors, edges.predecessors)
 
 
-def _view(
-    nodes: dict[_Node, Any],
-    successors: Callable[[_Node], Iterable[_Node]],
-    predecessors: Callable[[_Node], Iterable[_Node]],
-) -> "nx.DiGraph[_Node]":
+def _view[Node](
+    nodes: dict[Node, Any],
+    successors: Callable[[Node], Iterable[Node]],
+    predecessors: Callable[[Node], Iterable[Node]],
+) -> nx.DiGraph[Node]:
     # networkx's own views are made this way: the algorithms ask only for mappings.
     view: Any = nx.DiGraph()
     view._node, view._adj, view._pred = nodes, _Adjacency(nodes, successors), _Adjacency(nodes, predecessors)
@@ -59,7 +57,7 @@ class _Edges:
         return self._sources.get(node, ())
 
     @cached_property
-    def _sources(self) -> dict[int, "array[int]"]:
+    def _sources(self) -> dict[int, array[int]]:
         sources: dict[int, array[int]] = defaultdict(lambda: array("I"))
         for node in self._nodes:
             for target in self.successors(node):
@@ -76,14 +74,14 @@ class _NoAttributes(dict[str, object]):
     __setitem__ = update = setdefault = _refuse
 
 
-class _Adjacency(Mapping[_Node, dict[_Node, _NoAttributes]]):
-    def __init__(self, nodes: dict[_Node, Any], find: Callable[[_Node], Iterable[_Node]]) -> None:
+class _Adjacency[Node](Mapping[Node, dict[Node, _NoAttributes]]):
+    def __init__(self, nodes: dict[Node, Any], find: Callable[[Node], Iterable[Node]]) -> None:
         self._nodes, self._find = nodes, find
         self._attributes = _NoAttributes()
-        self._recent: dict[_Node, dict[_Node, _NoAttributes]] = {}
+        self._recent: dict[Node, dict[Node, _NoAttributes]] = {}
         self._recent_edges = 0
 
-    def __getitem__(self, node: _Node) -> dict[_Node, _NoAttributes]:
+    def __getitem__(self, node: Node) -> dict[Node, _NoAttributes]:
         if node not in self._recent:
             if node not in self._nodes:
                 raise KeyError(node)
@@ -97,7 +95,7 @@ class _Adjacency(Mapping[_Node, dict[_Node, _NoAttributes]]):
     def __contains__(self, node: object) -> bool:
         return node in self._nodes
 
-    def __iter__(self) -> Iterator[_Node]:
+    def __iter__(self) -> Iterator[Node]:
         return iter(self._nodes)
 
     def __len__(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial, wraps
 from itertools import chain
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar, cast, runtime_checkable
+from typing import Any, Protocol, Self, cast, runtime_checkable
 
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Role
@@ -13,14 +13,12 @@ from sitegraph.model.record import State
 from sitegraph.model.skips import Skip
 from sitegraph.urls import Place, folder_of, folders_above, loose_spelling, stem_of
 
-_T = TypeVar("_T")
-
 
 class SiteGraph:
     """A graph over URL numbers. Its nodes are landings: where a visitor who follows a link ends up."""
 
     #: If it is a cut by section or segment, the graph that it was cut from.
-    whole: "SiteGraph | None" = None
+    whole: SiteGraph | None = None
 
     def __init__(self, crawl: Crawl) -> None:
         self.crawl = crawl
@@ -47,7 +45,7 @@ class SiteGraph:
         return self._moved.get(url, url)
 
     def landings(self, urls: Collection[int]) -> Iterator[int]:
-        return map(self._moved.get, urls, urls)
+        return map(self._moved.get, urls, urls, strict=False)
 
     def names_of(self, page: int) -> Sequence[int]:
         """A landing, then its aliases."""
@@ -95,7 +93,7 @@ class SiteGraph:
     def hyperlinks(self, page: int) -> list[int]:
         """A page's value in the Sitemap: aliases are merged, and redirects stay as linked."""
         linked = self.linked(page, Role.CLICK)
-        return [url for url in dict.fromkeys(map(self.alias_of.get, linked, linked)) if url != page]
+        return [url for url in dict.fromkeys(map(self.alias_of.get, linked, linked, strict=False)) if url != page]
 
     def is_page(self, url: int) -> bool:
         """Whether the URL is a key of the Sitemap."""
@@ -226,7 +224,7 @@ class SiteGraph:
         return found
 
     @cached_property
-    def inlinks(self) -> "array[int]":
+    def inlinks(self) -> array[int]:
         """For each URL number, how many pages link to it."""
         inlinks = [0] * len(self.crawl.urls)  # a Counter would miss the cache on a large site
         for page in self.pages:
@@ -247,20 +245,20 @@ class Divisible(Protocol):
     def within(self, cut: SiteGraph) -> Self: ...
 
 
-def per_graph(derive: Callable[[SiteGraph], _T]) -> Callable[[SiteGraph], _T]:
+def per_graph[T](derive: Callable[[SiteGraph], T]) -> Callable[[SiteGraph], T]:
     """Work a thing out once, for all the checks, pictures and tables that want it. A cut takes the whole site's."""
 
-    def work_out(graph: SiteGraph) -> _T:
+    def work_out(graph: SiteGraph) -> T:
         if graph.whole is None:
             return derive(graph)
         found = once(graph.whole)
-        return cast(_T, found.within(graph)) if isinstance(found, Divisible) else found
+        return cast(T, found.within(graph)) if isinstance(found, Divisible) else found
 
     @wraps(derive)
-    def once(graph: SiteGraph) -> _T:
+    def once(graph: SiteGraph) -> T:
         if derive.__name__ not in graph.derived:
             graph.derived[derive.__name__] = work_out(graph)
-        result: _T = graph.derived[derive.__name__]
+        result: T = graph.derived[derive.__name__]
         return result
 
     return once

@@ -151,7 +151,7 @@ class _Finder:
         return later
 
     @cached_property
-    def _titles(self) -> "_Titles":
+    def _titles(self) -> _Titles:
         return _Titles(self._graph, self._kinds.content)
 
     @cached_property

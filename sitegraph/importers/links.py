@@ -61,5 +61,5 @@ def _present(column: Any) -> list[tuple[object, object]]:
 def _status(value: Any) -> int:
     try:
         return int(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise OptionError(f"{value!r} is not an HTTP status. Give from_links numbers such as 404.") from None

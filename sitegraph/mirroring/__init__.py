@@ -39,7 +39,7 @@ def mirror(
     progress: bool | None = None,
     on_headers: Hook | None = None,
     stop: threading.Event | None = None,
-    session: "Session | None" = None,
+    session: Session | None = None,
     **controls: Any,
 ) -> Mirror:
     """Copy a site into a folder, with its links rewritten so that it browses from disk.

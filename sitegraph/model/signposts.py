@@ -48,7 +48,7 @@ class Signposts(Struct, array_like=True, frozen=True, gc=False):
         return pack((self.trails, self.lists))
 
     @staticmethod
-    def unpacked(packed: bytes) -> "Signposts":
+    def unpacked(packed: bytes) -> Signposts:
         signposts: Signposts = unpack(packed, Signposts)
         return signposts
 

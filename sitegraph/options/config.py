@@ -5,6 +5,9 @@ from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+lazy import tomllib
+
+lazy import webencodings
 
 from sitegraph.errors import OptionError, StartError
 from sitegraph.options import values
@@ -69,10 +72,6 @@ def files_named_by(controls: Mapping[str, Any]) -> list[Path]:
 
 
 def _table(path: Path) -> dict[str, Any]:
-    import tomllib
-
-    import webencodings
-
     try:
         table = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
     except OSError as error:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
-from sitegraph import __version__
 from sitegraph.errors import OptionError
 from sitegraph.options import values as v
+from sitegraph.version import __version__
 from sitegraph.words import did_you_mean
 
 
@@ -184,7 +184,7 @@ class Options:
         name = next(name for name, each in self.field if each == selector)
         return f"--field {name} took too long or failed on {url}."
 
-    def with_audit_of(self, other: "Options") -> Self:
+    def with_audit_of(self, other: Options) -> Self:
         return replace(self, **{name: getattr(other, name) for name in AUDIT_CONTROLS})
 
 

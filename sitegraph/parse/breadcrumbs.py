@@ -63,7 +63,7 @@ def _in_json_ld(tree: Node) -> list[str]:
         if "BreadcrumbList" in (text := script.text):
             try:
                 items = next(_breadcrumb_lists(json.decode(text)), [])
-            except (DecodeError, RecursionError):
+            except DecodeError, RecursionError:
                 continue
             steps = sorted((item for item in items if isinstance(item, dict)), key=_position)
             return [url for step in steps if (url := _url_of(step.get("item") or step.get("url")))]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
 import webencodings
 from xxhash import xxh3_64_intdigest
@@ -15,14 +14,13 @@ from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.types import Document, Reading, Rules
 
 SVG, MANIFEST = "image/svg+xml", "application/manifest+json"
-_Page = TypeVar("_Page")
 
 
 def read_all(documents: list[Document], rules: Rules) -> list[Reading]:
     return _each(read, documents, rules)
 
 
-def _each(reader: Callable[[_Page, Rules], Reading], pages: list[_Page], rules: Rules) -> list[Reading]:
+def _each[Page](reader: Callable[[Page, Rules], Reading], pages: list[Page], rules: Rules) -> list[Reading]:
     readings = []
     for page in pages:
         readings.append(reading := reader(page, rules))

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import turbohtml
 from turbohtml import Node
+lazy import regex  # unlike re, it can be stopped
 
 from sitegraph.errors import OptionError
 
@@ -63,8 +64,6 @@ def _attribute(css: str, name: str, tree: Node, _source: object) -> str | None:
 
 
 def _by_regex(expression: str) -> _Finder:
-    import regex  # unlike re, it can be stopped
-
     if not expression:
         raise ValueError("the regular expression is empty")
     # Compiling writes out each counted repeat, and nested ones multiply.

@@ -31,6 +31,7 @@ from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
 from sitegraph.parse.types import XHTML, Document, Reading, Rules
 from sitegraph.urls import canonical
+lazy from sitegraph.parse import html5lib_tree
 
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _MAX_TITLE = 500
@@ -165,8 +166,6 @@ def _parse(document: Document, rules: Rules) -> tuple[Node, str, LineOf]:
     tree: Node = parsed
     line_of: LineOf = attrgetter("source_line")
     if rules.parser == "html5lib":
-        from sitegraph.parse import html5lib_tree
-
         tree, line_of = html5lib_tree.parse(body, encoding), html5lib_tree.line_of
     if tree.select("template"):
         tree.remove("template:not([shadowrootmode])")  # its content is outside the document

@@ -109,7 +109,7 @@ class _TemplateSkippingTokenizer(HTMLTokenizer):
 
 
 class _WatchedTokenizer(_TemplateSkippingTokenizer):
-    parser: "_ScanningParser"
+    parser: _ScanningParser
 
     def __iter__(self) -> Iterator[Any]:
         return self.parser.watch(super().__iter__())

@@ -11,7 +11,7 @@ def links_in(text: str) -> Links:
     links = Links()
     try:
         manifest = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return links
     pictures = _objects(manifest, "icons") + _objects(manifest, "screenshots")
     for shortcut in _objects(manifest, "shortcuts"):

@@ -3,6 +3,7 @@
 import re
 
 import webencodings
+lazy from protego import Protego
 
 MAX_SIZE = 1 << 20  # RFC 9309 §2.5 asks for at least 500 KiB
 _AGENT_LINE = re.compile(r"(?i)(?:^|(?<=[\r\n]))[ \t]*user[- ]?agent[ \t:]+(\*(?![^\s#])|[\w-]*)[^\r\n]*")
@@ -17,8 +18,6 @@ class Robots:
         self.sitemaps: list[str] = []
         self.delay = 0.0
         if body:
-            from protego import Protego
-
             self._rules = Protego.parse(_addressed_to(robot, webencodings.decode(body, "utf-8")[0]))
             self.sitemaps = list(self._rules.sitemaps)
             self.delay = self._rules.crawl_delay(_US) or 0.0

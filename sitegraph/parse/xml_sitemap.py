@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
 import webencodings
+lazy from lxml import etree
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -47,8 +48,6 @@ def read(body: bytes, *, is_cut: bool = False) -> Entries:
 
 
 def _read_xml(text: str) -> Entries:
-    from lxml import etree
-
     listing = Entries([], [])
     # A recovering parser would drop a bare "&y" from "?x=1&y=2", and so invent a URL.
     source = BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text).encode())
@@ -63,7 +62,7 @@ def _read_xml(text: str) -> Entries:
     return PartialEntries(*listing) if entries.error_log.filter_from_fatals() else listing
 
 
-def _address_in(entry: "_Element") -> str:
+def _address_in(entry: _Element) -> str:
     namespace = entry.tag[: entry.tag.find("}") + 1]  # <image:loc> is no page
     for child in entry:
         is_address = child.tag in (namespace + "loc", namespace + "link") and child.get("rel") in (None, "alternate")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Flag
 from functools import cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from sitegraph.audit import Audit
 from sitegraph.audit.context import visits_by_url
@@ -16,8 +16,6 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import text_of
 from sitegraph.model.links import Role
 
-_T = TypeVar("_T")
-
 # The outputs that hold a column. The JSON has some only where they have a value, and some only with --structure.
 In = Flag("In", "CSV JSON JSON_IF_SET JSON_STRUCTURE NETWORKX GRAPHML DOT")
 _ALL = In.CSV | In.JSON | In.NETWORKX | In.GRAPHML | In.DOT
@@ -27,13 +25,13 @@ _STRUCTURE = In.CSV | In.JSON_STRUCTURE | In.GRAPHML
 
 
 @dataclass(frozen=True)
-class Column(Generic[_T]):
+class Column[T]:
     type: type  # str, int, float or bool; any value may also be None
-    value: Callable[["Row"], _T]
+    value: Callable[[Row], T]
     outputs: In = _ALL
     label: str = ""  # its heading, if the report's table of pages shows it
 
-    def __get__(self, row: "Row | None", _: object) -> _T:
+    def __get__(self, row: Row | None, _: object) -> T:
         return self if row is None else self.value(row)  # type: ignore[return-value]
 
 
@@ -83,7 +81,7 @@ class Row:
     def _address(self, url: int | None) -> str | None:
         return None if url is None else self._graph.crawl.urls[url]
 
-    def _if_page(self, find: Callable[[int], _T]) -> _T | None:
+    def _if_page[T](self, find: Callable[[int], T]) -> T | None:
         return find(self._id) if self._is_page else None
 
     def _said(self, fact: str) -> str | None:

@@ -46,7 +46,7 @@ def document(graph: SiteGraph, audit: Audit, style: Style) -> bytes:
 
 
 class _Cells:
-    def __init__(self, root: "etree._Element", top: Box) -> None:
+    def __init__(self, root: etree._Element, top: Box) -> None:
         self._root, self._top = root, top
         self._ids = {box: f"n{number}" for number, box in enumerate(top.walk())}
         etree.SubElement(root, "mxCell", id="0")

@@ -20,12 +20,12 @@ PICTURES = ("svg", "png", "pdf")
 class Format(NamedTuple):
     default: str  # its file if the flag names none, or "-" for standard output; empty if it needs a name
     help: str  # of its flag, which is `--NAME`; empty if it has no flag
-    make: "Callable[[Job], Chunks]"  # a picture or a report is made at once, and a list is streamed
+    make: Callable[[Job], Chunks]  # a picture or a report is made at once, and a list is streamed
     is_ours: marks.Recogniser  # whether a file is one that this release or an earlier one made
     suffixes: tuple[str, ...] = ()  # that stand for it in `Sitemap.write`, as its name does
     is_styled: bool = False  # by --view, --focus and the like
     lists_findings: bool = False  # all of them, so the costly checks are run for it
-    spread: "Callable[[Job, Path], Files] | None" = None  # if it may take several files
+    spread: Callable[[Job, Path], Files] | None = None  # if it may take several files
     beside: Callable[[Path], list[Path]] = lambda _: []  # those of them that are known before the crawl
 
 
@@ -40,7 +40,7 @@ def _report(name: str) -> Any:
     return import_module(f"sitegraph.report.{name}")
 
 
-def _text(job: "Job") -> Chunks:
+def _text(job: Job) -> Chunks:
     urls = job.graph.crawl.urls
     for page in job.graph.pages:
         yield ("\n  ".join(urls[url] for url in (page, *job.graph.hyperlinks(page))) + "\n").encode()
@@ -54,11 +54,11 @@ def _dot(source: str) -> Chunks:
     return marks.after_first_line(marks.DOT_MARK, [source.encode()])
 
 
-def _xml_sitemap_files(job: "Job", path: Path) -> Files:
+def _xml_sitemap_files(job: Job, path: Path) -> Files:
     return [(file, _xml(document)) for file, document in _report("xml_sitemap").files(job.graph, path).items()]
 
 
-def _xml_sitemap(job: "Job") -> Chunks:
+def _xml_sitemap(job: Job) -> Chunks:
     (_, whole), *parts = _xml_sitemap_files(job, Path("sitemap.xml"))
     if parts:
         raise OutputError("This XML sitemap takes several files. Give it a file name.")

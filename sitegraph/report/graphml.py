@@ -26,7 +26,7 @@ def _lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     ids = {node: quoteattr(urls[node]) for node in graph.nodes()}
     for (node, name), row in zip(ids.items(), Site(graph, audit).rows(columns, ids), strict=True):
         label = _data("label", graph.crawl.scope.short(urls[node]))
-        yield f"<node id={name}>{label}{''.join(map(_data, row, row.values()))}</node>\n"
+        yield f"<node id={name}>{label}{''.join(map(_data, row, row.values(), strict=False))}</node>\n"
     marks = [_data("in_template", False), _data("in_template", True)]
     for node, name in ids.items():
         content = set(audit.menus.content_successors(node)) if graph.is_page(node) else set()

@@ -56,7 +56,7 @@ class Job:
 class DiffJob(Job):
     """Its pictures are of what changed."""
 
-    def __init__(self, changes: "Changes", old: "Side", new: "Side") -> None:
+    def __init__(self, changes: Changes, old: Side, new: Side) -> None:
         super().__init__(new.graph, new.audit)
         self._compared = changes, old, new
 

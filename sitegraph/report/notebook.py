@@ -66,7 +66,7 @@ class Embedded:
         return "<The explorer: it shows in a running notebook>"
 
 
-def frame(table: Table) -> "pd.DataFrame":
+def frame(table: Table) -> pd.DataFrame:
     try:
         import pandas as pd
     except ImportError:

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 
+lazy from rich import progress as rich
+lazy from rich.console import Console
+
 from sitegraph.model.progress import Progress
 
 Show = Callable[[Progress], None]
@@ -38,9 +41,6 @@ def _phrases(now: Progress) -> Iterator[tuple[str, str]]:
 
 @contextmanager
 def _terminal_bar() -> Iterator[Show]:
-    from rich import progress as rich
-    from rich.console import Console
-
     columns = (rich.SpinnerColumn(), rich.BarColumn(24), "{task.description}", rich.TimeElapsedColumn())
     # It is redrawn from the crawl's own loop: with a second thread, workers could not be forked.
     console = Console(stderr=True)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from sitegraph import __version__
 from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import Figures, figures
 from sitegraph.audit.crawl_pair import differing_controls
@@ -23,6 +22,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.skips import Skip
 from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, Options
 from sitegraph.store import database, history
+from sitegraph.version import __version__
 from sitegraph.words import count
 
 _FEWEST, _MOST = 3, 24  # crawls

@@ -14,7 +14,7 @@ from sitegraph.errors import StoreError
 SCHEMA = "CREATE TABLE bodies (id INTEGER PRIMARY KEY, body BLOB NOT NULL);"
 DICTIONARY = -1  # the id of its row
 _MOST_IN_MEMORY = 8_000_000  # bytes
-_in_use: "WeakSet[Bodies]" = WeakSet()
+_in_use: WeakSet[Bodies] = WeakSet()
 _lock = threading.RLock()
 
 
@@ -75,7 +75,9 @@ class Bodies:
 
     def _opened(self) -> sqlite3.Connection | None:
         if self.file and not self._reader:
-            self._reader = sqlite3.connect(f"{self.file.as_uri()}?mode=ro", 0.2, uri=True, check_same_thread=False)
+            self._reader = sqlite3.connect(
+                f"{self.file.as_uri()}?mode=ro", timeout=0.2, uri=True, check_same_thread=False
+            )
         return self._reader
 
     def _spill(self) -> None:

@@ -81,7 +81,7 @@ class Writer:
             _being_written.add(self._target)
 
     @classmethod
-    def create(cls, path: Path, crawl: Crawl, overwrite: bool) -> "Writer":
+    def create(cls, path: Path, crawl: Crawl, overwrite: bool) -> Writer:
         """The file appears with the first commit, so a crawl that cannot start leaves none."""
         if path.exists():
             read_header(path)  # whatever else it is, it is not ours to replace
@@ -94,7 +94,7 @@ class Writer:
         return cls(path, crawl, None, overwrite)
 
     @classmethod
-    def reopen(cls, path: Path) -> "Writer":
+    def reopen(cls, path: Path) -> Writer:
         with _reading(path):
             database = _open(path)
             try:

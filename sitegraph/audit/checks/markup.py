@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sitegraph.audit.check import Check
 from sitegraph.audit.context import Context
@@ -10,9 +9,7 @@ from sitegraph.audit.finding import Finding, Severity
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.packing import unpack
 from sitegraph.words import count
-
-if TYPE_CHECKING:
-    from sitegraph.parse.markup import MarkupError
+lazy from sitegraph.parse.markup import MarkupError
 
 
 @Check("harmful-markup", Severity.WARNING, order=100, noun="harmful markup error", edit="Fix the markup of {}",
@@ -43,16 +40,14 @@ def _pages(site: Context) -> list[int]:
     return [page for page in site.graph.pages if page not in site.machinery]
 
 
-def errors_on(graph: SiteGraph, page: int) -> "list[MarkupError]":
+def errors_on(graph: SiteGraph, page: int) -> list[MarkupError]:
     """All that were kept, the harmful ones first. A page that came only in part is not to blame for its end."""
-    from sitegraph.parse.markup import MarkupError
-
     records = map(graph.crawl.records.__getitem__, graph.names_of(page))
     packed = next((record.markup for record in records if record.markup and not record.is_partial), b"[]")
     return [MarkupError(*fields) for fields in unpack(packed)]
 
 
-def _with_effect(alike: "list[MarkupError]") -> str:
+def _with_effect(alike: list[MarkupError]) -> str:
     error = alike[0]
     if error.code == "ends-head":
         return f"{error.message} pushes {_and(list(error.lost_tags))} out of <head>"

@@ -11,6 +11,7 @@ from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.witness import Witness
 from sitegraph.graph.text import text_of
 from sitegraph.model.links import Role
+lazy from sitegraph.graph.similarity import clusters
 
 _MOST_RELATED = 5
 _EXACT_NAME = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]\d")  # FloatBuffer, set_mode, X200
@@ -37,8 +38,6 @@ def _stands_apart(now: Witness, old: Sighting) -> bool:
        can_run=lambda site: text_of(site.graph).is_available, is_fixed=_stands_apart)  # fmt: skip
 def near_duplicates(site: Context) -> Iterator[Finding]:
     """Each page of a cluster but its original: the most linked, or else the one with the shortest URL."""
-    from sitegraph.graph.similarity import clusters
-
     graph, urls, text = site.graph, site.urls, text_of(site.graph)
     pages = sorted(site.public, key=lambda page: (page != graph.start, -graph.inlinks[page], len(urls[page])))
     for original, *others in clusters(pages, text.own_blocks, partial(_subject, site)):

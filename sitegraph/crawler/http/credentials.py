@@ -9,17 +9,17 @@ from sitegraph.crawler.http.given_secrets import GivenSecrets
 from sitegraph.fetch import Exchange, environment
 from sitegraph.options.table import Options
 from sitegraph.urls import NO_BASE_URL, canonical, compile_patterns, host_of, origin_of, spellings_of
+lazy from sitegraph.crawler.http.cookies import Jar  # slow to import, and most sites need none
 
 if TYPE_CHECKING:
     from requests import Session
 
-    from sitegraph.crawler.http.cookies import Jar
 
 _LONGEST_REFERRER = 4096  # Referrer Policy §8.3
 
 
 class Access:
-    def __init__(self, options: Options, start_url: str, session: "Session | None" = None) -> None:
+    def __init__(self, options: Options, start_url: str, session: Session | None = None) -> None:
         origin = origin_of(start_url)
         self.session, self.secrets = session, GivenSecrets(start_url, options)
         self._keeps_cookies, self._renders = options.cookies, options.render
@@ -114,9 +114,7 @@ class Access:
         return jar.header_for(url)
 
 
-def _new_jar() -> "Jar":
-    from sitegraph.crawler.http.cookies import Jar  # slow to import, and most sites need none
-
+def _new_jar() -> Jar:
     return Jar()
 
 

@@ -31,7 +31,7 @@ def is_public(address: str) -> bool:
 
 
 class Routes:
-    def __init__(self, options: Options, start_host: str | None, session: "Session | None" = None) -> None:
+    def __init__(self, options: Options, start_host: str | None, session: Session | None = None) -> None:
         """With no `start_host` the site is a folder, which is to be published, and so counts as public."""
         self._options, self._session = options, session
         self._start_host = start_host

@@ -44,7 +44,7 @@ def credentials_of(exchange: Exchange, access: Access, options: Options) -> tupl
     return tuple(sorted(spellings, key=lambda each: (-len(each), each)))
 
 
-def _of_session(session: "Session") -> list[str]:
+def _of_session(session: Session) -> list[str]:
     password = session.auth[1] if isinstance(session.auth, tuple) else getattr(session.auth, "password", "")
     parameters = session.params.values() if isinstance(session.params, dict) else ()
     return [str(each) for each in (password, *parameters, *(cookie.value for cookie in session.cookies))]

@@ -7,13 +7,10 @@ If it still works, the answer stands. If not, the site is down: nothing is recor
 import re
 from collections import defaultdict, deque
 from enum import IntEnum
-from typing import Generic, TypeVar
 
 from sitegraph.crawler.http.response import Answer
 from sitegraph.model.record import Failure
 from sitegraph.model.skips import Skip
-
-_Held = TypeVar("_Held")
 
 PATIENCE = 15.0  # seconds that an outage is waited out, for each of --retries
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0  # seconds between witnesses, while the site is down
@@ -34,7 +31,7 @@ class Doubt(IntEnum):
     GRAVE = 2
 
 
-class Watch(Generic[_Held]):
+class Watch[Held]:
     """Over one host of the site. It makes no request itself, but says which is due."""
 
     def __init__(self, is_signed_in: bool, patience: float) -> None:
@@ -45,7 +42,7 @@ class Watch(Generic[_Held]):
         #: The witness on a site where every page raises some doubt. Only its status counts.
         self.last_resort = ""
         self._suspect = ""  # the URL of the latest doubtful answer
-        self.held: list[tuple[float, Doubt, _Held]] = []  # each with when it came
+        self.held: list[tuple[float, Doubt, Held]] = []  # each with when it came
         self._run, self._run_limit = 0, _SHORTEST_RUN
         self._asked_at: float | None = None  # when the witness that is on its way was asked for
         self._failed_witnesses = 0
@@ -77,7 +74,7 @@ class Watch(Generic[_Held]):
         self._witnesses.append(url)
         self._by_folder[_top_folder(url)].append(url)
 
-    def saw_sound(self, answer: Answer, started: float) -> list[_Held]:
+    def saw_sound(self, answer: Answer, started: float) -> list[Held]:
         """Note an answer that raises no doubt. Returns those that it clears."""
         if not _is_page(answer) or self.outage:
             return []
@@ -93,7 +90,7 @@ class Watch(Generic[_Held]):
     def is_from_outage(self, started: float) -> bool:
         return self.outage is not None or started < self._back_at
 
-    def hold(self, held: _Held, doubt: Doubt, now: float) -> bool:
+    def hold(self, held: Held, doubt: Doubt, now: float) -> bool:
         """False if nothing has worked yet that it could be compared with."""
         if not (self._witnesses or self.last_resort):
             return False
@@ -117,18 +114,18 @@ class Watch(Generic[_Held]):
         choices = list(dict.fromkeys(choices))[:_WITNESSES]
         return choices[self._failed_witnesses % len(choices)]
 
-    def too_few_to_doubt(self, now: float, is_idle: bool) -> list[_Held]:
+    def too_few_to_doubt(self, now: float, is_idle: bool) -> list[Held]:
         """For when nothing else is left to ask for, though answers may still be on their way."""
         return self._release(now if is_idle else now - _SLIGHT_HOLD, Doubt.SLIGHT) if self._asked_at is None else []
 
-    def on_stop(self) -> list[_Held]:
+    def on_stop(self) -> list[Held]:
         """What may stand unconfirmed when the crawl is stopped for another reason."""
         return self._release(float("inf"), Doubt.SLIGHT) if self._run < _SHORTEST_RUN else []
 
-    def give_up(self) -> list[_Held]:
+    def give_up(self) -> list[Held]:
         return self._release(float("inf"), Doubt.GRAVE)
 
-    def hear_witness(self, answer: Answer, now: float) -> tuple[list[_Held], list[_Held]]:
+    def hear_witness(self, answer: Answer, now: float) -> tuple[list[Held], list[Held]]:
         """Returns the held answers that stand, and those that are void."""
         asked_at, self._asked_at = self._asked_at or now, None
         is_sound = self.doubt_of(answer) is Doubt.NONE if self._witnesses else not answer.is_challenge
@@ -157,7 +154,7 @@ class Watch(Generic[_Held]):
             return "a redirect" if answer.location else f"status {answer.exchange.status}"
         return "a sign-in form" if self._asks_for_sign_in(answer) else "a page with no links"
 
-    def _release(self, before: float, up_to: Doubt) -> list[_Held]:
+    def _release(self, before: float, up_to: Doubt) -> list[Held]:
         released = [held for came, doubt, held in self.held if came <= before and doubt <= up_to]
         self.held = [(came, doubt, held) for came, doubt, held in self.held if came > before or doubt > up_to]
         return released

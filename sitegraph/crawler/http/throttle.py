@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+lazy from email.utils import mktime_tz, parsedate_tz
 
 LONGEST_WAIT = 60.0  # a server that asks for more is not waited for
 _PATIENCE = 6  # pauses in a row, after which a host's refusals are taken as its answer
@@ -81,8 +82,6 @@ def retry_after(header: str) -> float | None:
     with suppress(ValueError, TypeError, OverflowError):
         if header.replace(".", "", 1).isdecimal():
             return float(header)
-        from email.utils import mktime_tz, parsedate_tz
-
         if parsed := parsedate_tz(header):
             return max(0.0, mktime_tz((*parsed[:9], parsed[9] or 0)) - time.time())
     return None

@@ -4,6 +4,7 @@ import re
 
 from sitegraph.model.skips import Skip
 from sitegraph.urls import path_of
+lazy from sitegraph.crawler.policy import unsafe_when_signed_in  # its expressions take 10 ms to compile
 
 _LEAVE = r"(?:log|sign)[-_]?(?:out|off)"
 _ERASE = r"(?:delete|remove|destroy|trash|unsubscribe|deactivate|revoke)"
@@ -27,8 +28,6 @@ def reason_to_leave(url: str, signed_in: bool, link_acts: bool = False) -> Skip 
     if _ACTS.search(path):
         return Skip.ACTION
     if signed_in:
-        from sitegraph.crawler.policy import unsafe_when_signed_in  # its expressions take 10 ms to compile
-
         if unsafe_when_signed_in.logs_out(url):
             return Skip.ACTION
         if link_acts or unsafe_when_signed_in.may_act(url):

@@ -25,11 +25,12 @@ from sitegraph.parse.types import Rules
 from sitegraph.processes import spare_cores
 from sitegraph.store import database, history
 from sitegraph.store.bodies import Bodies
+lazy from sitegraph.browser.chromium import Browser
+lazy from sitegraph.crawler.steps.url_lists import check_lists
 
 if TYPE_CHECKING:
     from requests import Session
 
-    from sitegraph.browser.chromium import Browser
 
 # Raising a limit, or changing a switch, gives a finished crawl more to do.
 _RAISABLE = ("depth", "max_pages", "max_size")
@@ -46,7 +47,7 @@ class Order(NamedTuple):
     overwrite: bool
     resume: Path | bool  # True: the file to save to, else the newest
     refresh: Path | bool  # True: the newest
-    session: "Session | None" = None
+    session: Session | None = None
     executor: Executor | None = None
 
 
@@ -59,7 +60,7 @@ class Plan(NamedTuple):
     writer: database.Writer | None = None
     is_finished: bool = False
     cluster: Cluster | None = None  # in place of local workers
-    browser: "Browser | None" = None
+    browser: "Browser | None" = None  # noqa: UP037  (unquoted, NamedTuple would import it)
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
@@ -71,11 +72,9 @@ def make_plan(order: Order, cleanup: ExitStack) -> Plan:
     return plan._replace(cluster=cluster, browser=_browser(plan.options, cluster, cleanup))
 
 
-def _browser(options: Options, cluster: Cluster | None, cleanup: ExitStack) -> "Browser | None":
+def _browser(options: Options, cluster: Cluster | None, cleanup: ExitStack) -> Browser | None:
     if not options.render:
         return None
-    from sitegraph.browser.chromium import Browser
-
     if cluster:
         with suppress(Exception):  # a pool that forks must do so first, or its workers would hold the browser's pipes
             cluster.executor.submit(int)
@@ -137,8 +136,6 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     if order.session is not None:
         options = user_session.with_settings_of(order.session, options)
     if options.urls:
-        from sitegraph.crawler.steps.url_lists import check_lists
-
         check_lists(options.urls)
     source = open_source(place, options, Rules.of(options))
     if source.login and not options.auth:

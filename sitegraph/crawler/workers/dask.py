@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
+lazy import logging
+
+lazy import dask.config
 
 import sitegraph
 from sitegraph.errors import OptionError
@@ -82,10 +85,6 @@ def _client_of(address: str, connect: Any) -> Any:
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
     """It would log each lost worker and dropped task with a traceback, and warn of every large page."""
-    import logging
-
-    import dask.config
-
     with ExitStack() as cleanup:
         for log in map(logging.getLogger, _LOGS):
             cleanup.callback(log.setLevel, log.level)

@@ -3,22 +3,18 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from typing import Generic, TypeVar
-
-_Work = TypeVar("_Work")
-_Result = TypeVar("_Result")
 
 
-class PendingTasks(Generic[_Work, _Result]):
+class PendingTasks[Work, Result]:
     def __init__(self, executor: Executor | None) -> None:
         self.executor = executor  # None once it has failed
-        self._sent: dict[Future[_Result], _Work] = {}
+        self._sent: dict[Future[Result], Work] = {}
         self._last_heard = 0.0
 
     def __len__(self) -> int:
         return len(self._sent)
 
-    def send(self, work: _Work, task: Callable[..., _Result], *arguments: object) -> bool:
+    def send(self, work: Work, task: Callable[..., Result], *arguments: object) -> bool:
         """False if the executor would not take it."""
         if not self._sent:
             self._last_heard = time.monotonic()
@@ -29,7 +25,7 @@ class PendingTasks(Generic[_Work, _Result]):
             self.executor = None
         return self.executor is not None
 
-    def collect(self, patience: float) -> Iterator[tuple[_Work, _Result | None]]:
+    def collect(self, patience: float) -> Iterator[tuple[Work, Result | None]]:
         """The work that has ended, with None for what failed. After `patience` seconds of silence, all has failed."""
         ended = [future for future in self._sent if future.done()]
         if ended:

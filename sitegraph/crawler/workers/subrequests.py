@@ -176,7 +176,7 @@ def _only_reads(ask: Ask) -> bool:
         sent = json.loads(ask.body or b"")
         queries = [each["query"] for each in (sent if isinstance(sent, list) else [sent])]
         return bool(queries) and all(_GRAPHQL_QUERY.match(q) and not _GRAPHQL_CHANGE.search(q) for q in queries)
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except ValueError, TypeError, KeyError, RecursionError:
         return False
 
 

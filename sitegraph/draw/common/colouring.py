@@ -76,7 +76,7 @@ def _depth_keys(deepest: int) -> list[Key]:
     labels = [count(clicks, "click") for clicks in range(1, len(RAMP) + 1)]
     if deepest > len(RAMP):
         labels[-1] = f"{len(RAMP)}–{deepest:,} clicks"
-    return [Key("start", INK), *map(Key, labels, RAMP)]
+    return [Key("start", INK), *map(Key, labels, RAMP, strict=False)]
 
 
 def by_status(subject: Subject) -> Colouring:

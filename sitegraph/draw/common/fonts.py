@@ -2,6 +2,9 @@
 
 from functools import cache
 
+lazy from matplotlib.font_manager import findSystemFonts
+lazy from matplotlib.ft2font import FT2Font
+
 _ALWAYS = "·…–—’✕◆›→"  # with Latin-1, these spare most pictures the search
 
 
@@ -17,8 +20,6 @@ def font_with(char: str) -> str | None:
 
 @cache
 def _installed() -> list[str]:
-    from matplotlib.font_manager import findSystemFonts
-
     # A last-resort font has a box for every character.
     paths = (path for path in findSystemFonts() if "lastresort" not in path.lower())
     return sorted(paths, key=lambda path: ("Sans" not in path, "Mono" in path, "Bold" in path, len(path), path))
@@ -26,10 +27,8 @@ def _installed() -> list[str]:
 
 @cache
 def _characters(path: str) -> frozenset[int]:
-    from matplotlib.ft2font import FT2Font
-
     try:
         font = FT2Font(path)
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return frozenset()
     return frozenset(font.get_charmap() if font.scalable else ())

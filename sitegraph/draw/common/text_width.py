@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 # In ems, the wider of DejaVu Sans and Arial.
 _EMS = {
@@ -28,7 +27,6 @@ _EMS = {
 }
 _BOLD = 1.16
 _NUMBERING = re.compile(r"^(?:\w+ )?(?:[\d.]+|[A-Z]|[IVX]+)\. (?=.)")
-_Item = TypeVar("_Item")
 
 
 @lru_cache(maxsize=4096)
@@ -82,9 +80,9 @@ def cut_start(path: str, width: float, size: float = 11, bold: bool = False) -> 
     return cut_end(path[::-1], width, size, bold)[::-1]
 
 
-def filled_lines(items: Iterable[_Item], width_of_item: Callable[[_Item], float], width: float) -> list[list[_Item]]:
+def filled_lines[Item](items: Iterable[Item], width_of_item: Callable[[Item], float], width: float) -> list[list[Item]]:
     """The items in order, as many to a line as fit."""
-    lines: list[list[_Item]] = []
+    lines: list[list[Item]] = []
     room = 0.0
     for item in items:
         if not lines or width_of_item(item) > room:

@@ -21,6 +21,6 @@ def content_links(graph: SiteGraph, groups: list[list[int]]) -> Traffic:
     traffic: Traffic = Counter()
     for page in filter(place_of.__contains__, graph.pages):
         linked = [target for each in (page, *readings.get(page, ())) for target in menus.content_successors(each)]
-        targets = place_of.keys() & map(stand_ins.get, linked, linked)
+        targets = place_of.keys() & map(stand_ins.get, linked, linked, strict=False)
         traffic.update((place_of[page], place_of[target]) for target in targets if target != page)
     return traffic

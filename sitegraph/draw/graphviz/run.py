@@ -4,6 +4,8 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+lazy import graphviz
+
 from sitegraph.draw.graphviz.anchors import anchored
 from sitegraph.errors import OutputError
 from sitegraph.fetch import descriptors
@@ -29,9 +31,9 @@ def render(drawing: Drawing, format: str) -> bytes:
     """The picture as "svg", "png" or "pdf"."""
     source = (_sized_for_png(drawing.source) if format == "png" else drawing.source).encode()
     was_killed = False
-    for graphviz in _system_graphviz, _bundled_graphviz:
+    for draw in _system_graphviz, _bundled_graphviz:
         try:
-            if picture := graphviz(source, format, drawing.engine):
+            if picture := draw(source, format, drawing.engine):
                 return anchored(picture) if format == "svg" else picture
         except subprocess.TimeoutExpired:
             raise OutputError(f"Graphviz did not finish the picture in {_TIME_LIMIT} s. {_DRAW_LESS}") from None
@@ -56,8 +58,6 @@ def _sized_for_png(source: str) -> str:
 def _system_graphviz(source: bytes, format: str, engine: str) -> bytes:
     if engine != _PLACED:  # a layout may take hours, and `graphviz.pipe` has no time limit
         return _run(["dot", f"-K{engine}", f"-T{format}"], source)
-    import graphviz
-
     try:
         return bytes(graphviz.pipe("neato", format, source, neato_no_op=2, quiet=True))
     except graphviz.ExecutableNotFound:

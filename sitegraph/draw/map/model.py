@@ -36,14 +36,14 @@ class Box:
     path: str = ""  # of its page, as a person reads it
     change: str = ""  # in the map of a diff: what became of its own page
     changes: Counter[str] = field(default_factory=Counter)
-    children: list["Box"] = field(default_factory=list)  # in the site's order
+    children: list[Box] = field(default_factory=list)  # in the site's order
 
     @property
     def count(self) -> int:
         """That of the top box leaves out the archives."""
         return len(self.pages)
 
-    def walk(self) -> Iterator["Box"]:
+    def walk(self) -> Iterator[Box]:
         """Itself and all under it, each before its children."""
         waiting = [self]
         while waiting:

@@ -31,13 +31,13 @@ class Role(StrEnum):
 class Part:
     name: str
     page: int | None = None
-    children: list["Part"] = field(default_factory=list)
+    children: list[Part] = field(default_factory=list)
     size: int = 0  # pages, with its own
     sort: str = ""  # its page's segment
     role: Role = Role.BRANCH
     change: str = ""  # in the map of a diff
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator[Part]:
         """Itself and all under it, each before its children."""
         waiting = [self]
         while waiting:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sitegraph.draw.common.palette import DARK_AMBER, MUTED, RED, tint
 from sitegraph.draw.common.subject import Subject
@@ -12,7 +12,6 @@ from sitegraph.words import count
 
 GAP = 8
 _LINES = 2
-_Item = TypeVar("_Item")
 
 
 class Band(NamedTuple):
@@ -70,7 +69,7 @@ def _page_card(subject: Subject, colour: str, url: str) -> Card:
     )
 
 
-def _lines(items: Sequence[_Item], card_of: Callable[[_Item], Card], colour: str, width: float) -> list[list[Card]]:
+def _lines[Item](items: Sequence[Item], card_of: Callable[[Item], Card], colour: str, width: float) -> list[list[Card]]:
     """As many cards as fit, and a count of the rest."""
 
     def rest(number: int) -> Card:

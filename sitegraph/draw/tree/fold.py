@@ -21,9 +21,9 @@ class Box:
     pages: int  # all that it stands for or leads to
     folded_pages: int
     folded_broken: int
-    children: list["Box"] = field(default_factory=list)
+    children: list[Box] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Box"]:
+    def walk(self) -> Iterator[Box]:
         yield self
         for child in self.children:
             yield from child.walk()

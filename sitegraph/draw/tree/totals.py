@@ -74,4 +74,4 @@ class Tree:
 
 
 def _shared_folders(url: str, other: str) -> int:
-    return sum(takewhile(bool, map(eq, url.split("/")[:-1], other.split("/"))))
+    return sum(takewhile(bool, map(eq, url.split("/")[:-1], other.split("/"), strict=False)))

@@ -26,10 +26,10 @@ class Branch:
 
     page: int | None  # None for a menu heading, or a folder that has no page
     name: str  # in the site's own words
-    children: list["Branch"] = field(default_factory=list)  # in the site's own order
+    children: list[Branch] = field(default_factory=list)  # in the site's own order
     content: int = 0  # content pages, with its own
 
-    def walk(self) -> Iterator["Branch"]:
+    def walk(self) -> Iterator[Branch]:
         """Itself and all under it, each before its children."""
         waiting = [self]
         while waiting:

@@ -17,7 +17,7 @@ def decoded(line: str) -> dict[str, Any]:
     """Empty unless the line is a JSON object."""
     try:
         record = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return {}
     return record if isinstance(record, dict) else {}
 
@@ -43,7 +43,7 @@ def text_at(record: Any, path: Path) -> str:
     try:
         for key in path:
             record = record[key]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return ""
     return "" if record is None else str(record)
 

@@ -1,14 +1,13 @@
 """The sheets of an Excel or OpenDocument workbook, as rows of text."""
 
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING
+from typing import IO
+
+lazy from python_calamine import CalamineError, CalamineWorkbook, HyperlinksNotSupported, SheetTypeEnum
 
 from sitegraph.importers.files import archives, sparse_sheets
 from sitegraph.importers.files.cells import address_in
 from sitegraph.importers.url_lists.types import UnreadableError
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # .xls, and any encrypted Office file
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -25,8 +24,6 @@ def is_workbook(stream: IO[bytes], head: bytes) -> bool:
 
 
 def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
-
     stream.seek(0)
     if stream.read(len(archives.ZIP)) == archives.ZIP:
         stream = sparse_sheets.closed(stream)
@@ -41,10 +38,8 @@ def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
                 yield sheet.name, _rows(workbook, sheet.name)
 
 
-def _rows(workbook: "CalamineWorkbook", name: str) -> Iterator[list[str]]:
+def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
     """A cell that shows a label and links to a URL gives the URL."""
-    from python_calamine import HyperlinksNotSupported
-
     try:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=True)
         targets = {link.range[0]: link.target for link in sheet.hyperlinks if link.target}

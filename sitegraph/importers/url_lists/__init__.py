@@ -20,7 +20,7 @@ _BINARY = re.compile("[\0-\x08]")
 _DOCUMENTS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"SQLite format": "a database"}
 
 
-def read(stream: IO[bytes], wanted: Wanted, depth: int = 0) -> Generator[UrlList, None, None]:
+def read(stream: IO[bytes], wanted: Wanted, depth: int = 0) -> Generator[UrlList]:
     """Each list in a seekable stream. Use up one before asking for the next."""
     head = stream.read(_HEAD)
     stream.seek(0)

@@ -36,7 +36,7 @@ class Tally:
     other_host: str = ""  # the first in a list, or the only one in a log
     is_cut: bool = False  # some URLs were shed
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.visits.update(other.visits)
         self.left_out.update(other.left_out)
         self.rows += other.rows
