@@ -1,4 +1,4 @@
-"""The HTML report and the explorer, as a reader meets them in Chromium."""
+"""The HTML report, as a reader meets it in Chromium."""
 
 import os
 import re
@@ -93,72 +93,6 @@ def test_the_first_screen_and_the_findings_need_no_script(browse, report):
     expect(tab.locator("[type=search]:visible, button:visible")).to_have_count(0)
 
 
-def test_a_selected_page_shows_its_path_links_and_findings(opened, report):
-    panel = select(opened(report), "KETTLE")
-    expect(panel.locator("h3")).to_have_text("Kettle manual")
-    expect(panel.locator(".path .url")).to_have_text(["/", "/shop/", "/shop/7", "/shop/7/manual"])
-    expect(panel.locator(".findings")).to_contain_text(re.compile("Broken link/gone.*line 4"))
-
-    panel.locator(".path button", has_text="Shop").first.click()
-    expect(panel.locator(".links-in h4")).to_have_text("Linked from 31 pages")
-    panel.locator(".links-out .more").click()
-    expect(panel.locator(".links-out li")).to_have_count(32)
-
-
-def test_search_and_the_filter_narrow_the_explorer_together(opened, shop, report):
-    tab = opened(report)
-    found = tab.locator(".panel li .url")
-    tab.locator(".search").fill(f"{shop.start}shop/3")
-    expect(found).to_have_text(["/shop/3", "/shop/30"])
-    tab.locator(".search").clear()
-    tab.locator(".filter").select_option(label="2 broken links")
-    expect(found).to_have_text(["/", "/about", "/shop/", "/shop/7/manual"])
-    tab.locator(".search").fill("manual shop")
-    expect(found).to_have_text(["/shop/7/manual"])
-    tab.locator("#check-broken-link .number-cell button", has_text="3").click()
-    expect(found).to_have_text(["/", "/shop/", "/shop/7/manual"])
-    expect(select(tab, "lost").locator("h3")).to_have_text("0 of 36 pages")
-    tab.locator("#orphans .locate").click()
-    expect(tab.locator(".panel .path")).to_contain_text("No path")
-
-
-def test_the_map_follows_the_mouse_the_keys_and_fingers(opened, report):
-    tab = opened(report, has_touch=True)
-    canvas, heading = tab.locator(".map canvas"), tab.locator(".panel h3")
-    canvas.scroll_into_view_if_needed()
-    box = canvas.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def centre_on_the_orphan():
-        select(tab, "/lost")
-        tab.keyboard.press("Escape")
-        expect(heading).to_have_text("1 of 36 pages")
-
-    def is_orphan_at(x, y):
-        tab.mouse.move(x, y)
-        return tab.locator(".tooltip").is_visible()
-
-    centre_on_the_orphan()
-    assert is_orphan_at(x, y)
-    tab.mouse.down()
-    tab.mouse.move(x + 60, y, steps=2)
-    tab.mouse.up()
-    expect(heading).to_have_text("1 of 36 pages")  # a drag is no click
-    assert (is_orphan_at(x, y), is_orphan_at(x + 60, y)) == (False, True)
-    tab.keyboard.press("+")
-    assert (is_orphan_at(x + 60, y), is_orphan_at(x + 90, y)) == (False, True)
-    tab.keyboard.press("ArrowRight")
-    assert is_orphan_at(x + 40, y)
-
-    fingers = tab.context.new_cdp_session(tab)
-    for kind, spread in (("touchStart", 200), ("touchMove", 100), ("touchEnd", None)):
-        points = [{"x": x - 160, "y": y, "id": 0}, {"x": x - 160 + spread, "y": y, "id": 1}] if spread else []
-        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    assert is_orphan_at(x - 60, y)
-    tab.mouse.click(x - 60, y)
-    expect(heading).to_have_text("Lost")
-
-
 def test_a_table_sorts_filters_and_turns_pages(opened, report):
     table = opened(report).locator("#pages")
     table.get_by_role("button", name="Clicks").click()
@@ -229,13 +163,6 @@ def test_a_folder_shows_no_path_of_this_machine_and_no_link(opened, folder, tmp_
         assert "site.invalid" not in tab.content()
         assert tab.locator("a[*|href]:not([href^='#'])").count() == 0
     expect(tab.locator("#edits")).to_contain_text(re.compile("On the start page, line 4.*/a.html line 3", re.S))
-
-
-def test_the_explorer_works_alone_in_a_sandbox(browse, shop):
-    document = escape(html.explorer(shop._graph, shop.audit()))
-    frame = browse(f'<iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{document}"></iframe>').frames[1]
-    frame.wait_for_selector("html.ready")
-    expect(select(frame, "kettle").locator(".path li")).to_have_count(4)
 
 
 def test_a_fault_on_every_page_is_cut_in_the_table_but_whole_in_the_explorer(opened):
