@@ -132,3 +132,14 @@ def test_the_explorer_works_alone_in_a_sandbox(browse, shop):
     frame = browse(f'<iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{document}"></iframe>').frames[1]
     frame.wait_for_selector("html.ready")
     expect(select(frame, "kettle").locator(".path li")).to_have_count(4)
+
+
+def test_a_checks_address_opens_it_and_outlasts_back(opened, report):
+    tab = opened(report)
+    check = tab.locator("details.check:not([open])").first.get_attribute("id")
+    tab.goto(f"{tab.url}#{check}?kind=content")
+    expect(tab.locator(f"#{check}[open]")).to_be_in_viewport()
+    tab.locator("nav a[href='#summary']").click()
+    assert tab.url.endswith("#summary?kind=content")
+    tab.go_back()
+    expect(tab.locator(f"#{check}[open]")).to_be_in_viewport()

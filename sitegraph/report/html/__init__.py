@@ -19,7 +19,10 @@ from sitegraph.report.html.trend import curves, trend_table
 from sitegraph.report.trend import trend
 
 _EXPLORER_STYLES = ("theme", "explorer", "panel")
-_EXPLORER_SCRIPTS = ("data", "dom", "site", "groups", "camera", "colours", "map", "labels", "panel", "explorer")
+_EXPLORER_SCRIPTS = (
+    *("data", "dom", "address", "site", "groups"),
+    *("camera", "colours", "map", "labels", "panel", "explorer"),
+)
 
 
 def report(graph: SiteGraph, audit: Audit, style: Style, saved_as: Path | None = None) -> str:
