@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sitegraph.api.config import open_config
 from sitegraph.api.loading import prepare_audit, sitemap_of, with_fields_if_possible
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.audit.baseline import Baseline
@@ -20,7 +21,7 @@ from sitegraph.errors import OptionError, StartError
 from sitegraph.graph.details import unread_selectors
 from sitegraph.model.progress import Progress
 from sitegraph.options import values
-from sitegraph.options.config import Config, files_named_by, open_config
+from sitegraph.options.config import Config, files_named_by
 from sitegraph.report.files import check_no_input
 from sitegraph.report.progress import progress_bar
 

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sitegraph.api.config import open_config
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.api.tidying import TidiedSitemap
 from sitegraph.audit import Audit
@@ -18,7 +19,7 @@ from sitegraph.graph.lookup import find_page
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
-from sitegraph.options.config import Config, open_config
+from sitegraph.options.config import Config
 from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
 from sitegraph.report.columns import COLUMNS
 from sitegraph.store import database, history

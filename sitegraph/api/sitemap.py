@@ -180,12 +180,14 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """One screen: what was covered, what to edit, and why the crawl stopped."""
         return "".join(f"{line.text}\n" for line in self.summary_lines())
 
-    def summary_lines(self, width: int = 120, *, thorough: bool = False) -> list[Line]:
+    def summary_lines(self, width: int = 120, *, thorough: bool = False, fail_on: str | None = None) -> list[Line]:
         """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by.
 
         It counts near-duplicates, which takes another reading of every page, only if `thorough` or with a baseline.
+        The edits that fail at the level `fail_on` are given in full, however many screens that takes.
         """
-        return summarise(self._graph, self._audit(is_quick=not (thorough or self._baseline)), self.path, width)
+        audit = self._audit(is_quick=not (thorough or self._baseline))
+        return summarise(self._graph, audit, self.path, width, fail_on)
 
     def explain(self, url: str) -> Explanation:
         """How a URL or a path is reached, who links to it, and what is wrong with it.

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from sitegraph.api.config import open_config
 from sitegraph.api.crawling import interruption
 from sitegraph.api.loading import prepare_audit
 from sitegraph.api.sitemap import File, Sitemap
@@ -16,7 +17,7 @@ from sitegraph.batch.sites import SUMMARY, TABLE, SiteEntry, check_shared, entri
 from sitegraph.batch.tasks import Outcome, SharedSettings
 from sitegraph.crawler.workers.dask import cluster_for
 from sitegraph.errors import OptionError, OutputError, SitegraphError
-from sitegraph.options.config import Config, files_named_by, open_config
+from sitegraph.options.config import Config, files_named_by
 from sitegraph.options.table import Options
 from sitegraph.report import csv, files
 from sitegraph.report.marks import Recogniser

@@ -184,7 +184,8 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add("--focus", metavar="URL", help="draw one branch, or one page's links in and out")
     add("--max-nodes", metavar="N", type=int, help="how much detail to draw")
     add = parser.add_argument_group("Gating a build").add_argument
-    add("--fail-on", choices=("error", "warning", "info"), help="exit with 1 on a finding of this severity or worse")
+    levels = ("error", "warning", "info", "none")
+    add("--fail-on", choices=levels, help="exit with 1 on a finding of this severity or worse")
     add("--baseline", metavar="FILE", help="an earlier --json or saved crawl, whose findings do not fail")
 
 

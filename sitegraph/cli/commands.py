@@ -35,8 +35,8 @@ def crawl(args: Namespace) -> int:
         raise OptionError("A crawl cannot be saved to standard output. Name a file, or use --json -.")
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
-    controls = controls_in(args)
     config = configs.for_crawl(args, args.source)
+    controls = controls_in(args)
     inputs = [args.source, args.save, args.resume, args.refresh, *configs.files_of(config), *files_named_by(controls)]
     delivery = Delivery(args, inputs)
     if args.no_save and not (delivery.lists_findings or args.fail_on or args.baseline):

@@ -5,15 +5,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from sitegraph.api.config import open_config
 from sitegraph.errors import OptionError
-from sitegraph.options.config import Config, find_config, open_config
+from sitegraph.options.config import Config, find_config
 from sitegraph.options.table import SAVED_CRAWL_SETTINGS
 from sitegraph.words import printable
+lazy from sitegraph.cli.configured_flags import fill_in
 lazy from sitegraph.crawler.setup.untrusted_files import check_found
 
 
 def for_crawl(args: Namespace, site: str | None) -> Config | None:
-    """`site` is the one that the command line names."""
+    """`site` is the one that the command line names. `args` gains the config's gate and outputs."""
     config = _chosen(args)
     if config is None:
         return None
@@ -26,9 +28,12 @@ def for_crawl(args: Namespace, site: str | None) -> Config | None:
 
 
 def for_audit(args: Namespace) -> tuple[Config | None, dict[str, Any]]:
-    """With its audit controls and fields. They name no file and make no request, so any config may set them."""
+    """With the settings that apply. Audit controls and fields make no request, so any config may set them."""
     config = _chosen(args)
-    return config, config.settings(SAVED_CRAWL_SETTINGS) if config else {}
+    if config is None:
+        return None, {}
+    reporting = config.reporting | config.outputs if args.command == "report" else {}
+    return config, config.settings(SAVED_CRAWL_SETTINGS) | reporting
 
 
 def files_of(config: Config | None) -> list[Path]:
@@ -42,4 +47,9 @@ def announce(config: Config | None) -> None:
 
 def _chosen(args: Namespace) -> Config | None:
     path = getattr(args, "config", None) or find_config()
-    return open_config(path) if path else None
+    config = open_config(path) if path else None
+    if config and args.command in ("crawl", "report") and (config.reporting or config.outputs):
+        fill_in(args, config)
+    if getattr(args, "fail_on", None) == "none":
+        args.fail_on = None
+    return config

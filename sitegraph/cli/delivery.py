@@ -26,8 +26,8 @@ from sitegraph.report.formats import PICTURES
 from sitegraph.report.summary import Line
 from sitegraph.words import count, printable
 
-_STYLE = ("view", "focus", "max_nodes", "color")
-_TEXT = ("skip_repeated", "skip_asides")
+STYLE = ("view", "focus", "max_nodes", "color")
+TEXT = ("skip_repeated", "skip_asides")
 
 
 class Delivery:
@@ -35,7 +35,7 @@ class Delivery:
 
     def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path | None = None) -> None:
         """`folder` is that of one site among many. We choose it, so no file in it counts as named."""
-        self._options = {name: getattr(args, name) for name in (*_STYLE, *_TEXT, "fail_on")}
+        self._options = {name: getattr(args, name) for name in (*STYLE, *TEXT, "fail_on")}
         self._opens, self._fail_on, self._has_crawled = args.open, args.fail_on, args.command == "crawl"
         asked = outputs_in(args)
         if folder:
@@ -88,7 +88,8 @@ class Delivery:
         return may_fail or self.lists_findings
 
     def _lines(self, site: Sitemap, written: list[Path], failures: int, thorough: bool) -> list[Line]:
-        lines = site.summary_lines(shutil.get_terminal_size((120, 24)).columns, thorough=thorough)
+        width = shutil.get_terminal_size((120, 24)).columns
+        lines = site.summary_lines(width, thorough=thorough, fail_on=self._fail_on)
         closing = [f"Wrote {', '.join(map(str, written))}."] if written else []
         if site.path and self._has_crawled:
             closing.append(f"Saved as {site.path}.")
@@ -107,10 +108,10 @@ class Delivery:
 def outputs_in(args: Namespace) -> dict[str, Output]:
     """Each output's destination, with those that other flags imply."""
     asked = asked_for(args, OUTPUTS)
-    style = draw.Style(*(getattr(args, name) for name in _STYLE))
+    style = draw.Style(*(getattr(args, name) for name in STYLE))
     if args.open and asked.setdefault("html", Output(OUTPUTS["html"][0], is_named=False)).where == STDOUT:
         raise OptionError("--open needs the report in a file. Give --html a file name.")
-    if style != draw.Style() and not any(name in PICTURES or formats.named(name).is_styled for name in asked):
+    if style != draw.Style() and not shows_style(asked):
         asked["svg"] = Output(OUTPUTS["svg"][0], is_named=False)
     if style.view == "folders" and "dot" in asked:
         raise OptionError("The folders view has no DOT. Drop --dot, or choose another --view.")
@@ -119,3 +120,7 @@ def outputs_in(args: Namespace) -> dict[str, Output]:
     if (args.skip_repeated or args.skip_asides) and "extract-text" not in asked:
         raise OptionError("--skip-repeated and --skip-asides shape the extracted text. Add --extract-text FILE.")
     return {name: asked[name] for name in OUTPUTS if name in asked}
+
+
+def shows_style(outputs: Iterable[str]) -> bool:
+    return any(name in PICTURES or formats.named(name).is_styled for name in outputs)

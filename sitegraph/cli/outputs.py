@@ -23,11 +23,13 @@ class Output(NamedTuple):
 
 
 def asked_for(args: Namespace, outputs: Mapping[str, tuple[str, str]]) -> dict[str, Output]:
-    """A flag with no file after it has True as its value."""
+    """A flag with no file after it has True as its value, and one that a config filled in has its Output."""
     asked = {}
     for name, (default, _) in outputs.items():
         if (where := getattr(args, name)) is True:
             asked[name] = Output(default, is_named=False)
+        elif isinstance(where, Output):
+            asked[name] = where
         elif where is not None:
             asked[name] = Output(STDOUT if where in _NAMES_OF_STDOUT else where, is_named=True)
     return asked

@@ -23,10 +23,9 @@ _FOR_ONE_SITE = ("source", "save", "overwrite", "resume", "baseline", "focus", "
 
 
 def crawl_sites(args: Namespace) -> int:
+    config, controls = configs.for_crawl(args, None), controls_in(args)
     _check(args)
     into = Path(args.into or "sites")
-
-    config, controls = configs.for_crawl(args, None), controls_in(args)
     inputs = [args.sites, *configs.files_of(config), *files_named_by(controls)]
 
     def check(folders: list[Path]) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sitegraph.api.config import open_config
 from sitegraph.api.crawling import carry_out, interruption
 from sitegraph.crawler.hooks import Hook, Hooks
 from sitegraph.crawler.setup.plan import Order
@@ -22,7 +23,7 @@ from sitegraph.mirroring.publishing import publish
 from sitegraph.mirroring.result import Mirror, describe
 from sitegraph.mirroring.rewriting import REWRITTEN_TYPES
 from sitegraph.mirroring.runs import plan_run
-from sitegraph.options.config import Config, open_config
+from sitegraph.options.config import Config
 from sitegraph.options.location import locate
 from sitegraph.options.table import Options
 from sitegraph.parse.types import Rules

@@ -1,7 +1,7 @@
-"""A source and controls from `sitegraph.toml`, or from `[tool.sitegraph]` in `pyproject.toml`."""
+"""A source, controls, a gate and outputs from `sitegraph.toml`, or from `[tool.sitegraph]` in `pyproject.toml`."""
 
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +13,22 @@ from sitegraph.errors import OptionError, StartError
 from sitegraph.options import values
 from sitegraph.options.location import locate
 from sitegraph.options.table import CONTROLS, read_control
+from sitegraph.words import did_you_mean
 
 FILE_CONTROLS = ("ca_file", "cookie_file", "urls")
+#: The flags of `crawl` and `report` that are neither controls nor outputs.
+_REPORTING: dict[str, values.Reader] = {
+    "fail_on": values.optional(values.one_of("error", "warning", "info")),
+    "baseline": values.optional(values.text),
+    "view": values.text,
+    "color": values.text,
+    "focus": values.text,
+    "max_nodes": values.whole(0),
+    "skip_repeated": values.switch,
+    "skip_asides": values.switch,
+    "section": values.many(values.text),
+    "segment": values.many(values.text),
+}
 
 
 class Config(NamedTuple):
@@ -23,6 +37,9 @@ class Config(NamedTuple):
     path: Path
     source: str | Path | None  # a whole URL, or a folder
     controls: dict[str, Any]
+    # Only the command acts on these two.
+    reporting: dict[str, Any]
+    outputs: dict[str, str | bool]  # by format: a file or "-", or whether to write its default file
 
     def checked(self, name: str) -> Any:
         """A control's value, with each `${NAME}` filled in."""
@@ -55,15 +72,41 @@ def find_config() -> Path | None:
     return None
 
 
-def open_config(config: str | os.PathLike[str] | Config) -> Config:
-    """One that is open already is not read again: it may have been a pipe, or have been checked."""
-    if isinstance(config, Config):
-        return config
-    path = Path(config)
-    controls = {key.lower().replace("-", "_"): value for key, value in _table(path).items()}
-    source = _source(path, controls.pop("source")) if "source" in controls else None
-    files = {name: _beside(path, controls[name]) for name in FILE_CONTROLS if name in controls}
-    return Config(path, source, controls | files)
+def read_config(path: Path, formats: Collection[str]) -> Config:
+    """`formats` are the names of the outputs."""
+    table = {key.lower().replace("-", "_").replace("colour", "color"): value for key, value in _table(path).items()}
+    source = _source(path, table.pop("source")) if "source" in table else None
+    format_of = {format.replace("-", "_"): format for format in formats}
+    controls, reporting, outputs = {}, {}, {}
+    for key, value in table.items():
+        try:
+            if key in CONTROLS:
+                controls[key] = _beside(path, value) if key in FILE_CONTROLS else value
+            elif key in _REPORTING:
+                reporting[key] = _REPORTING[key](value)
+            elif key in format_of:
+                outputs[format_of[key]] = _output(path, value)
+            elif not did_you_mean(key, CONTROLS) and (hint := did_you_mean(key, [*_REPORTING, *format_of])):
+                raise ValueError(f"is no setting.{hint}")
+            else:
+                controls[key] = value  # `settings` says what is wrong with it
+        except ValueError as error:
+            raise OptionError(f"In {path}: {key.replace('_', '-')} {error}" + _stop(error)) from None
+    if reporting.get("baseline"):
+        reporting["baseline"] = _beside(path, reporting["baseline"])
+    return Config(path, source, controls, reporting, outputs)
+
+
+def _stop(error: ValueError) -> str:
+    return "" if str(error).endswith("?") else "."
+
+
+def _output(config: Path, value: object) -> str | bool:
+    if isinstance(value, bool):
+        return value
+    if not isinstance(value, str):
+        raise ValueError(f"must be a file name, true or false, not {value!r}")
+    return value if value == "-" else str(_beside(config, values.text(value)))
 
 
 def files_named_by(controls: Mapping[str, Any]) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
+from sitegraph.audit.edits.edit import Edit
 from sitegraph.graph.coverage import shells
 from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
@@ -16,6 +17,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Failure
 from sitegraph.model.skips import SAMPLED, WHY_SKIPPED, Skip
 from sitegraph.words import byte_size, clip, count, printable, some
+lazy from sitegraph.report.places import every_place
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
@@ -27,8 +29,10 @@ class Line(NamedTuple):
     tone: str = ""  # title, good, error, warning, info or quiet
 
 
-def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int) -> list[Line]:
-    """As many edits as fit, given that lines wrap at `width`."""
+def summarise(
+    graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int, fail_on: str | None = None
+) -> list[Line]:
+    """Every edit that fails the gate, and as many others as fit, given that lines wrap at `width`."""
     top = list(coverage_lines(graph, audit, saved_as))
     if (figures := audit.indexability) and figures.content < figures.urls:  # else the first line has said it all
         top.append(Line(str(figures)))
@@ -36,7 +40,7 @@ def summarise(graph: SiteGraph, audit: Audit, saved_as: Path | None, width: int)
     remarks = [Line(note, "quiet") for note in notes(graph, audit)]
     bottom = [Line(""), *remarks] if remarks else []
     room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))
-    lines = [*top, *_edits(audit, graph.crawl.visits_unit, room, width), *bottom]
+    lines = [*top, *_edits(graph, audit, fail_on, room, width), *bottom]
     if graph.crawl.options.structure:
         lines += _structure(graph, audit)
     return [Line(printable(text), tone) for text, tone in lines]
@@ -97,19 +101,30 @@ def _depths(graph: SiteGraph) -> str:
     return "   ".join([*parts, f"no path: {pathless:,}"] if pathless else parts)
 
 
-def _edits(audit: Audit, unit: str, room: int, width: int) -> Iterator[Line]:
-    heading = list(_verdict(audit))
-    yield from heading
-    room -= sum(_rows(line.text, width) for line in heading)
-    for place, edit in enumerate(audit.edits):
-        visits = f" [{edit.visits:,} {unit}]" if edit.visits else ""
-        text = f"  {edit.severity:7}  {'new: ' if edit.is_new else ''}{edit}{visits}"
-        rest = len(audit.edits) - place
-        if place and _rows(text, width) > room - (rest > 1):
+def _edits(graph: SiteGraph, audit: Audit, fail_on: str | None, room: int, width: int) -> Iterator[Line]:
+    failures = set(map(id, audit.failures(fail_on))) if fail_on else set()
+    lines, others = list(_verdict(audit)), []
+    for edit in audit.edits:
+        if id(edit.findings[0]) in failures:
+            lines.append(_edit_line(edit, graph.crawl.visits_unit))
+            lines += (Line(f"{'':13}{place}") for place in every_place(graph, edit))
+        else:
+            others.append(edit)
+    yield from lines
+    room -= sum(_rows(line.text, width) for line in lines)
+    for place, edit in enumerate(others):
+        line, rest = _edit_line(edit, graph.crawl.visits_unit), len(others) - place
+        if (place or failures) and _rows(line.text, width) > room - (rest > 1):
             yield Line(f"  and {count(rest, 'more edit')} (--html, --csv or --json lists all)", "quiet")
             return
-        room -= _rows(text, width)
-        yield Line(text, "" if edit.severity == "info" or edit.is_new is False else edit.severity)
+        room -= _rows(line.text, width)
+        yield line
+
+
+def _edit_line(edit: Edit, unit: str) -> Line:
+    visits = f" [{edit.visits:,} {unit}]" if edit.visits else ""
+    text = f"  {edit.severity:7}  {'new: ' if edit.is_new else ''}{edit}{visits}"
+    return Line(text, "" if edit.severity == "info" or edit.is_new is False else edit.severity)
 
 
 def _verdict(audit: Audit) -> Iterator[Line]:

@@ -1,7 +1,8 @@
 """What a file may ask of a crawl when a stranger may have written it: a config that was found, or a saved crawl."""
 
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,7 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     `named` is the site on the command line. What is `typed` there outranks the config, whose value then does nothing.
     """
     controls = {name: value for name, value in config.controls.items() if name not in typed and _is_set(value)}
-
-    def refusal(deed: str, remedy: str) -> OptionError:
-        return OptionError(
-            f"{config.path} was found, not named, so it may not {deed}. {remedy}, or add --config {config.path}."
-        )
+    refusal = partial(_refusal, config)
 
     for name in _GET_THE_TRAFFIC:
         if name in controls:
@@ -60,6 +57,20 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     addresses = [*(origin_named_by(where) for where, _ in logins), *(canonical(url, site) for url, _ in posts)]
     if other := next((url for url in addresses if url and not _is_same_site(url, site)), None):
         raise refusal(f"send credentials to {_origin(other)}", "Give them as a flag")
+
+
+def check_found_files(config: Config, files: Iterable[tuple[str, Path]]) -> None:
+    """Its outputs and its baseline, each with its flag. Git acts on what it finds in `.git`."""
+    folder = config.path.parent
+    for flag, file in files:
+        if not _lies_in(folder, file) or _lies_in(folder / ".git", file):
+            raise _refusal(config, f"use {file}, which is outside its folder or in .git", f"Give --{flag}")
+
+
+def _refusal(config: Config, deed: str, remedy: str) -> OptionError:
+    return OptionError(
+        f"{config.path} was found, not named, so it may not {deed}. {remedy}, or add --config {config.path}."
+    )
 
 
 def inherited(saved: Mapping[str, Any], given: Container[str]) -> dict[str, Any]:
