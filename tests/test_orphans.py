@@ -140,3 +140,17 @@ def test_forms_of_sitemap(body):
 @pytest.mark.parametrize("body", [b"", b"\x1f\x8bjunk", b"<html><p>Oops<br>\nhttps://a.example/", bytes(range(256))])
 def test_junk_lists_nothing(body):
     assert xml_sitemap.read(body) == ([], [])
+
+
+def test_an_orphan_names_all_that_lists_it(serve, tmp_path):
+    robots = "Sitemap: /posts.xml\nSitemap: /news.xml"
+    maps = {"/robots.txt": robots, "/posts.xml": urlset("/", "/lone"), "/news.xml": urlset("/lone")}
+    url = serve({"/": links(), "/lone": links("/"), "/old": redirect("/lone"), **maps})
+    lists = {tmp_path / "views.txt": "/lone", tmp_path / "clicks.txt": "/lone", tmp_path / "was.txt": "/old"}
+    for file, path in lists.items():
+        file.write_text(path)
+    site = sitegraph.crawl(url, urls=list(lists), save=tmp_path / "crawl.db")
+    every = "/news.xml, /posts.xml, clicks.txt, views.txt and was.txt"
+    for each in (site, sitegraph.load(tmp_path / "crawl.db")):
+        assert each.audit().orphans[url + "lone"].detail == f"listed in {every}"
+        assert f"Listed in {every}." in str(each.explain("/lone"))

@@ -94,12 +94,12 @@ def _newly_listed(old: Side, new: Side) -> set[int]:
     """Pages with no path that the old crawl would have come to know, had they been there."""
     if not old.audit.coverage.complete:
         return set()
-    lists = set(old.crawl.known.values())
+    lists = set(old.crawl.known.values()).union(*old.crawl.other_listings.values())
 
     def was_list_read(url: int) -> bool:
         if new.crawl.is_in_xml_sitemap(url):
             return old.crawl.has_whole_xml_sitemap or old.crawl.is_folder
-        return new.crawl.known[url] in lists
+        return not lists.isdisjoint(new.crawl.listings(url))
 
     listed = {new.graph.landing(url) for url in new.crawl.known if was_list_read(url)}
     return {page for page in listed if page not in new.graph.depths and new.urls[page] not in old.ids}

@@ -13,7 +13,8 @@ from sitegraph.model.record import Record
 def masked_crawl(crawl: Crawl) -> Crawl:
     """URLs that differ only in a secret are numbered. A hash would let a weak secret be guessed."""
     secret = sorted(url for url in crawl.urls if may_hold_secret(url) and masked(url) != url)
-    listings = {each: each._replace(name=masked(each.name)) for each in set(crawl.known.values())}
+    every = set(crawl.known.values()).union(*crawl.other_listings.values())
+    listings = {each: each._replace(name=masked(each.name)) for each in every}
     notes = list(map(masked, crawl.notes))
     if not secret and notes == crawl.notes and list(listings) == list(listings.values()):
         return crawl
@@ -34,6 +35,7 @@ def masked_crawl(crawl: Crawl) -> Crawl:
         urls=UrlTable(urls),
         records=records,
         known={url: listings[name] for url, name in crawl.known.items()},
+        other_listings={url: [listings[each] for each in others] for url, others in crawl.other_listings.items()},
         probe=probe,
         traps={masked(pattern): cut for pattern, cut in crawl.traps.items()},
         notes=notes,

@@ -86,6 +86,7 @@ class Crawl:
     records: dict[int, Record] = field(default_factory=dict)
     skipped: dict[int, Skip] = field(default_factory=dict)
     known: dict[int, Listing] = field(default_factory=dict)
+    other_listings: dict[int, list[Listing]] = field(default_factory=dict)  # of a known URL that has several
     has_whole_xml_sitemap: bool = False  # some list this site's pages, and none was left unread
     listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
     visits_unit: str = ""  # clicks, views or hits
@@ -111,6 +112,21 @@ class Crawl:
 
     def is_in_section(self, url: int) -> bool:
         return self.urls[url].startswith(self.section) or own_folder(self.urls[url]) == self.section
+
+    def add_listing(self, url: int, listing: Listing) -> None:
+        """In whatever order they are added, an XML sitemap comes first."""
+        if self.known.setdefault(url, listing) != listing:
+            every = {listing, *self.listings(url)}
+            first, *others = sorted(every, key=lambda each: (each.kind is not ListKind.XML_SITEMAP, each.name))
+            self.known[url], self.other_listings[url] = first, others
+
+    def listings(self, url: int) -> list[Listing]:
+        return [self.known[url], *self.other_listings.get(url, ())] if url in self.known else []
+
+    def listed_in(self, *urls: int) -> str:
+        """All that lists any of these URLs, as in "/sitemap.xml and clicks.csv". Empty if nothing does."""
+        names = list(dict.fromkeys(listing.name for url in urls for listing in self.listings(url)))
+        return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
     def is_in_xml_sitemap(self, url: int) -> bool:
         return url in self.known and self.known[url].kind is ListKind.XML_SITEMAP

@@ -142,8 +142,9 @@ class Explanation:
                     yield "Only checked: no click within the crawl's depth and scope leads to it, so it was not read."
         if graph.is_page(page := graph.landing(self._id)):
             yield from _place(graph, page)
-        if self._id in crawl.known:
-            yield f"Listed in {crawl.known[self._id].name}."
+        names = [url for url in crawl.known if graph.landing(url) == self._id or url == self._id]
+        if listed_in := crawl.listed_in(*sorted(names, key=crawl.known.__getitem__)):
+            yield f"Listed in {listed_in}."
 
 
 def _place(graph: SiteGraph, page: int) -> Iterator[str]:

@@ -161,6 +161,7 @@ class Writer:
         header |= {"controls": crawl.options.changed(), "urls_checksum": checksum, "records": len(records)}
         # Until the last commit, a file must read as the interrupted crawl that it would be after a kill.
         header["stopped"] = Skip.INTERRUPTED if depths is None else crawl.stopped
+        header["other_listings"] = {} if depths is None else msgspec.to_builtins(crawl.other_listings, str_keys=True)
         tables = {name: [] if depths is None else _rows(getattr(crawl, name)) for name in _TABLES_OF_URLS}
         settings = {key: msgspec.json.encode(value, order="deterministic").decode() for key, value in header.items()}
         settings["checksum"] = str(_checksum([_rows(settings), *tables.values()]))
@@ -249,7 +250,7 @@ def _header(settings: dict[str, str]) -> Crawl:
     values = {key: msgspec.json.decode(value) for key, value in settings.items()}
     values["options"] = values["controls"]
     known = (field for field in fields(Crawl) if field.name in (*_HEADER, "options") and field.name in values)
-    return Crawl(**{field.name: msgspec.convert(values[field.name], field.type) for field in known})
+    return Crawl(**{field.name: msgspec.convert(values[field.name], field.type, str_keys=True) for field in known})
 
 
 def _read(database: sqlite3.Connection, path: Path) -> Crawl:

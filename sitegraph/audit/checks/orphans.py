@@ -62,12 +62,12 @@ def unlinked_on_purpose(site: Context) -> list[str]:
 def _unreached(site: Context) -> dict[int, str]:
     """Each with what lists it. Pages that are missing in all but their status are left out."""
     graph, crawl = site.graph, site.crawl
-    listed_in: dict[int, str] = {}
+    listed_as: dict[int, list[int]] = {}
     unlinked = (known for known in crawl.known if graph.landing(known) not in graph.reached)
     for known in sorted(unlinked, key=crawl.known.__getitem__):
-        listed_in.setdefault(graph.landing(known), crawl.known[known].name)
+        listed_as.setdefault(graph.landing(known), []).append(known)
     # Unfetched, a listed "/docs/" cannot be told from the linked "/docs/index.html".
-    stems = {stem_of(crawl.urls[url]) for url in graph.reached} if listed_in and not site.coverage.complete else ()
+    stems = {stem_of(crawl.urls[url]) for url in graph.reached} if listed_as and not site.coverage.complete else ()
 
     def may_be_page(page: int) -> bool:
         url, record = crawl.urls[page], crawl.records.get(page)
@@ -76,7 +76,8 @@ def _unreached(site: Context) -> dict[int, str]:
             return is_unsettled and ("?" in url or stem_of(url) not in stems)
         return graph.is_page(page) or (record.is_page and graph.is_inside(page) and not site.coverage.is_whole)
 
-    return {page: name for page, name in listed_in.items() if page not in site.missing and may_be_page(page)}
+    lost = (page for page in listed_as if page not in site.missing and may_be_page(page))
+    return {page: crawl.listed_in(*listed_as[page]) for page in lost}
 
 
 def _is_meant(site: Context, page: int) -> bool:

@@ -31,7 +31,7 @@ def listed_urls(graph: SiteGraph) -> list[Listed]:
     for url, visits in crawl.listed.items():
         hops = crawl.chain(url)
         status = crawl.records[hops[-1]].status if hops[-1] in crawl.records else None
-        rows.append(Listed(crawl.urls[url], crawl.known[url].name, visits, status, crawl.urls[hops[-1]], len(hops) - 1))
+        rows.append(Listed(crawl.urls[url], crawl.listed_in(url), visits, status, crawl.urls[hops[-1]], len(hops) - 1))
     return sorted(rows, key=lambda row: (-row.visits, row.url))
 
 

@@ -200,7 +200,8 @@ def _resume(plan: Plan, writer: database.Writer) -> Plan:
     for url in doubtful:
         del crawl.records[url]
     crawl.options, crawl.notes, crawl.kept = plan.crawl.options, [], crawl.kept or plan.crawl.kept
-    crawl.skipped, crawl.known, crawl.listed, crawl.traps, crawl.sampled = {}, {}, {}, {}, {}
+    crawl.skipped, crawl.traps, crawl.sampled = {}, {}, {}
+    crawl.known, crawl.other_listings, crawl.listed = {}, {}, {}
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)
 

@@ -1,6 +1,6 @@
 """Known URLs from the lists that `--urls` names."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
@@ -54,17 +54,20 @@ def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
     most = max(options.max_pages, Options.max_pages)
     site = Site(crawl.scope, rule, options.external, most, cache(partial(_public_parts, crawl)))
     visits: Counter[str] = Counter()
-    listed_in: dict[str, Listing] = {}
+    listed_in: dict[str, list[Listing]] = defaultdict(list)
     is_cut = False
     for file in map(Path, dict.fromkeys(options.urls)):
         tally, sources, problem = _read(crawl, file, site)
         visits.update(tally.visits)
-        listed_in = dict.fromkeys(tally.visits, Listing(printable(file.name), ListKind.URL_LIST)) | listed_in
+        here = Listing(printable(file.name), ListKind.URL_LIST)
+        for url in tally.visits:
+            listed_in[url].append(here)
         is_cut |= tally.is_cut
         crawl.notes.append(printable(f"{file.name}: {_describe(crawl, tally, sources)}{problem}."))
     for url, number_of_visits in visits.most_common(most):
         number = crawl.urls.add(url)
-        crawl.known.setdefault(number, listed_in[url])
+        for listing in listed_in[url]:
+            crawl.add_listing(number, listing)
         crawl.listed[number] = number_of_visits
     if is_cut or len(visits) > most:
         crawl.notes.append(

@@ -120,8 +120,7 @@ class XmlSitemaps:
         pages = [crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))]
         for page in pages:
             if crawl.scope.place(page) is Place.INSIDE:
-                number = crawl.urls.add(page)
-                crawl.known[number] = min(crawl.known.get(number, here), here)
+                crawl.add_listing(crawl.urls.add(page), here)
         if failure := _failure(answer, listing):
             self._problems[url] = failure
         elif pages and all(crawl.scope.place(page) is Place.EXTERNAL for page in pages):
