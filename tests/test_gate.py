@@ -46,7 +46,7 @@ def test_the_config_grades_both_crawl_and_report(serve, cli):
         (["--ignore", "dead-ends"], "Did you mean dead-end?"),
         (["--severity", "dead-end=warn"], "Did you mean warning?"),
         (["--severity", "error"], "must look like"),
-        (["--baseline", "nowhere.json"], "Make one with --json"),
+        (["--baseline", "nowhere.json"], "--write-baseline makes one"),
         (["--baseline", __file__], "neither a saved crawl nor"),
     ],
 )

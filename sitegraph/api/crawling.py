@@ -94,6 +94,8 @@ def carry_out(
 ) -> Sitemap:
     """Run a crawl, saving it as it goes, until it ends or is stopped."""
     writer = plan.writer
+    if baseline:
+        plan = plan._replace(former=baseline.pages_to_ask_for(plan.crawl))
     if plan.is_finished:
         return sitemap_of(plan.crawl, writer.path if writer else None, baseline)
     if stop is not None and not hasattr(stop, "is_set"):

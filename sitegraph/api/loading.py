@@ -10,7 +10,7 @@ from sitegraph.api.config import open_config
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.api.tidying import TidiedSitemap
 from sitegraph.audit import Audit
-from sitegraph.audit.baseline import Baseline, baseline_of, read_json
+from sitegraph.audit.baseline import Baseline, baseline_of
 from sitegraph.audit.overrides import Overrides
 from sitegraph.errors import OptionError
 from sitegraph.graph.cuts import Names
@@ -23,6 +23,7 @@ from sitegraph.options.config import Config
 from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
 from sitegraph.report.columns import COLUMNS
 from sitegraph.store import database, history
+lazy from sitegraph.audit.baseline_files import read_json
 lazy from sitegraph.parse import fields
 
 _GRAPHML_KEYS = ("label", "complete", "in_template")
@@ -106,7 +107,7 @@ def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline
     try:
         return _findings_of(file.name, database.load(file), options) if database.is_database(file) else read_json(file)
     except OSError as error:
-        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. Make one with --json.") from None
+        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. --write-baseline makes one.") from None
 
 
 def _findings_of(name: str, crawl: Crawl, options: Options) -> Baseline:

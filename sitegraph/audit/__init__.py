@@ -10,6 +10,7 @@ from itertools import chain
 from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
 from sitegraph.audit.checks.indexing import once_indexable
 from sitegraph.audit.checks.orphans import unlinked_on_purpose, why_orphans_may_hide
+from sitegraph.audit.checks.removed_pages import removed_pages
 from sitegraph.audit.checks.sitemaps import Listed, listed_urls
 from sitegraph.audit.context import context_of, visits_by_url
 from sitegraph.audit.crawl_pair import Side
@@ -52,6 +53,8 @@ class Audit:
         baseline = baseline and baseline.at(origin_of(crawl.urls[graph.start]))
         #: What each check that was run found, whatever is ignored.
         self.found_by = run_checks(self.context, is_quick=is_quick)
+        if baseline:
+            self.found_by["removed-page"] = list(removed_pages(self.context, baseline.pages_to_ask_for(crawl)))
         #: The checks that need each page's HTML and were not run, as when the crawl kept no pages.
         self.not_checked = [name for name, check in CHECKS.items() if check.is_costly and name not in self.found_by]
         found = with_probable_fixes(graph, list(chain.from_iterable(self.found_by.values())))

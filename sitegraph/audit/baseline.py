@@ -1,51 +1,62 @@
 """Findings that were known before, so that a build fails only on new ones."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
-import webencodings
-
+from sitegraph.audit.checks.removed_pages import unasked
+from sitegraph.audit.context import Context, is_meant_to_be_unlinked
 from sitegraph.audit.crawl_pair import Side, Sighting, viewpoint
-from sitegraph.audit.finding import Finding
-from sitegraph.audit.registry import compare
+from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.registry import CHECKS, compare
 from sitegraph.audit.witness import Witness
-from sitegraph.errors import OptionError
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.masking import masked
-from sitegraph.urls import canonical, origin_of
+from sitegraph.masking import is_masked
+from sitegraph.model.crawl import Crawl
+from sitegraph.urls import NO_BASE_URL, host_of, origin_of, path_of
 from sitegraph.words import count
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
 
-# Of the checks that a report with no `site_noindex` can hold, those that only an indexable page fails.
-_OF_INDEXABLE_PAGES = (
-    *("missing-title", "duplicate-page", "duplicate-title", "deep-page", "dead-end", "thin-page"),
-    *("sitemap-omission", "script-only-page", "script-only-links", "orphan-page"),
-)
+# A finding of the first check is the same fault as one of the second.
+_SEEN_LESS_WELL = {"orphan-page": "not-reached", "sitemap-not-indexable": "menu-not-indexable"}
 
 
 class Baseline(NamedTuple):
     name: str
     origin: str
     sightings: list[Sighting]
+    pages: Sequence[str] = ()  # the path of each indexable content page
     was_indexable: bool = False
     viewpoint: list[str] | None = None  # None if it does not say
-    audit: Audit | None = None  # a JSON report has only its findings
+    audit: Audit | None = None  # a file of JSON has only its findings
+    host: str | None = None  # if it says no more than this of its origin
 
     def at(self, origin: str) -> Baseline:
         """Under another origin: a preview's host or port may change."""
-        if origin == self.origin:
-            return self
         old, new = self.origin + "/", origin + "/"
         moved = [
             each.renamed(lambda url: new + url[len(old) :] if url.startswith(old) else url) for each in self.sightings
         ]
         # That another host could be indexed says nothing of this one.
-        return self._replace(origin=origin, sightings=moved, was_indexable=False)
+        is_same = origin == self.origin if self.host is None else lasting_host(origin) == self.host
+        return self._replace(origin=origin, sightings=moved, was_indexable=self.was_indexable and is_same)
+
+    def is_like(self, crawl: Crawl) -> bool:
+        return self.viewpoint in (None, viewpoint(crawl))
+
+    def pages_to_ask_for(self, crawl: Crawl) -> list[str]:
+        """A visitor who is not signed in may get a 404 for a page that is there, and a masked URL is no page's."""
+        return [path for path in self.pages if not is_masked(path)] if self.is_like(crawl) else []
+
+
+def lasting_host(origin: str) -> str:
+    """What stays the same from one run to the next. Empty for this machine, and for a folder with no address."""
+    host = host_of(origin)
+    return "" if host in ("localhost", "127.0.0.1", "::1", host_of(NO_BASE_URL)) else host
 
 
 class Comparison(NamedTuple):
@@ -54,73 +65,92 @@ class Comparison(NamedTuple):
     fixed: list[tuple[str, str]]  # a check and a URL
     earlier: Audit | None
     not_compared: list[tuple[str, str]]  # neither found again, nor seen to be gone
+    unasked: int = 0  # pages of the baseline, of which the crawl cannot say whether they are still there
 
     def tally(self) -> str:
         unsettled = f", {len(self.not_compared):,} not compared" if self.not_compared else ""
         return f"{count(len(self.new), 'new finding')}, {len(self.fixed):,} fixed{unsettled}"
 
 
-class _Page(msgspec.Struct):
-    url: str
-    depth: int | None = None
-    alias_of: str = ""
-
-
-class _Entry(msgspec.Struct):
-    check: str
-    url: str
-    sources: tuple[str, ...] = ()
-    related: tuple[str, ...] = ()
-
-
-class _Report(msgspec.Struct):
-    start: str
-    findings: list[_Entry]
-    pages: list[_Page] = []
-    viewpoint: list[str] | None = None
-    site_noindex: bool | None = None
-
-
 def baseline_of(name: str, graph: SiteGraph, audit: Audit) -> Baseline:
-    sightings = list(map(Side(graph, audit, {}).sighting, audit.findings))
-    origin, was_indexable = origin_of(graph.crawl.urls[graph.start]), not audit.context.is_site_noindex
-    return Baseline(name, origin, sightings, was_indexable, viewpoint(graph.crawl), audit)
+    site, urls = audit.context, graph.crawl.urls
+    origin = origin_of(urls[graph.start])
+    pages = (page for page in site.kinds.content if graph.is_indexable(page) and page not in site.missing)
+    return Baseline(
+        name,
+        origin,
+        sightings=list(map(Side(graph, audit, {}).sighting, audit.findings)),
+        pages=published([urls[page] for page in pages if graph.is_page(page)], origin),
+        was_indexable=not site.is_site_noindex,
+        viewpoint=viewpoint(graph.crawl),
+        audit=audit,
+    )
 
 
-def read_json(path: Path) -> Baseline:
-    try:
-        report = msgspec.json.decode(masked(webencodings.decode(path.read_bytes(), "utf-8")[0]), type=_Report)
-    except msgspec.MsgspecError:
-        report = None
-    if report is None or not (start := canonical(report.start)):
-        raise OptionError(f"The baseline {path} is neither a saved crawl nor what --json writes. Name one of those.")
-    depths, aliases = {page.url: page.depth for page in report.pages}, defaultdict(list)
-    for page in report.pages:
-        aliases[page.alias_of].append(page.url)
-    sightings = [
-        Sighting(f.check, f.url, f.sources, f.related, () if f.sources else aliases.get(f.url, ()), depths.get(f.url))
-        for f in report.findings
-    ]
-    return Baseline(path.name, origin_of(start), sightings, _was_indexable(report), report.viewpoint)
-
-
-def _was_indexable(report: _Report) -> bool:
-    if report.site_noindex is not None:
-        return not report.site_noindex
-    is_start_barred = any(f.check == "sitemap-not-indexable" and f.url == report.start for f in report.findings)
-    return not is_start_barred and any(f.check in _OF_INDEXABLE_PAGES for f in report.findings)
+def published(urls: list[str], origin: str) -> list[str]:
+    """The paths of those that others may have linked to."""
+    return sorted(path_of(url) for url in urls if url.startswith(origin + "/") and not is_meant_to_be_unlinked(url))
 
 
 def marked(baseline: Baseline, side: Side, findings: list[Finding]) -> list[Finding]:
     """Whatever the baseline lacks is new, even if it never looked there: a gate must not pass what it cannot place."""
-    known = {key for each in baseline.sightings for key in each.keys}
-    known |= {("not-reached", url) for check, url in known if check == "orphan-page"}  # the same fault, seen less well
-    known |= {("menu-not-indexable", url) for check, url in known if check == "sitemap-not-indexable"}
-    return [replace(finding, is_new=known.isdisjoint(side.sighting(finding).keys)) for finding in findings]
+    known = defaultdict(list)
+    for each in baseline.sightings:
+        for check, url in each.keys:
+            known[check, url].append(each)
+            if check in _SEEN_LESS_WELL:
+                known[_SEEN_LESS_WELL[check], url].append(each._replace(sources=()))
+    links = _NewLinks(baseline, side)
+
+    def mark(finding: Finding) -> Finding:
+        earlier = next((known[key][0] for key in side.sighting(finding).keys if key in known), None)
+        if earlier and (added := links.added(finding, earlier)):
+            # They come first, so that an edit's example is one of them.
+            return replace(finding, is_new=True, sources=tuple(dict.fromkeys((*added, *finding.sources))))
+        return replace(finding, is_new=earlier is None)
+
+    return list(map(mark, findings))
+
+
+class _NewLinks:
+    """One more link to a known fault is a new fault, if an author wrote it."""
+
+    def __init__(self, baseline: Baseline, side: Side) -> None:
+        self._baseline, self._side, self._site = baseline, side, side.audit.context
+
+    def added(self, finding: Finding, earlier: Sighting) -> list[str]:
+        """The pages that have gained the link. Lists and copies do not count, since they only repeat other pages."""
+        if not earlier.sources or CHECKS[finding.check].severity is Severity.INFO:
+            return []
+        side = self._side
+        had = set(map(side.landing, earlier.sources))  # a page may have moved
+        gained = (url for url in finding.sources if side.landing(url) not in had and not side.is_aside(url))
+        return [url for url in gained if not self._has_it_by_template(url, finding, earlier)]
+
+    def _has_it_by_template(self, url: str, finding: Finding, earlier: Sighting) -> bool:
+        # A page that was there without the link has it by an edit, even if that was to its template.
+        if url in self._pages_before:
+            return False
+        if any(section and path_of(url).startswith(section) for section in (earlier.template, finding.template)):
+            return True
+        # A site that is too small to show its template has the link on every page, then and now.
+        was_everywhere = len(earlier.sources) > 1 and self._pages_before.issubset(earlier.sources)
+        return was_everywhere and _is_everywhere(self._site, finding)
+
+    @cached_property
+    def _pages_before(self) -> set[str]:
+        return {self._baseline.origin + path for path in self._baseline.pages}
+
+
+def _is_everywhere(site: Context, finding: Finding) -> bool:
+    return set(finding.sources).issuperset(site.urls[page] for page in site.public)
 
 
 def compared(baseline: Baseline, side: Side, findings: list[Finding]) -> Comparison:
     """`findings` have been marked."""
-    verdicts = compare(baseline.sightings, Witness(side, is_alike=baseline.viewpoint in (None, viewpoint(side.crawl))))
-    fixed, not_compared = (sorted({baseline.sightings[place].keys[0] for place in places}) for places in verdicts)
-    return Comparison(baseline.name, [f for f in findings if f.is_new], fixed, baseline.audit, not_compared)
+    # Those of a baseline that had a baseline itself are about pages that this one never had.
+    sightings = [each for each in baseline.sightings if each.check != "removed-page"]
+    verdicts = compare(sightings, Witness(side, is_alike=baseline.is_like(side.crawl)))
+    fixed, not_compared = (sorted({sightings[place].keys[0] for place in places}) for places in verdicts)
+    new, unknown = [f for f in findings if f.is_new], unasked(side.audit.context, baseline.pages)
+    return Comparison(baseline.name, new, fixed, baseline.audit, not_compared, unknown)

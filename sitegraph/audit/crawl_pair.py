@@ -32,6 +32,7 @@ class Sighting(NamedTuple):
     related: Sequence[str] = ()
     aliases: Sequence[str] = ()  # if it is about a page itself
     depth: int | None = None
+    template: str = ""  # the path of the section whose template holds the link
 
     @property
     def keys(self) -> list[tuple[str, str]]:
@@ -99,7 +100,7 @@ class Side:
 
     def sighting(self, finding: Finding) -> Sighting:
         """Under the URLs by which the two crawls are compared."""
-        seen = Sighting(finding.check, finding.url, finding.sources, finding.related)
+        seen = Sighting(finding.check, finding.url, finding.sources, finding.related, template=finding.template)
         if not finding.sources:
             page = self.crawl.urls.ids[finding.url]
             aliases = [self.crawl.urls[url] for url in self.graph.names_of(page)[1:]]

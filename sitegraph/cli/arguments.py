@@ -186,7 +186,7 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("Gating a build").add_argument
     levels = ("error", "warning", "info", "none")
     add("--fail-on", choices=levels, help="exit with 1 on a finding of this severity or worse")
-    add("--baseline", metavar="FILE", help="an earlier --json or saved crawl, whose findings do not fail")
+    add("--baseline", metavar="FILE", help="what --write-baseline, --json or --save wrote; its findings do not fail")
 
 
 def _add_cuts(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from sitegraph.model.progress import Progress
 from sitegraph.model.record import State
 from sitegraph.model.skips import Skip, leaves_page_unread, weightiest_limit
 from sitegraph.options.table import Options
-from sitegraph.urls import Place, origin_of
+from sitegraph.urls import Place, canonical, origin_of
 from sitegraph.words import count
 lazy from sitegraph.crawler.steps.url_lists import add_listed
 
@@ -56,6 +56,7 @@ class Crawler:
             self._frontier.begin()
             if engine.wait():
                 self._visit_known_urls()
+                self._visit_former_pages()
                 self._probe()
             engine.finish()
         crawl.stopped, crawl.traps = engine.stop, self._frontier.trap_counts()
@@ -100,6 +101,15 @@ class Crawler:
                 crawl.skipped[url] = self._frontier.why_not(url, LISTED) or limit
                 engine.robots_policy.ask(crawl.urls[url], partial(self._bar_unless, url))
         engine.wait()
+
+    def _visit_former_pages(self) -> None:
+        """Only a request shows whether a page that nothing leads to any more is gone."""
+        crawl = self._crawl
+        if self._plan.former and not (self._engine.stop or self._limit_met()):
+            for url in (crawl.scope.origin + path for path in self._plan.former):
+                if url not in crawl.urls.ids and canonical(url) == url and crawl.scope.place(url) is Place.INSIDE:
+                    self._frontier.add(crawl.urls.add(url), CHECKED, FAR)
+            self._engine.wait()
 
     def _probe(self) -> None:
         url = self._crawl.scope.prefix + PROBE

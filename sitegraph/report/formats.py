@@ -171,6 +171,13 @@ FORMATS = {
         _is_xml(rb'<testsuites>\n *<testsuite name="sitegraph .*\n *<testcase classname="sitegraph.crawl"'),
         lists_findings=True,
     ),
+    "write-baseline": Format(
+        "sitegraph-baseline.json",
+        "the findings and pages, to commit and give to --baseline",
+        lambda job: _report("baseline").chunks(job.graph, job.audit),
+        marks.has_keys(b"sitegraph_baseline"),
+        lists_findings=True,
+    ),
     "annotations": Format(
         "",
         "",

@@ -181,6 +181,9 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield "Deep pages are not reported: a page that was not read may hold a shorter path."
     if any(each.hops or each.status not in (None, 200) for each in audit.listed):
         yield _migration(audit, crawl.urls[graph.start])
+    if audit.baseline and audit.baseline.unasked:
+        former = count(audit.baseline.unasked, "page")
+        yield f"Not asked for, so not known to be there or gone: {former} of the baseline. A whole crawl with it asks."
     if audit.ignored:
         yield f"Ignored, as asked: {count(audit.ignored.total(), 'finding')}."
     if audit.unlinked:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -61,6 +61,7 @@ class Plan(NamedTuple):
     is_finished: bool = False
     cluster: Cluster | None = None  # in place of local workers
     browser: "Browser | None" = None  # noqa: UP037  (unquoted, NamedTuple would import it)
+    former: Sequence[str] = ()  # the paths of pages that the site once had, to see what has become of them
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
