@@ -12,7 +12,7 @@ from sites import Reply, links, page
 import sitegraph
 from sitegraph.errors import OptionError, StoreError
 from sitegraph.graph import details
-from sitegraph.model.kept_pages import decompressed
+from sitegraph.model.kept_pages import KeptPage, compressed, decompressed
 from sitegraph.store import bodies
 
 TEMPLATE = "<footer>" + " ".join(f"word{n}" for n in range(400)) + "</footer>"
@@ -130,3 +130,8 @@ def test_a_signed_in_crawl_keeps_pages_only_if_asked_and_without_credentials(ser
     for kept in (dictionary, decompressed(body, dictionary).body):
         assert b"Mine" in kept
         assert not any(secret in kept for secret in (b"hunter2", b"bWU6aHVudGVyMg", b"-session"))
+
+
+def test_a_page_that_opens_like_a_trained_dictionary_is_kept():
+    page = KeptPage(b"\x37\xa4\x30\xec" + b"<p>Radish" * 300, "text/html", "")
+    assert decompressed(compressed(page, page.body), page.body) == page

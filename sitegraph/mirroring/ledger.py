@@ -2,9 +2,9 @@
 
 import shutil
 import sqlite3
+from compression.zstd import decompress
 from pathlib import Path
 
-import zstandard
 from msgspec import Struct, msgpack
 from xxhash import xxh3_128_hexdigest
 
@@ -12,6 +12,7 @@ from sitegraph.crawler.hooks import Response
 from sitegraph.errors import OutputError
 from sitegraph.mirroring.names import download_ending, file_name
 from sitegraph.mirroring.rewriting import REWRITTEN_TYPES
+from sitegraph.model.packing import squeezed
 from sitegraph.parse.types import Document
 
 HOME = ".sitegraph-mirror"
@@ -42,7 +43,6 @@ class Entry(Struct, gc=False):
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self.folder, self.home = folder, folder / HOME
-        self._compress = zstandard.ZstdCompressor(level=1).compress
         self._waiting = self.home / "waiting"
         if self.home.is_symlink() or any(path.is_symlink() for path in self.home.glob("*")):
             raise OutputError(f"{self.home} is or holds a symbolic link. Remove that, or name another folder.")
@@ -66,7 +66,7 @@ class Ledger:
         if response.file and content_type not in REWRITTEN_TYPES:
             response.file.replace(self.waiting_file(url))
         elif (body := response.file.read_bytes() if response.file else response.body) is not None:
-            self._database.execute("REPLACE INTO originals VALUES (?, ?)", (url, self._compress(body)))
+            self._database.execute("REPLACE INTO originals VALUES (?, ?)", (url, squeezed(body)))
         else:
             return
         entry = Entry(content_type, response.charset, response.headers.get("refresh", ""))
@@ -95,7 +95,7 @@ class Ledger:
     def original(self, url: str) -> Document:
         (body,) = self._database.execute("SELECT body FROM originals WHERE url = ?", (url,)).fetchone()
         entry = self.entries[url]
-        return Document(url, zstandard.decompress(body), entry.content_type, entry.charset, entry.refresh)
+        return Document(url, decompress(body), entry.content_type, entry.charset, entry.refresh)
 
     def waiting_file(self, url: str) -> Path:
         """Where a URL's next file waits to be moved into place."""

@@ -1,12 +1,13 @@
 """Each page's HTML, compressed, so that more can be read of it later with no request."""
 
 import threading
+from compression.zstd import CompressionParameter, ZstdCompressor, ZstdDict, decompress
 from typing import Protocol
 
-import zstandard
 from msgspec import Struct, msgpack
 
 LONGEST_DICTIONARY = 1 << 16
+_SETTINGS: dict[int, int] = {CompressionParameter.compression_level: 1, CompressionParameter.checksum_flag: 1}
 
 
 class KeptPage(Struct, gc=False, array_like=True):
@@ -37,9 +38,9 @@ class _Codec(threading.local):
 
     def load(self, dictionary: bytes) -> None:
         if dictionary != self.dictionary:
-            shared = zstandard.ZstdCompressionDict(dictionary, zstandard.DICT_TYPE_RAWCONTENT) if dictionary else None
-            self.compress = zstandard.ZstdCompressor(level=1, dict_data=shared, write_checksum=True).compress
-            self.decompress = zstandard.ZstdDecompressor(dict_data=shared).decompress
+            # The first byte keeps any page from passing for a trained dictionary. Frames count back from the end.
+            self.shared = ZstdDict(b" " + dictionary, is_raw=True) if dictionary else None
+            self.compress = ZstdCompressor(options=_SETTINGS, zstd_dict=self.shared).compress
         self.dictionary = dictionary  # an equal one, which the next page finds by identity
 
 
@@ -48,10 +49,9 @@ _codec = _Codec()
 
 def compressed(page: KeptPage, dictionary: bytes) -> bytes:
     _codec.load(dictionary)
-    # Copied, because the compressor's own result keeps all the memory of its worst case.
-    return bytes(memoryview(_codec.compress(msgpack.encode(page))))
+    return _codec.compress(msgpack.encode(page), ZstdCompressor.FLUSH_FRAME)
 
 
 def decompressed(data: bytes, dictionary: bytes) -> KeptPage:
     _codec.load(dictionary)
-    return msgpack.decode(_codec.decompress(data), type=KeptPage)
+    return msgpack.decode(decompress(data, _codec.shared), type=KeptPage)
