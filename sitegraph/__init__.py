@@ -2,6 +2,7 @@
 
 from sitegraph.version import __version__ as __version__
 lazy from sitegraph.api.crawling import crawl  # `--help` and the parsing workers need none of these
+lazy from sitegraph.api.importing import import_crawl
 lazy from sitegraph.api.loading import load
 lazy from sitegraph.api.pages import Page
 lazy from sitegraph.api.sitemap import Sitemap
@@ -23,6 +24,7 @@ __all__ = [
     "Sitemap",
     "crawl",
     "crawl_sites",
+    "import_crawl",
     "load",
     "mirror",
 ]

@@ -62,6 +62,18 @@ def printable(text: str) -> str:
     return f"{opening[0]} {text[opening.end() :]}" if opening else text
 
 
+def described(value: object) -> str:
+    """A wrong argument, in a few words however large it is.
+
+    >>> described("a"), described(1.5), described(list(range(9999)))
+    ("'a'", '1.5', 'a list')
+    """
+    if value is None or isinstance(value, str | float) or (isinstance(value, int) and value.bit_length() < 64):
+        return clip(repr(value), 60)
+    name = type(value).__name__
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+
+
 def did_you_mean(wrong: str, choices: Iterable[str]) -> str:
     """A sentence naming the nearest choice, or nothing if none is near."""
     near = get_close_matches(wrong, list(choices), n=1)

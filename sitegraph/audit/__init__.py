@@ -26,6 +26,7 @@ from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
+from sitegraph.model.imported import Told
 from sitegraph.urls import origin_of
 from sitegraph.words import count, did_you_mean, printable
 lazy from sitegraph.graph.pagerank import link_scores
@@ -69,7 +70,7 @@ class Audit:
         #: Known pages that are meant to have no links to them, such as `404.html`.
         self.unlinked: list[str] = unlinked_on_purpose(self.context)
         #: False when nothing but links says which pages exist. Then no orphans is no good news.
-        self.can_detect_orphans: bool = any(map(graph.is_inside, crawl.known))
+        self.can_detect_orphans: bool = crawl.tells(Told.ORPHANS) and any(map(graph.is_inside, crawl.known))
         #: What is `new`, `fixed` and `not_compared`, if there was a baseline.
         self.baseline: Comparison | None = None
         if baseline:

@@ -13,6 +13,7 @@ from sitegraph.graph.coverage import coverage
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.machinery import machinery_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
+from sitegraph.model.imported import Told
 from sitegraph.model.links import Role
 from sitegraph.model.skips import SAMPLED, Skip
 
@@ -65,6 +66,8 @@ class Context:
     @cached_property
     def has_read_pages(self) -> bool:
         """False if only links were given, which do not say what is indexable."""
+        if self.crawl.told is not None:
+            return Told.NOINDEX in self.crawl.told
         return any(self.crawl.records[page].digest for page in self.graph.pages)
 
     @property

@@ -149,6 +149,8 @@ class Side:
         if self.landing(url) in self.graph.reached:
             return False
         limit = self.audit.coverage.limit
+        if limit is Skip.IMPORT:  # any export has a few pages without links
+            return not self.crawl.stopped
         return limit is None or (limit is Skip.DEPTH and other_depth <= (self.crawl.options.depth or 0))
 
 

@@ -11,6 +11,7 @@ from sitegraph.audit.check import DECLARED
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
+from sitegraph.audit.imported import can_answer
 from sitegraph.audit.witness import Witness
 
 for _module in iter_modules(checks.__path__):
@@ -35,7 +36,7 @@ def run_checks(site: Context, *, is_quick: bool) -> dict[str, list[Finding]]:
             continue
         if name in site.found_by:
             found[name] = site.found_by[name]
-        elif check.can_run(site):
+        elif can_answer(site.crawl, name) and check.can_run(site):
             reported = {finding.url for other in check.yields_to for finding in found.get(other, ())}
             own = (finding for finding in DECLARED[check](site) if finding.url not in reported)
             found[name] = [replace(finding, check=name, severity=check.severity) for finding in own]
@@ -49,6 +50,7 @@ def compare(sightings: Iterable[Sighting], other: Witness) -> tuple[list[int], l
     for place, sighting in enumerate(sightings):
         # "Not reached" tells of a crawl's limits, not of the site.
         if sighting.check != "not-reached" and not other.side.has(sighting):
-            is_fixed = sighting.check in CHECKS and CHECKS[sighting.check].is_fixed(other, sighting)
+            is_known = sighting.check in CHECKS and can_answer(other.crawl, sighting.check)
+            is_fixed = is_known and CHECKS[sighting.check].is_fixed(other, sighting)
             (ruled_out if is_fixed else not_compared).append(place)
     return ruled_out, not_compared

@@ -7,6 +7,7 @@ from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Side, Sighting
 from sitegraph.audit.referrers import VISITED
 from sitegraph.model.record import State
+from sitegraph.model.skips import Skip
 
 
 class Witness:
@@ -44,6 +45,8 @@ class Witness:
         record = self.crawl.records.get(landing)
         if record is None or record.state is not State.OK or record.is_partial or landing in self.site.missing:
             return False
+        if self.crawl.skipped.get(landing) is Skip.IMPORT:
+            return False
         return self.is_alike and (record.is_read or self.graph.is_page(landing))
 
     def was_examined(self, url: str) -> bool:
@@ -64,6 +67,8 @@ class Witness:
     def is_unlinked(self, sighting: Sighting, roles: int = VISITED) -> bool:
         """Whether each page that held the link was seen without it, and no other holds it but a copy or a form."""
         records, url = self.crawl.records, self.side.ids.get(sighting.url)
+        if self.crawl.told is not None:  # an export may leave out a whole type of link
+            return False
         if roles not in self._targets:
             holders = records.keys() - self.site.machinery
             self._targets[roles] = set(chain.from_iterable(records[each].targets_in(roles) for each in holders))

@@ -38,7 +38,14 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    commands = {"crawl": _crawl, "report": _report, "explain": _explain, "diff": _diff, "mirror": _mirror}
+    commands = {
+        "crawl": _crawl,
+        "report": _report,
+        "explain": _explain,
+        "diff": _diff,
+        "import": _import,
+        "mirror": _mirror,
+    }
     top = _Parser(
         prog="sitegraph",
         description="Crawl a website and see its shape and its faults.",
@@ -162,6 +169,17 @@ def _diff(parser: argparse.ArgumentParser) -> None:
     )
     _add_outputs(parser, DIFF_OUTPUTS)
     _add_cuts(parser)
+
+
+def _import(parser: argparse.ArgumentParser) -> None:
+    """make a crawl of Screaming Frog's or advertools' exports, or of a table of links"""
+    parser.usage = "sitegraph import FILE... [--save CRAWL] [outputs]"
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="the links, the pages or both")
+    add("--start", metavar="URL", help="the start page (default: the home page); it gives bare paths their site")
+    add("--save", metavar="CRAWL", help="save the crawl here (default: a new file in .sitegraph)")
+    add("--overwrite", action="store_true", help="replace the crawl that the --save file holds")
+    _add_reporting(parser)
 
 
 def _mirror(parser: argparse.ArgumentParser) -> None:

@@ -16,6 +16,7 @@ from sitegraph.report import files, trend
 from sitegraph.report.summary import Line
 from sitegraph.store import history
 from sitegraph.words import printable
+lazy from sitegraph.cli.importing import import_crawl
 lazy from sitegraph.cli.sites import crawl_sites
 lazy from sitegraph.options.location import locate
 
@@ -119,7 +120,14 @@ def mirror(args: Namespace) -> int:
     return 130 if copy.site.stopped_by == "interrupted" else 0
 
 
-COMMANDS = {"crawl": crawl, "report": report, "explain": explain, "diff": diff, "mirror": mirror}
+COMMANDS = {
+    "crawl": crawl,
+    "report": report,
+    "explain": explain,
+    "diff": diff,
+    "import": lambda args: import_crawl(args),
+    "mirror": mirror,
+}
 
 
 def _with_default(outputs: dict[str, tuple[str, str]]) -> list[str]:

@@ -36,7 +36,7 @@ class Delivery:
     def __init__(self, args: Namespace, inputs: Iterable[object], folder: Path | None = None) -> None:
         """`folder` is that of one site among many. We choose it, so no file in it counts as named."""
         self._options = {name: getattr(args, name) for name in (*STYLE, *TEXT, "fail_on")}
-        self._opens, self._fail_on, self._has_crawled = args.open, args.fail_on, args.command == "crawl"
+        self._opens, self._fail_on, self._has_crawled = args.open, args.fail_on, args.command in ("crawl", "import")
         asked = outputs_in(args)
         if folder:
             asked = {name: Output(str(folder / where), is_named=False) for name, (where, _) in asked.items()}

@@ -53,6 +53,8 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
         (changes.added if is_added and not old.has_spared(url) else changes.not_compared).append(url)
     for number, record in new.crawl.records.items():
         if (before := old.record(url := new.urls[number])) and before.status != record.status:
+            if any(each.status is None and each.state in (State.OK, State.REDIRECT) for each in (before, record)):
+                continue  # it was imported without one
             changes.status.append(Change(url, before.status, record.status))
     _keep_to_content(old, new, changes)
     _pair_renamed_pages(old, new, changes)

@@ -11,6 +11,7 @@ from sitegraph.graph.fields import fields_of
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
+from sitegraph.model.imported import Told
 from sitegraph.model.kinds import Kind
 from sitegraph.options.table import DETAIL_CONTROLS
 
@@ -35,6 +36,9 @@ class FactChange(NamedTuple):
     pages: list[Change]
 
 
+_TOLD = {"title": Told.TITLES, "description": Told.DESCRIPTIONS, "noindex": Told.NOINDEX, "canonical": Told.CANONICALS}
+
+
 class _Page(NamedTuple):
     """As one crawl saw it."""
 
@@ -54,8 +58,6 @@ class _Page(NamedTuple):
         record = next(records[name] for name in graph.names_of(page) if records[name].is_read)
         if record.is_partial:
             return {}
-        if not record.digest:  # only its links were given
-            return {"title": record.title} if record.title else {}
         canonical, parent = graph.canonical_of(page), hierarchy_of(graph).parent(page)
         facts = {
             "noindex": "noindex" if records[page].noindex else "",
@@ -64,6 +66,9 @@ class _Page(NamedTuple):
         }
         if record.description is not None:
             facts["description"] = record.description
+        if not record.digest:  # it was imported, or only its links were given
+            told = {Told.TITLES, Told.DESCRIPTIONS, *(graph.crawl.told or ())} if record.title is not None else ()
+            return {fact: value for fact, value in facts.items() if _TOLD[fact] in told}
         if record.signposts is not None and parent is not None:
             facts["parent"] = urls[parent]
         return facts | {f"fields.{name}": value or "" for name, value in fields_of(graph, page).items()}

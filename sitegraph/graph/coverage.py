@@ -17,6 +17,7 @@ _CAUSES = {
     Skip.REFUSED: "the site failed, or began to refuse us",
     Skip.SIGNED_OUT: "the sign-in lapsed",
     Skip.TRAP: "a trap guard cut some links",
+    Skip.IMPORT: "the imported files lack some links",
 }
 
 
@@ -56,6 +57,8 @@ def coverage(graph: SiteGraph) -> Coverage:
     for url in graph.reached:
         record = crawl.records.get(url)
         if record and record.is_read and not record.is_partial:
+            if crawl.skipped.get(url) is Skip.IMPORT:
+                cut[url] = Skip.IMPORT
             continue
         if crawl.scope.place(crawl.scope.respell(crawl.urls[url])) is not Place.INSIDE or not crawl.is_in_section(url):
             continue

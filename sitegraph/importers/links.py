@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sitegraph.errors import OptionError
+from sitegraph.importers.files.frames import is_missing
 from sitegraph.model.builder import CrawlBuilder
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import REDIRECTS
@@ -28,7 +29,7 @@ def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Cra
     status_of = {url_of(name): _status(status) for name, status in _present(statuses)}
     hrefs_on: dict[str, list[str]] = {}
     for name, targets in links.items():
-        hrefs_on.setdefault(url_of(name), []).extend(str(each) for each in targets if not _is_missing(each))
+        hrefs_on.setdefault(url_of(name), []).extend(str(each) for each in targets if not is_missing(each))
     if url_of(first) not in hrefs_on:
         raise OptionError(f"The start page {first} is not among the pages. Name one that is.")
 
@@ -49,13 +50,8 @@ def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Cra
     return crawl
 
 
-def _is_missing(value: object) -> bool:
-    """As an empty cell of a table is."""
-    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
-
-
 def _present(column: Any) -> list[tuple[object, object]]:
-    return [] if column is None else [(name, value) for name, value in column.items() if not _is_missing(value)]
+    return [] if column is None else [(name, value) for name, value in column.items() if not is_missing(value)]
 
 
 def _status(value: Any) -> int:

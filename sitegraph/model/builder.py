@@ -29,8 +29,10 @@ class CrawlBuilder:
         self.crawl = replace(original, urls=UrlTable(original.urls), **copies)  # type: ignore[arg-type]
 
     @classmethod
-    def starting_at(cls, url: str) -> Self:
-        scope = Scope(origin_of(url) + "/", frozenset(spellings_of(origin_of(url))))
+    def starting_at(cls, url: str, lands_on: str = "") -> Self:
+        """The site is where its start page lands."""
+        origin = origin_of(lands_on or url)
+        scope = Scope(origin + "/", frozenset(spellings_of(origin)))
         began = datetime.now(UTC).isoformat(timespec="seconds")
         return cls(Crawl(url, scope, Options(), began, stopped=None, urls=UrlTable([url])))
 
@@ -44,19 +46,19 @@ class CrawlBuilder:
             root = origin_of(url) + "/"  # which the hrefs of a whole site share, and so the cache serves
             targets = ((href, _canonical(href, root if href.startswith("/") else url)) for href in hrefs)
             if links := [_hyperlink(href, target) for href, target in targets if target]:
-                self._set_links(number, links)
+                self.set_links(number, links)
         return number
 
-    def add_redirect(self, url: str, target: str, status: int = 301) -> None:
+    def add_redirect(self, url: str, target: str, status: int | None = 301) -> None:
         urls = self.crawl.urls
         self.crawl.records[urls.add(url)] = Record(State.REDIRECT, status, redirect=urls.add(target))
 
     def add_link(self, page: int, target: int) -> None:
         url = self.crawl.urls[target]
-        self._set_links(page, [*self.crawl.links_on(page), _hyperlink(url, url)], written=url)
+        self.set_links(page, [*self.crawl.links_on(page), _hyperlink(url, url)], written=url)
 
     def remove_links(self, page: int, targets: set[int]) -> None:
-        self._set_links(page, self.crawl.links_on(page, set(self.crawl.records[page].target_ids) - targets))
+        self.set_links(page, self.crawl.links_on(page, set(self.crawl.records[page].target_ids) - targets))
 
     def remove_page(self, page: int) -> None:
         """Links to it break."""
@@ -84,7 +86,7 @@ class CrawlBuilder:
             self.crawl.known.pop(url, None)
             self.crawl.listed.pop(url, None)
 
-    def _set_links(self, page: int, links: list[Link], written: str = "") -> None:
+    def set_links(self, page: int, links: list[Link], written: str = "") -> None:
         """`written` is the target of a link that is now in the HTML, whatever scripts did before."""
         crawl, old = self.crawl, self.crawl.records[page]
         columns, target_of = Links(), dict[str, str]()

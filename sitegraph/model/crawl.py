@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sitegraph.masking import masked, may_hold_secret
+from sitegraph.model.imported import Told
 from sitegraph.model.kept_pages import KeptPages
 from sitegraph.model.links import Link
 from sitegraph.model.packing import unpack
@@ -95,6 +96,7 @@ class Crawl:
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
     sampled: dict[str, int] = field(default_factory=dict)  # family of variants or utility pages -> URLs left unread
     notes: list[str] = field(default_factory=list)  # sentences for the summary
+    told: list[Told] | None = None  # if it was imported, what its files tell
     stats: Stats = field(default_factory=Stats)
     kept: KeptPages | None = field(default=None, compare=False)  # None if it keeps no pages
 
@@ -106,6 +108,9 @@ class Crawl:
     def has_address(self) -> bool:
         """False for a folder whose base URL is unknown."""
         return self.scope.prefix != NO_BASE_URL
+
+    def tells(self, fact: Told) -> bool:
+        return self.told is None or fact in self.told
 
     def is_on_disk(self, url: str) -> bool:
         return self.is_folder and self.scope.place(url) is not Place.EXTERNAL

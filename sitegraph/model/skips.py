@@ -29,14 +29,16 @@ class Skip(StrEnum):
     REFUSED = "host-refused"
     SIGNED_OUT = "signed-out"
     INTERRUPTED = "interrupted"
+    IMPORT = "import"  # also of a page that has a record, if the imported files lack its links
 
 
 # A sample of their family led to no new content, so they leave a crawl complete.
 SAMPLED = (Skip.VARIANT, Skip.UTILITY)
 # The site, or our access to it, failed part-way.
 OUTAGES = (Skip.SIGNED_OUT, Skip.REFUSED)
+_BUDGETS = (Skip.MAX_TIME, Skip.MAX_TRAFFIC, Skip.MAX_PAGES)
 # A page skipped for one of these reasons makes a crawl incomplete. The weightiest comes first.
-LIMITS = (Skip.INTERRUPTED, *OUTAGES, Skip.MAX_TIME, Skip.MAX_TRAFFIC, Skip.MAX_PAGES, Skip.DEPTH, Skip.TRAP)
+LIMITS = (Skip.INTERRUPTED, *OUTAGES, *_BUDGETS, Skip.DEPTH, Skip.TRAP, Skip.IMPORT)
 
 
 WHY_SKIPPED = {
@@ -60,12 +62,13 @@ WHY_SKIPPED = {
     Skip.REFUSED: "on a host that had stopped answering",
     Skip.SIGNED_OUT: "still waiting when the sign-in lapsed",
     Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
+    Skip.IMPORT: "not in the imported files",
 }
 
 
 def leaves_page_unread(reason: Skip, url: str) -> bool:
     """Whether skipping a URL in scope makes the crawl incomplete. A download past --depth does not."""
-    return reason in LIMITS and (reason is not Skip.DEPTH or could_be_page(url))
+    return reason in LIMITS and (reason not in (Skip.DEPTH, Skip.IMPORT) or could_be_page(url))
 
 
 def weightiest_limit(reasons: Container[Skip | None]) -> Skip | None:

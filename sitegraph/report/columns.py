@@ -14,6 +14,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import text_of
+from sitegraph.model.imported import Told
 from sitegraph.model.links import Role
 
 # The outputs that hold a column. The JSON has some only where they have a value, and some only with --structure.
@@ -92,6 +93,11 @@ class Row:
     def _count_words(self) -> int | None:
         return self._if_page(self._site.text.words) if self._site.text.is_available else None
 
+    def _is_indexable(self) -> bool | None:
+        """An import may not know that a page is free of noindex."""
+        found = self._if_page(self._graph.is_indexable)
+        return None if found and not self._graph.crawl.tells(Told.NOINDEX) else found
+
     @property
     def fields(self) -> dict[str, str | None]:
         """What the selector of each of the user's fields found, or None."""
@@ -107,7 +113,7 @@ class Row:
     content_score = Column(float, lambda p: p._site.audit.content_scores.get(p._url), _STRUCTURE)
     links_in = Column(int, lambda p: p._graph.inlinks[p._id] if p._landing == p._id else None, In.CSV, "Links in")
     links_out = Column(int, lambda p: len(p._graph.successor_set(p._id)) if p._is_page else None, In.CSV, "Links out")
-    indexable = Column(bool, lambda p: p._if_page(p._graph.is_indexable), _DATA)
+    indexable = Column(bool, _is_indexable, _DATA)
     canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), _DATA)
     visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
     words = Column(int, _count_words, In.CSV | In.JSON)

@@ -14,6 +14,7 @@ from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
+from sitegraph.model.imported import Told
 from sitegraph.model.record import Failure
 from sitegraph.model.skips import SAMPLED, WHY_SKIPPED, Skip
 from sitegraph.words import byte_size, clip, count, printable, some
@@ -59,7 +60,9 @@ def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None)
     asked = count(len(crawl.records), "URL") if crawl.is_folder else count(stats.requests, "request")
     unchanged = f" ({stats.unchanged:,} unchanged)" if stats.unchanged else ""
     cost = f"{asked}{unchanged}, {byte_size(stats.bytes)}, {stats.seconds:.1f} s"
-    if limit is None:
+    if crawl.told is not None:
+        yield Line(what_was_imported(graph, audit), "warning" if limit else "")
+    elif limit is None:
         yield Line(f"Complete: no page was left to crawl. {cost}." if stats.requests else "Made from the links given.")
     else:
         unread = audit.coverage.unread
@@ -75,6 +78,15 @@ def coverage_lines(graph: SiteGraph, audit: Audit, saved_as: Path | None = None)
     if empty := sorted(crawl.scope.short(crawl.urls[url]) for url in shells(graph, audit.coverage.blind_spots)):
         yield Line(f"Empty until scripts run, so no links were seen: {_some(empty)}. Add --render.", "warning")
     yield Line(f"Pages by clicks from the start:  {_depths(graph)}")
+
+
+def what_was_imported(graph: SiteGraph, audit: Audit) -> str:
+    crawl, unread = graph.crawl, audit.coverage.unread.total()
+    untold = [*(fact for fact in Told if not crawl.tells(fact)), "#fragments", "page text"]
+    words = f"Imported. The files say nothing of {', '.join(untold[:-1])} or {untold[-1]}."
+    if not audit.coverage.limit or not crawl.tells(Told.LINKS):
+        return words
+    return f"{words} They lack {f'the links of {count(unread, "linked page")}' if unread else 'some links'}."
 
 
 def _command_to_go_on(graph: SiteGraph, limit: Skip, saved_as: Path | None) -> str:
@@ -130,7 +142,7 @@ def _edit_line(edit: Edit, unit: str) -> Line:
 def _verdict(audit: Audit) -> Iterator[Line]:
     if "broken-link" in audit.passed:
         yield Line("No broken links found.", "good")
-    elif not audit.broken_links and not audit.ignored["broken-link"]:
+    elif "broken-link" in audit.found_by and not audit.broken_links and not audit.ignored["broken-link"]:
         yield Line("None of the links that could be checked is broken.")
     if audit.findings:
         yield Line(f"Found {audit.tally()}.", "info")
@@ -165,7 +177,9 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if crawl.sampled:
         yield f"Only sampled, as copies or utility pages: {sampled_families(crawl)}. --no-trap-guards reads them all."
     if not audit.can_detect_orphans:
-        if crawl.stopped:
+        if crawl.told is not None:
+            why = "the imported files do not say that any page was found without a link"
+        elif crawl.stopped:
             why = "the crawl ended before it read any XML sitemap"
         elif crawl.options.urls:
             why = "neither an XML sitemap nor --urls lists this site's pages"

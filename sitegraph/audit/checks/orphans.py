@@ -100,6 +100,8 @@ def _doubt(site: Context) -> str:
     coverage = site.coverage
     if coverage.limit is Skip.DEPTH:
         return f"no link seen within {count(site.crawl.options.depth or 0, 'click')}"
+    if coverage.limit is Skip.IMPORT:
+        return "no link to it is in the imported files, which may lack some"
     if coverage.limit:
         return f"no link seen before {coverage.cause}"
     if coverage.blind_spots:

@@ -25,7 +25,9 @@ _FEWEST_LISTED = 3  # links that make a page a listing
        why="Tabs, bookmarks and search results have nothing to call the page.",
        remedy="Give it a <title>.", is_fixed=lambda now, old: now.read_page_is(old, now.graph.title))  # fmt: skip
 def missing_titles(site: Context) -> Iterator[Finding]:
-    seen = (page for page in site.public if site.crawl.records[page].digest)  # else only its links were given
+    records = site.crawl.records
+    # Of some pages only the links were given. An import has an empty title where its files say that there is none.
+    seen = (page for page in site.public if records[page].digest or records[page].title == "")
     return (Finding(site.urls[page], "no title") for page in seen if not site.graph.title(page))
 
 
@@ -119,7 +121,8 @@ def dead_ends(site: Context) -> Iterator[Finding]:
     graph, records = site.graph, site.crawl.records
     if site.public and _leads_on(graph, graph.start):  # else the site is one page, or its links are made by scripts
         for page in site.public:
-            if not _leads_on(graph, page) and (records[page].digest or records[page].links):
+            has_links_told = records[page].digest or (records[page].links and page not in site.crawl.skipped)
+            if has_links_told and not _leads_on(graph, page):
                 yield Finding(site.urls[page], "links to no other page of the site")
 
 

@@ -124,6 +124,8 @@ def with_earlier(plan: Plan, earlier: Crawl) -> Plan:
 def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     given = {**order.config, **order.controls}
     if saved:
+        if saved.told is not None:
+            raise OptionError(f"That crawl was imported, and cannot be continued. Crawl {saved.source} afresh.")
         if place and source_name(place) != saved.source:
             raise OptionError(f"That is a crawl of {saved.source}, not of {source_name(place)}. Name another file.")
         place = place or locate(saved.source)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegraph.errors import OptionError
-from sitegraph.fetch import descriptors
 from sitegraph.importers import url_lists
+from sitegraph.importers.files.opening import opened
 from sitegraph.importers.url_lists.privacy import PublicParts
 from sitegraph.importers.url_lists.tally import OTHER_HOST, Site, Tally, count_list, count_log
 from sitegraph.importers.url_lists.types import Entry, UnreadableError, UrlList, Wanted
@@ -77,19 +77,8 @@ def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
 
 @contextmanager
 def _lists_in(file: Path, wanted: Wanted) -> Iterator[Iterator[UrlList]]:
-    """Whatever goes wrong while they are read becomes an UnreadableError."""
-    try:
-        if file.exists() and not file.is_file():  # a pipe could be read only once
-            raise UnreadableError("is a folder or a pipe. Name a file, or a ZIP of many")
-        with file.open("rb") as stream, closing(url_lists.read(stream, wanted)) as lists:
-            yield lists
-    except UnreadableError:
-        raise
-    except Exception as error:  # each decoder has errors of its own, whose words may quote the file
-        descriptors.rule_out_lack(error)
-        if isinstance(error, OSError) and error.filename:
-            raise UnreadableError(f"cannot be read: {error.strerror}") from error
-        raise UnreadableError("is damaged or cut short. Export or download it again") from error
+    with opened(file) as stream, closing(url_lists.read(stream, wanted)) as lists:
+        yield lists
 
 
 def _public_parts(crawl: Crawl) -> PublicParts:

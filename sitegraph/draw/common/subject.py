@@ -33,7 +33,7 @@ class Subject(NamedTuple):
     @property
     def knows_all_faults(self) -> bool:
         """A finding names the content that holds a link, and may pass over the archives that hold it too."""
-        return self.audit.coverage.is_whole and self.has_content
+        return self.audit.coverage.is_whole and self.has_content and "broken-link" in self.audit.found_by
 
     def linked(self, check: str) -> list[Finding]:
         """The findings about URLs that its pages link to. One of each edit comes first, the most valuable leading."""

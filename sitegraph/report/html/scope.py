@@ -10,7 +10,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import State
 from sitegraph.model.skips import LIMITS, SAMPLED, WHY_SKIPPED, Skip
-from sitegraph.report.summary import sampled_families
+from sitegraph.report.summary import sampled_families, what_was_imported
 from sitegraph.words import clip, count
 
 _WHY_INCOMPLETE = {
@@ -48,7 +48,9 @@ def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
 
 def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl, coverage = graph.crawl, audit.coverage
-    if coverage.limit:
+    if crawl.told is not None:
+        yield what_was_imported(graph, audit)
+    elif coverage.limit:
         unread = coverage.unread.total()
         what = f"At least {count(unread, 'more page')}" if unread else "Part of the site"
         yield f"{what}: {_why_incomplete(graph, audit, coverage.limit)}."
