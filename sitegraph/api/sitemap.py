@@ -18,8 +18,10 @@ from sitegraph.graph.headline import other_pages
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import origin_of
 from sitegraph.importers.links import from_links
 from sitegraph.model.crawl import Crawl, Stats
+from sitegraph.model.links import Link
 from sitegraph.options.config import files_named_by
 from sitegraph.report import files, formats
 from sitegraph.report.columns import In, Site, with_fields
@@ -196,6 +198,11 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         2
         """
         return Explanation(self._graph, self._quick_audit(), url)
+
+    def source_of(self, link: Link) -> tuple[str, int] | None:
+        """The source file, from the working directory, and the line in which a link was written; None if in doubt."""
+        origin = origin_of(self._graph, link)
+        return (origin.file, origin.line) if origin else None
 
     def diff(
         self, new: Sitemap, *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None

@@ -1,13 +1,18 @@
 """Pages and links as their editor finds them."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
 from sitegraph.fetch.folder import Folder
-from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.links import Link
+from sitegraph.sources.origin import Origin
 from sitegraph.words import clip
+lazy from sitegraph.sources.placer import Placer
+lazy from sitegraph.sources.roots import find_roots
 
 
 def file_of(graph: SiteGraph, url: str) -> str | None:
@@ -30,15 +35,44 @@ def place_of(graph: SiteGraph, url: str) -> str:
     return file_of(graph, url) or graph.crawl.scope.short(url)
 
 
+def origin_of(graph: SiteGraph, link: Link) -> Origin | None:
+    """Where a link was written, if the site's sources are at hand and leave no doubt."""
+    placer = _placer(graph)
+    return placer.origin(link) if placer else None
+
+
+def with_origins(graph: SiteGraph, links: Iterable[Link]) -> Iterator[tuple[Link, Origin | None]]:
+    """The same for all of a finding's links, of which two on one line may be equal."""
+    earlier = Counter[Link]()
+    for link in links:
+        placer = _placer(graph)
+        yield link, placer.origin(link, twin=earlier[link]) if placer else None
+        earlier[link] += 1
+
+
+def untraced_sources(graph: SiteGraph) -> str | None:
+    """Why the folder that the user named is of no use."""
+    placer = _placer(graph) if graph.crawl.options.sources else None
+    return placer.problem if placer else None
+
+
 def where(graph: SiteGraph, link: Link, text_width: int = 60) -> str:
-    """A link's file or else its page, its line, and its text or its kind."""
+    """A link's source file, else its built file, else its page; its line; and its text or its kind."""
+    return where_from(graph, link, origin_of(graph, link), text_width)
+
+
+def where_from(graph: SiteGraph, link: Link, origin: Origin | None, text_width: int = 60) -> str:
+    if origin:
+        return f"{origin.file}:{origin.line} {_label(link, text_width)}"
     if file := file_of(graph, link.source):
         return f"{file}{f':{link.line}' if link.line else ''} {_label(link, text_width)}"
     return where_on_site(graph, link, text_width)
 
 
 def where_on_site(graph: SiteGraph, link: Link, text_width: int) -> str:
-    """The same with no word of files."""
+    """The same with no word of where files lie on this machine."""
+    if origin := origin_of(graph, link):
+        return f"{origin.name}:{origin.line} {_label(link, text_width)}"
     is_start = link.source == graph.crawl.urls[graph.start]
     page = "the start page" if is_start else graph.crawl.scope.short(link.source)
     return f"{page}{f', line {link.line}' if link.line else ''} {_label(link, text_width)}"
@@ -52,6 +86,14 @@ def root_of(graph: SiteGraph) -> Path:
     """The folder that was crawled."""
     source = Path(graph.crawl.source)
     return source.parent if source.is_file() else source
+
+
+@per_graph
+def _placer(graph: SiteGraph) -> Placer | None:
+    """Made when the first link is to be placed."""
+    crawl, built = graph.crawl, root_of(graph).resolve() if graph.crawl.is_folder else None
+    roots = find_roots(crawl.options.sources, built, crawl.urls)
+    return Placer(crawl, roots, built) if roots else None
 
 
 @lru_cache(maxsize=1)

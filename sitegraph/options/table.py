@@ -131,6 +131,9 @@ class Options:
         (), v.named_patterns(v.text, "recipes=/cook/*"), "NAME=PATTERN", "put the pages that match in this segment")
     parents: tuple[tuple[str, str], ...] = _audit(
         (), v.parents, "'PATTERN URL'", "place the pages that match under this page")
+    sources: str | None = _audit(
+        None, v.optional(v.folder), "FOLDER",
+        "name each link's line in these source files (default: beside the generator's config)")
 
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")

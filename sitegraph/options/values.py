@@ -117,6 +117,13 @@ def file(value: object) -> str:
     return str(path.absolute())
 
 
+def folder(value: object) -> str:
+    path = file(value)
+    if not Path(path).is_dir():
+        raise ValueError(f"names {path}, which is a file. Name the folder that holds it")
+    return path
+
+
 def program(value: object) -> str:
     return os.fspath(value) if isinstance(value, os.PathLike) else text(value)
 

@@ -1,15 +1,17 @@
 """The edits as GitHub Actions workflow commands, which mark the lines to change."""
 
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.registry import CHECKS
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import file_of, root_of
+from sitegraph.graph.source_files import file_of, origin_of, root_of, with_origins
 from sitegraph.model.record import State
 from sitegraph.words import clip, count, printable
 
@@ -19,35 +21,60 @@ _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
+class Place(NamedTuple):
+    file: str | None = None
+    line: int | None = None
+    is_source: bool = False
+
+
 def lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
-    """With a baseline, only the edits that mend something new."""
-    seen: Counter[str] = Counter()
-    for edit in (edit for edit in audit.edits if edit.is_new is not False):
-        seen[edit.severity] += 1
-        if seen[edit.severity] <= _MOST_OF_A_KIND:
-            yield _command(graph, edit)
-    if rest := sum(max(0, number - _MOST_OF_A_KIND) for number in seen.values()):
+    """With a baseline, only the edits that mend something new. Each gets a mark before any gets a second."""
+    edits: dict[str, list[Edit]] = defaultdict(list)
+    for edit in audit.edits:
+        if edit.is_new is not False:
+            edits[edit.severity].append(edit)
+    for alike in edits.values():
+        marked = alike[:_MOST_OF_A_KIND]
+        yield from (_command(graph, edit, place_of_edit(graph, edit), str(edit)) for edit in marked)
+        further = (command for edit in marked for command in _further_commands(graph, edit))
+        yield from islice(further, _MOST_OF_A_KIND - len(marked))
+    if rest := sum(len(alike[_MOST_OF_A_KIND:]) for alike in edits.values()):
         yield f"GitHub has no room to mark {count(rest, 'more edit')}. --csv and --html list them."
 
 
-def _command(graph: SiteGraph, edit: Edit) -> str:
-    file, line = file_and_line(graph, edit)
+def _further_commands(graph: SiteGraph, edit: Edit) -> Iterator[str]:
+    """An edit's other source lines, any of which may be the one in a pull request's diff."""
+    seen = {edit.link and origin_of(graph, edit.link), None}
+    for finding in edit.findings:
+        for link, origin in with_origins(graph, finding.find_links(finding.sources)):
+            if origin and origin not in seen:
+                seen.add(origin)
+                fix = f"; try {graph.crawl.scope.short(finding.fix)}" if finding.fix else ""
+                place = Place(origin.file, origin.line, is_source=True)
+                yield _command(graph, edit, place, f"{link.href} ({finding.detail}{fix})")
+
+
+def _command(graph: SiteGraph, edit: Edit, place: Place, words: str) -> str:
+    file, line = place.file, place.line
     if file and (repository := os.environ.get("GITHUB_WORKSPACE")):  # a step may run in another folder
-        here = Path.cwd() if root_of(graph).is_relative_to(Path.cwd()) else root_of(graph)
+        is_from_here = place.is_source or root_of(graph).is_relative_to(Path.cwd())
+        here = Path.cwd() if is_from_here else root_of(graph)
         try:
             file = os.path.relpath(here / file, repository).replace(os.sep, "/")
         except ValueError:  # on another drive, so it is none of the repository's files
             file = line = None
     properties = {"file": file, "line": line, "title": f"sitegraph: {CHECKS[edit.check].noun}"}
     listed = ",".join(f"{name}={printable(str(v)).translate(_PROPERTY)}" for name, v in properties.items() if v)
-    message = f"{clip(printable(str(edit)), 1000)}\n{CHECKS[edit.check].why}"
+    message = f"{clip(printable(words), 1000)}\n{CHECKS[edit.check].why}"
     return f"::{_COMMANDS[edit.severity]} {listed}::{message.translate(_DATA)}"
 
 
-def file_and_line(graph: SiteGraph, edit: Edit) -> tuple[str | None, int | None]:
-    """Where to make an edit, if that is in a file of a crawled folder."""
+def place_of_edit(graph: SiteGraph, edit: Edit) -> Place:
+    """Where to make an edit, if that is in a source file or in a file of a crawled folder."""
+    if edit.link and (origin := origin_of(graph, edit.link)):
+        return Place(origin.file, origin.line, is_source=True)
     crawl = graph.crawl
     url, line = (edit.link.source, edit.link.line) if edit.link else (edit.findings[0].url, edit.findings[0].line)
     record = crawl.records.get(crawl.urls.ids.get(url, -1))
     file = file_of(graph, url) if record and record.state is State.OK else None
-    return (file, line) if file else (None, None)
+    return Place(file, line) if file else Place()

@@ -13,7 +13,7 @@ from sitegraph.graph.anchor_texts import anchor_texts
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.fields import fields_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import file_of
+from sitegraph.graph.source_files import file_of, with_origins
 from sitegraph.model.links import Link, Role
 from sitegraph.report.columns import In, Site, columns_in
 
@@ -84,8 +84,13 @@ def finding_as_dict(graph: SiteGraph, finding: Finding) -> dict[str, object]:
         **{key: value for key, value in where_present.items() if value},
         **({} if finding.is_new is None else {"is_new": finding.is_new}),
         "sources": finding.sources,
-        "links": [_link(graph, link) for link in finding.links],
+        "links": list(_links(graph, finding)),
     }
+
+
+def _links(graph: SiteGraph, finding: Finding) -> Iterator[dict[str, object]]:
+    for link, origin in with_origins(graph, finding.links):
+        yield _link(graph, link) | ({"source_file": origin.file, "source_line": origin.line} if origin else {})
 
 
 def _link(graph: SiteGraph, link: Link) -> dict[str, object]:

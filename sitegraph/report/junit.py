@@ -10,7 +10,7 @@ from sitegraph.audit.edits.grouping import first_link
 from sitegraph.audit.registry import CHECKS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import where
-from sitegraph.report.github import file_and_line
+from sitegraph.report.github import place_of_edit
 from sitegraph.report.summary import coverage_lines, notes
 from sitegraph.words import clip, count, printable
 
@@ -42,8 +42,11 @@ def chunks(graph: SiteGraph, audit: Audit, level: str) -> Iterator[bytes]:
         if names[edit.check, name] > 1:  # of tests with one name, GitLab shows only the first
             name += f" ({names[edit.check, name]})"
         test = SubElement(suite, "testcase", classname=f"sitegraph.{edit.check}", name=name)
-        if file := file_and_line(graph, edit)[0]:
-            test.set("file", printable(file))
+        place = place_of_edit(graph, edit)
+        if place.file:
+            test.set("file", printable(place.file))
+        if place.line:
+            test.set("line", str(place.line))
         if fails:
             outcome = SubElement(test, "failure", type=edit.severity, message=_text([str(edit)]))
         else:

@@ -2,33 +2,46 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import place_of, where
+from sitegraph.graph.source_files import place_of, where_from, with_origins
 from sitegraph.model.links import Link
+from sitegraph.sources.origin import Origin
 from sitegraph.words import count
+
+
+class _Use(NamedTuple):
+    link: Link
+    origin: Origin | None
+    finding: Finding
 
 
 def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
     """A line for each faulty page, and for each link with its href as written. A template's link gets one."""
-    by_href: dict[str, list[tuple[Link, Finding]]] = defaultdict(list)
+    by_href: dict[str, list[_Use]] = defaultdict(list)
     for finding in edit.findings:
-        for link in (links := finding.links):
-            by_href[link.href].append((link, finding))
+        for link, origin in with_origins(graph, links := finding.links):
+            by_href[link.href].append(_Use(link, origin, finding))
         if not links:
             line = f":{finding.line}" if finding.line else ""
             yield f"{_page(graph, finding.url)}{line} ({_fault(graph, finding)})"
-    for href, uses in by_href.items():
-        pages = sorted({link.source for link, _ in uses})
-        is_template = len(pages) > 1 and (all(each.template for _, each in uses) or menus_of(graph).holding(pages))
-        others = f" and {count(len(pages) - 1, 'more page')}" if is_template else ""
-        shown = uses[:1] if is_template else uses
-        yield from dict.fromkeys(
-            f"{where(graph, link)}{others}: {href} ({_fault(graph, finding)})" for link, finding in shown
-        )
+    for uses in by_href.values():
+        pages = sorted({use.link.source for use in uses})
+        is_template = len(pages) > 1 and (all(use.finding.template for use in uses) or menus_of(graph).holding(pages))
+        by_place: dict[object, list[_Use]] = defaultdict(list)
+        for use in uses:
+            by_place[use.origin or (None if is_template else use.link)].append(use)
+        yield from dict.fromkeys(_line(graph, alike) for alike in by_place.values())
+
+
+def _line(graph: SiteGraph, uses: list[_Use]) -> str:
+    (link, origin, finding), rest = uses[0], len({use.link.source for use in uses}) - 1
+    others = f" and {count(rest, 'more page')}" if rest else ""
+    return f"{where_from(graph, link, origin)}{others}: {link.href} ({_fault(graph, finding)})"
 
 
 def _page(graph: SiteGraph, url: str) -> str:

@@ -13,6 +13,7 @@ from sitegraph.graph.coverage import shells
 from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import untraced_sources
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.imported import Told
 from sitegraph.model.record import Failure
@@ -198,6 +199,8 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if audit.baseline and audit.baseline.unasked:
         former = count(audit.baseline.unasked, "page")
         yield f"Not asked for, so not known to be there or gone: {former} of the baseline. A whole crawl with it asks."
+    if crawl.options.sources and any(edit.link for edit in audit.edits) and (sign := untraced_sources(graph)):
+        yield f"--sources may name the wrong folder: {sign}. Name the one that the site is built from."
     if audit.ignored:
         yield f"Ignored, as asked: {count(audit.ignored.total(), 'finding')}."
     if audit.unlinked:

@@ -11,7 +11,7 @@ from sitegraph.errors import OutputError
 from sitegraph.graph.anchor_texts import Placer, anchor_texts, links_by_page
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import place_of
+from sitegraph.graph.source_files import origin_of, place_of
 from sitegraph.model.links import Role
 from sitegraph.report.columns import In, Site, columns_in, with_fields
 
@@ -127,6 +127,8 @@ _FINDINGS = {
     "is_new": bool,
     "section": str,
     "segment": str,
+    "source_file": str,
+    "source_line": int,
 }
 
 
@@ -136,6 +138,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     places = [Places(graph, division) for division in DIVISIONS]
     for finding in audit.findings:
         link = first_link(finding)
+        origin = origin_of(graph, link) if link else None
         yield (
             finding.check,
             finding.severity.value,
@@ -151,6 +154,8 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
             finding.visits if graph.crawl.visits_unit else None,
             finding.is_new,
             *("; ".join(each.of(finding)) or None for each in places),
+            origin.file if origin else None,
+            origin.line if origin else None,
         )
 
 

@@ -12,7 +12,7 @@ from sitegraph.audit.registry import CHECKS
 from sitegraph.audit.waste import Family, wasteful_families
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import file_of, where
+from sitegraph.graph.source_files import file_of, origin_of, where
 from sitegraph.model.links import Link
 from sitegraph.model.record import Failure
 from sitegraph.words import clip, count, some
@@ -172,7 +172,8 @@ class Edit:
         section = self._section()
         if section:
             inside = "" if self._graph.crawl.scope.prefix.endswith(section) else f" in {section}"
-            return f"in the template of {count(self.pages, 'page')}{inside}, such as {example}"
+            lead_in = "at" if origin_of(self._graph, self.link) else "such as"
+            return f"in the template of {count(self.pages, 'page')}{inside}, {lead_in} {example}"
         return f"on {example}" + f" and {count(self.pages - 1, 'more page')}" * (self.pages > 1)
 
     def _section(self) -> str:

@@ -11,11 +11,12 @@ from sitegraph.audit import Audit
 from sitegraph.audit.finding import Finding
 from sitegraph.audit.registry import CHECKS, SEVERITIES
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.source_files import with_origins
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
 from sitegraph.report.html.table import MOST_ROWS, Line, Table, line, lines, numbers, sentence, table, texts
 from sitegraph.urls import Scope
-from sitegraph.words import clip, count
+from sitegraph.words import clip, count, some
 
 SEVERITY_NAMES = {"error": "Error", "warning": "Warning", "info": "Note"}
 
@@ -74,7 +75,7 @@ def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
         total,
         url=lines("Address", (_subject(finding, scope) for finding in findings)),
         detail=lines("Detail", (_detail(finding, graph.crawl, most) for finding in findings)),
-        places=lines("Found on", (_places(finding, scope, most) for finding in findings)),
+        places=lines("Found on", (_places(graph, finding, most) for finding in findings)),
         severity=texts("Severity", (SEVERITY_NAMES[finding.severity] if is_regraded else "" for finding in findings)),
         pages=numbers("Pages", (len(finding.sources) or None for finding in findings)),
         visits=numbers(visits_title(graph), (finding.visits or None for finding in findings)),
@@ -116,9 +117,12 @@ def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
         yield line(f"and {len(finding.related) - most:,} more")
 
 
-def _places(finding: Finding, scope: Scope, most: int) -> Iterator[Line]:
+def _places(graph: SiteGraph, finding: Finding, most: int) -> Iterator[Line]:
     for page in finding.sources[:most]:
-        yield line("", scope.short(page), _where(list(finding.find_links([page]))))
+        links = list(finding.find_links([page]))
+        written = list(dict.fromkeys(f"{at.name}:{at.line}" for _, at in with_origins(graph, links) if at))
+        origins = f", from {some(written, len(written))}" if written else ""
+        yield line("", graph.crawl.scope.short(page), _where(links) + origins)
     if len(finding.sources) > most:
         yield line(f"and {count(len(finding.sources) - most, 'more page')}, listed only in the explorer")
 

@@ -1,0 +1,199 @@
+"""Places a link: in its page's own file or what that includes, or else in the one other file that could hold it."""
+
+import os
+import re
+from collections import defaultdict
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from sitegraph.model.crawl import Crawl
+from sitegraph.model.links import Link
+from sitegraph.sources.matching import Grade, Likeness, grade, pair
+from sitegraph.sources.mentions import FILE_TAG, Mention, includes_in, mentions_in
+from sitegraph.sources.names import address_of
+from sitegraph.sources.origin import Origin
+from sitegraph.sources.pages import PageFiles
+from sitegraph.sources.roots import Roots
+from sitegraph.sources.tree import MOST_ENTRIES, PROSE, STYLES, Tree, ending_of
+
+_WORD = re.compile(r"[a-z0-9]+")
+_NO_CLUES = frozenset(("html", "htm", "index", "readme", "md"))
+_DEEPEST_INCLUDE = 4
+_LINKS_IN_AN_EXCERPT = 6
+
+
+class Placer:
+    def __init__(self, crawl: Crawl, roots: Roots, built: Path | None) -> None:
+        self._crawl, self._tree = crawl, Tree(roots, built)
+        self._pages = PageFiles(crawl, self._tree)
+        self._placed: dict[tuple[Link, int], Mention | None] = {}
+        self._elsewhere: dict[tuple[str, ...], list[Mention]] = {}
+        # Each is worked out once, and lasts as long as this does.
+        self._mentions = cache(self._mentions_in)
+        self._includes = cache(self._includes_in)
+        self._shared_with = cache(self._shared_files_with)
+        self._texts = cache(self._texts_of)
+        self._paths = cache(self._paths_of)
+        self._links = cache(crawl.links_on)
+        self._paired = cache(self._pair)
+
+    @property
+    def problem(self) -> str | None:
+        if self._tree.is_too_large:
+            return f"it holds over {MOST_ENTRIES:,} files"
+        return None if self._pages.of_page else "no page could be traced to a file in it"
+
+    def origin(self, link: Link, twin: int = 0) -> Origin | None:
+        """`twin` tells apart the links that are equal in every field, line included: it counts from 0."""
+        if (link, twin) not in self._placed:
+            self._placed[link, twin] = self._place(link, twin)
+        if mention := self._placed[link, twin]:
+            file, name = self._paths(mention.file)
+            return Origin(file, mention.line, name)
+        return None
+
+    def _place(self, link: Link, twin: int) -> Mention | None:
+        page = self._crawl.urls.ids.get(link.source, -1)
+        if page not in self._crawl.records:
+            return None
+        own = self._own(page, link)
+        if own and (place := self._place_among_links(page, link, twin)) in own:
+            return own[place]
+
+        found = self._shared(link)
+        if not found:
+            return self._quoted(page, link)
+        if len({(mention.file, mention.line) for mention in found}) == 1:
+            return found[0]
+        if len({mention.file for mention in found}) == 1 and found[0].text:  # one template keeps their order
+            places = [place for place in self._alike(page, link) if place not in own]
+            if len(places) == len(found) and (place := self._place_among_links(page, link, twin)) in places:
+                return found[places.index(place)]
+        return None
+
+    def _own(self, page: int, link: Link) -> dict[int, Mention | None]:
+        """What the page's own file made of its links that resemble this one, by their places."""
+        file, clue = self._pages.of_page.get(page), _clue(link.href)
+        if file and any(clue in text or FILE_TAG.search(text) for text in self._texts(file)):
+            return self._paired(page, file, address_of(link.href).key)
+        return {}
+
+    def _quoted(self, page: int, link: Link) -> Mention | None:
+        """A list of posts shows the opening of each, links and all, next to a link to the post."""
+        targets, target = self._crawl.records[page].target_ids, self._crawl.urls.ids.get(link.target, -1)
+        if target not in targets or not link.text:
+            return None
+        at, found = targets.index(target), set[Mention | None]()
+        for post in targets[max(0, at - _LINKS_IN_AN_EXCERPT) : at + _LINKS_IN_AN_EXCERPT]:
+            if post != page and (own := self._own(post, link)):
+                written = [own.get(place) for place in self._alike(post, link)]
+                # If the post has one that its author did not write, this may be the template's too.
+                found.update(written[:1] if all(written) else [None])
+        return found.pop() if len(found) == 1 else None
+
+    def _alike(self, page: int, link: Link) -> list[int]:
+        links = enumerate(self._links(page))
+        key, label = address_of(link.href).key, (link.text, link.kind)
+        return [place for place, each in links if (each.text, each.kind) == label and address_of(each.href).key == key]
+
+    def _place_among_links(self, page: int, link: Link, twin: int) -> int:
+        places = [place for place, each in enumerate(self._links(page)) if each == link]
+        return places[twin] if twin < len(places) else -1
+
+    def _pair(self, page: int, file: str, key: str) -> dict[int, Mention | None]:
+        mentions = self._expanded(file, ())
+        if all(mention.address.key != key for mention in mentions):
+            return {}
+        return pair(self._links(page), mentions, key, self._is_named)
+
+    def _shared(self, link: Link) -> list[Mention]:
+        """The best fits in the files that are no page's own: templates, configs, data, styles and snippets."""
+        key, is_in_style = address_of(link.href).key, ending_of(address_of(link.source).path) == "css"
+        question = (link.href, link.target, link.text, link.kind, link.source if is_in_style else "")
+        if question not in self._elsewhere:
+            fits: dict[Grade, list[Mention]] = defaultdict(list)
+            for file in self._shared_with(_clue(link.href)) if key else ():
+                if (ending_of(file) in STYLES) == is_in_style:
+                    for mention in self._mentions(file):
+                        fit = grade(link, mention, self._is_named) if mention.address.key == key else None
+                        if fit and _is_enough_alone(link, mention, fit):
+                            fits[fit].append(mention)
+            self._elsewhere[question] = _best(fits)
+        return self._elsewhere[question]
+
+    def _is_named(self, url: str, names: tuple[str, ...]) -> bool:
+        page = self._crawl.urls.ids.get(url)
+        return page is not None and self._pages.is_named(self._crawl.chain(page)[-1], names)
+
+    def _expanded(self, file: str, within: tuple[str, ...]) -> list[Mention]:
+        """A file's mentions, with those of each file that it includes in their place."""
+        parts = [(mention.at, [mention]) for mention in self._mentions(file)]
+        seen = {file, *within}
+        for at, other in self._includes(file) if len(within) < _DEEPEST_INCLUDE else ():
+            if other not in seen:
+                parts.append((at, self._expanded(other, (*within, file))))
+                if within:  # only the page itself may repeat one, or the work could multiply at each level
+                    seen.add(other)
+        return [mention for _, part in sorted(parts, key=lambda part: part[0]) for mention in part]
+
+    def _texts_of(self, file: str) -> list[str]:
+        """Its own and those that it includes, in lower case."""
+        files = [file]
+        for each in files:
+            files += {other for _, other in self._includes(each)}.difference(files)
+        return [self._tree.text(each).lower() for each in files]
+
+    def _mentions_in(self, file: str) -> list[Mention]:
+        return list(map(self._with_url, mentions_in(file, self._tree.text(file))))
+
+    def _with_url(self, mention: Mention) -> Mention:
+        if mention.names_file and (url := self._pages.url_of(mention.address.names)):
+            return mention._replace(address=mention.address._replace(names=address_of(url).names))
+        return mention
+
+    def _includes_in(self, file: str) -> list[tuple[int, str]]:
+        found = ((at, self._tree.find(path, file)) for at, path in includes_in(file, self._tree.text(file)))
+        return [(at, other) for at, other in found if other]
+
+    def _shared_files_with(self, clue: str) -> list[str]:
+        return [file for file, text in self._shared_texts.items() if clue in text]
+
+    @cached_property
+    def _shared_texts(self) -> dict[str, str]:
+        own = set(self._pages.of_page.values())
+        return {file: self._tree.text(file).lower() for file in self._tree.files if file not in own}
+
+    def _paths_of(self, file: str) -> tuple[str, str]:
+        path = os.path.normpath(self._tree.project / file)
+        try:
+            shown = os.path.relpath(path).replace(os.sep, "/")
+        except ValueError:  # on another drive
+            return Path(path).as_posix(), file
+        return shown, file if shown.startswith("../") else shown
+
+
+@lru_cache(maxsize=1 << 12)
+def _clue(href: str) -> str:
+    """A word that a file must hold to have made this href, so that the others need not be parsed."""
+    path, _, fragment = href.partition("#")
+    names = [fragment, *reversed(address_of(path).path.split("/"))]
+    words = ([word for word in _WORD.findall(unquote(name).lower()) if word not in _NO_CLUES] for name in names)
+    return max(next(filter(None, words), [""]), key=len)
+
+
+def _is_enough_alone(link: Link, mention: Mention, fit: Grade) -> bool:
+    """Nothing ties such a file to the page, so a hyperlink's text must agree, or else its address to the letter."""
+    if link.kind != "hyperlink" or not link.text:
+        return True
+    if mention.text:
+        return fit.text is Likeness.SAME
+    is_guess = fit.text is Likeness.POSSIBLE
+    return not is_guess or fit.address is Likeness.SAME
+
+
+def _best(fits: dict[Grade, list[Mention]]) -> list[Mention]:
+    """By text alone: a template may complete one address and leave another as it is. Drafts and READMEs come last."""
+    mentions = [(fit.text, ending_of(each.file) not in PROSE, each) for fit, found in fits.items() for each in found]
+    best = max((rank[:2] for rank in mentions), default=None)
+    return sorted((rank[2] for rank in mentions if rank[:2] == best), key=lambda each: (each.file, each.at))
