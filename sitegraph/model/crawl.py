@@ -4,6 +4,8 @@ from array import array
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import compress, count, repeat
+from operator import not_
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -34,8 +36,10 @@ class UrlTable(list[str]):
 
     def add_all(self, urls: Sequence[str]) -> bytes:
         """The numbers of these URLs, as `Record.targets` holds them."""
-        known = self.ids.get
-        return array("I", [known(url) or self.add(url) for url in urls]).tobytes()
+        numbers = list(map(self.ids.get, urls, repeat(0)))
+        for at in compress(count(), map(not_, numbers)):  # the new ones, and the very first
+            numbers[at] = self.add(urls[at])
+        return array("I", numbers).tobytes()
 
 
 class Stats(Struct):

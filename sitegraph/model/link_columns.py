@@ -4,7 +4,7 @@ A large site has millions of links, so whatever is done for each is done by `map
 Python's own loops are left for each distinct address and for links other than plain hyperlinks.
 """
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field
 from itertools import compress, count, repeat
 from operator import itemgetter
@@ -48,7 +48,7 @@ class Links:
 def add_links(
     facts: PageFacts,
     links: Links,
-    resolve_all: Callable[[Iterable[str]], Iterable[str | None]],
+    resolve_all: Callable[[Collection[str]], Iterable[str | None]],
     url: str = "",
     anchors: Container[str] = (),
     *,
@@ -97,7 +97,7 @@ def _split(hrefs: list[str]) -> tuple[list[str], list[str]]:
 def _roles(links: Links, places: list[int], targets: int, follow: bool, obey_rel: bool) -> bytes:
     """Targets are numbered as they are met, so those of the plain hyperlinks come first."""
     clicked = max(places[: links.plain], default=_NOWHERE) + 1
-    roles = bytearray([Role.CLICK | Role.FOLLOW * follow]) * clicked + bytes(targets - clicked)
+    roles = bytearray([Role.CLICK | Role.FOLLOW if follow else Role.CLICK]) * clicked + bytes(targets - clicked)
     for at, (kind, rel) in zip(places[links.plain :], links.others, strict=True):
         if at != _NOWHERE:
             role = ROLE_OF_KIND[kind]
@@ -108,7 +108,9 @@ def _roles(links: Links, places: list[int], targets: int, follow: bool, obey_rel
 
 def _fit_to_save(hrefs: list[str], addresses: list[str], place_of: dict[str, int]) -> list[str]:
     """As written, less any secret, and less the whole of an inline image or script."""
-    changed = {a for a, at in place_of.items() if at < 0 or (("@" in a or "=" in a) and without_secrets(a) != a)}
+    changed = set(compress(place_of, map(_NOWHERE.__eq__, place_of.values())))
+    if "@" in (written := "".join(place_of)) or "=" in written:
+        changed.update(a for a in place_of if ("@" in a or "=" in a) and without_secrets(a) != a)
     kept = hrefs.copy() if changed else hrefs
     for at in compress(count(), map(changed.__contains__, addresses)) if changed else ():
         kept[at] = "" if place_of[addresses[at]] == _NOWHERE else without_secrets(hrefs[at])

@@ -126,8 +126,7 @@ def _outline(element: Element, links: int, depth: int = 0) -> Outline:
         return Outline(LINK * links, is_group=True)
     if links < _FEWEST_REMEMBERED:
         return _read(element, links, depth)
-    nesting = [len(each.text) for each in element.iter_elements(_LISTS)]
-    key = (hash((element.tag, element.text)), links, *nesting)
+    key = (hash((element.tag, element.text)), links, *map(len, element.iter_elements(_LISTS)))
     if key not in _remembered:
         if len(_remembered) > _MOST_REMEMBERED:
             _remembered.clear()

@@ -1,8 +1,10 @@
 """From the hrefs of a document to canonical URLs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import compress
+from operator import not_
 from urllib.parse import quote
 
 import webencodings
@@ -44,7 +46,7 @@ class Resolver:
         self._root = self._folders[-1]
         self._origin_length = len(self._root) - 1
 
-    def all(self, hrefs: Iterable[str]) -> list[str | None]:
+    def all(self, hrefs: Collection[str]) -> list[str | None]:
         in_folder = _memory.of((self._folders[0], self._codec, self._rule))
         on_site = _memory.of((self._root[:-1], self._codec, self._rule))
 
@@ -56,7 +58,10 @@ class Resolver:
                 _memory.size += 1
             return target
 
-        return [in_folder.get(href) or on_site.get(href) or learn(href) for href in hrefs]
+        targets: list[str | None] = list(map(in_folder.get, hrefs, map(on_site.get, hrefs), strict=True))
+        for at, href in compress(enumerate(hrefs), map(not_, targets)):
+            targets[at] = learn(href)
+        return targets
 
     def __call__(self, href: str) -> str | None:
         if self._codec and "?" in href and not href.isascii():

@@ -1,8 +1,8 @@
 """A page's trails and lists of links, with each link turned into its place among the page's targets."""
 
 from functools import cached_property
-from itertools import count, repeat
-from operator import itemgetter
+from itertools import compress, repeat
+from operator import contains, itemgetter
 
 from turbohtml import Element, Node
 
@@ -44,12 +44,10 @@ class _Places:
 
     @cached_property
     def _of_href(self) -> dict[str | None, int]:
-        pairs = zip(self._links.hrefs, self._links.places, strict=False)  # no places if it has no target
-        return {href: place for href, place in pairs if "#" not in href}
-
-    @cached_property
-    def _of_url(self) -> dict[str | None, int]:
-        return dict(zip(self._targets, count()))
+        hrefs, places = self._links.hrefs, self._links.places  # no places if it has no target
+        found: dict[str | None, int] = dict(zip(hrefs, places, strict=False))
+        found.update(zip(compress(hrefs, map(contains, hrefs, repeat("#"))), repeat(NOWHERE)))
+        return found
 
     def of_steps(self, hrefs: list[str]) -> tuple[int | str, ...]:
         urls = self._resolve.all([href.partition("#")[0] for href in hrefs])
@@ -67,5 +65,6 @@ class _Places:
         hrefs = list(map(Element.attr, anchors, repeat("href")))
         places = list(map(self._of_href.get, hrefs, repeat(NOWHERE)))
         if "#" in hrefs and anchors[at := hrefs.index("#")].matches(_CURRENT):
-            places[at] = self._of_url.get(self._resolve(""), NOWHERE)
+            own = self._resolve("")
+            places[at] = self._targets.index(own) if own in self._targets else NOWHERE
         return tuple(places)

@@ -37,9 +37,10 @@ def mirrors(graph: SiteGraph, pages: list[int], top: int | None) -> list[Mirror]
     editions: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     past_the_host = len(graph.crawl.scope.origin)
     for page in pages:
-        for step in _EDITION.finditer(urls[page], past_the_host):
-            folder = urls[page][: step.start() + 1]
-            editions[folder][step[0][1:]][_address(urls[page])[step.end() + 1 :]] = page
+        if steps := list(_EDITION.finditer(urls[page], past_the_host)):
+            address = _address(urls[page])
+            for step in steps:
+                editions[address[: step.start() + 1]][step[0][1:]][address[step.end() + 1 :]] = page
     addresses = {_address(urls[page]) for page in pages} if editions else set()
     found: list[Mirror] = []
     taken: set[int] = set()
