@@ -23,6 +23,7 @@ _EXPLORER_SCRIPTS = (
     *("data", "dom", "address", "site", "groups"),
     *("camera", "colours", "map", "labels", "panel", "explorer"),
 )
+_REPORT_SCRIPTS = ("cut", "findings", "pager", "table", "cells", "lists", "checks", "summary", "detail", "report")
 
 
 def report(graph: SiteGraph, audit: Audit, style: Style, saved_as: Path | None = None) -> str:
@@ -35,8 +36,8 @@ def report(graph: SiteGraph, audit: Audit, style: Style, saved_as: Path | None =
         contents.tables["trend"] = trend_table(points)
     return render(
         "report.html",
-        (*_EXPLORER_STYLES, "report", "summary", "pictures", "findings", "table", "print"),
-        (*_EXPLORER_SCRIPTS, "table", "cells", "report"),
+        (*_EXPLORER_STYLES, "report", "summary", "pictures", "findings", "table", "detail", "print"),
+        (*_EXPLORER_SCRIPTS, *_REPORT_SCRIPTS),
         contents,
         audit=audit,
         overview=overview_of(graph, audit),

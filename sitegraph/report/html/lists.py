@@ -9,10 +9,9 @@ from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.edits import fix_of
 from sitegraph.report.html.indexability import families_table
-from sitegraph.report.html.problems import in_words, visits_title
+from sitegraph.report.html.problems import MOST_EDITS, SEVERITY_NAMES, in_words, visits_title
 from sitegraph.report.html.table import MOST_ROWS, Table, line, lines, numbers, sentence, table, texts, urls
 
-_MOST_EDITS = 5000  # nobody works through more, and the findings have the rest
 _FIGURES = {
     "content": "Content",
     "pages": "All pages",
@@ -43,13 +42,14 @@ def lists_of(graph: SiteGraph, audit: Audit) -> dict[str, Table]:
 
 
 def _edits(graph: SiteGraph, audit: Audit) -> Table:
-    fixes = [fix_of(graph, edit) for edit in audit.edits[:_MOST_EDITS]]
+    fixes = [fix_of(graph, edit) for edit in audit.edits[:MOST_EDITS]]
     return table(
         len(audit.edits),
         rank=numbers("No.", range(1, len(fixes) + 1)),
         action=texts("What to do", (fix.action for fix in fixes)),
         place=texts("Where", (sentence(fix.place) for fix in fixes)),
         new=texts("Since last time", ("New" if fix.edit.is_new else "" for fix in fixes)),
+        severity=texts("Severity", (SEVERITY_NAMES[fix.edit.severity] for fix in fixes)),
         check=texts("Fixes", (fix.kind for fix in fixes)),
         pages=numbers("Pages", (fix.edit.pages for fix in fixes)),
         visits=numbers(visits_title(graph), (fix.edit.visits or None for fix in fixes)),

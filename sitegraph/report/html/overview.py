@@ -6,21 +6,23 @@ from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.registry import CHECKS
-from sitegraph.draw.common.names import site_label
+from sitegraph.draw.common.names import Names
+from sitegraph.draw.common.site_name import public_address, site_name
 from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.titles import whole_title
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.indexability import in_a_sentence
+from sitegraph.report.html.problems import SEVERITY_NAMES
 from sitegraph.report.html.scope import covered, not_covered, passed
-from sitegraph.words import clip, count
+from sitegraph.words import count
 
 _TOP_FIXES = 5
 
 
 class Figure(NamedTuple):
+    name: str  # by which scripts/summary.js counts it again for one section
     value: str
     label: str
     tone: str = ""  # a severity
@@ -28,39 +30,45 @@ class Figure(NamedTuple):
 
 class Overview(NamedTuple):
     site: str
-    subtitle: str
+    address: str
+    part: str  # "Only section Blog"
     date: str
     pages: int
     headline: str
     verdict: str
     indexability: str
     figures: list[Figure]
+    what_is_counted: str
     covered: list[str]
     not_covered: list[str]
     notes: list[str]
     fixes: list[Fix]
+    findings: str  # "6 errors and 30 notes"
     passed: list[str]
     has_no_orphans: bool
     visits_unit: str
 
 
 def overview_of(graph: SiteGraph, audit: Audit) -> Overview:
-    crawl, title = graph.crawl, clip(whole_title(graph, graph.start), 100)
+    crawl, whole = graph.crawl, graph.whole if isinstance(graph, CutGraph) else graph
+    name, address = site_name(whole, Names(whole)), public_address(crawl)
     began = datetime.fromisoformat(crawl.began)
     return Overview(
-        # A folder's name, such as "dist", means nothing to a client.
-        site=site_label(crawl) if crawl.has_address else title or "Site",
-        subtitle=f"Only {graph.cut}" if isinstance(graph, CutGraph) else title if crawl.has_address else "",
+        site=name,
+        address="" if address == name else address,
+        part=f"Only {graph.cut}" if isinstance(graph, CutGraph) else "",
         date=f"{began.day} {began:%B %Y}",
         pages=len(kinds_of(graph).content),
         headline=headline(graph, audit.coverage.complete),
         verdict=" ".join(filter(None, (_noindex(audit), _faults(audit), _depth(graph, audit)))),
         indexability=in_a_sentence(audit.indexability),
         figures=_figures(graph, audit),
+        what_is_counted=_what_is_counted(graph, audit),
         covered=list(covered(graph, audit)),
         not_covered=list(not_covered(graph, audit)),
         notes=crawl.notes,
         fixes=[fix_of(graph, edit) for edit in audit.edits[:_TOP_FIXES]],
+        findings=_findings(audit),
         passed=passed(audit),
         has_no_orphans=audit.has_no_orphans,
         visits_unit=crawl.visits_unit or "visits",
@@ -98,28 +106,43 @@ def _depth(graph: SiteGraph, audit: Audit) -> str:
     return ""  # the headline has the depth
 
 
+def _findings(audit: Audit) -> str:
+    severities = Counter[str](finding.severity for finding in audit.findings)
+    parts = [count(severities[each], name.lower()) for each, name in SEVERITY_NAMES.items() if severities[each]]
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def _what_is_counted(graph: SiteGraph, audit: Audit) -> str:
+    said = ["Pages are content only; links join URLs of every kind."] if kinds_of(graph).others else []
+    if any(finding.severity != "info" for finding in audit.findings):
+        said.append("A fault counts once, however many pages link to it.")
+    if {finding.severity for finding in audit.orphans.values()} == {"warning"}:
+        said.append("Orphans are among the warnings.")
+    return " ".join(said)
+
+
 def _figures(graph: SiteGraph, audit: Audit) -> list[Figure]:
     severities = Counter[str](finding.severity for finding in audit.findings)
-    deepest = _figure(max(clicks_to_content(graph), default=0), "click", after=" deep")
+    deepest = _figure("depth", max(clicks_to_content(graph), default=0), "click", after=" deep")
     figures = [
-        _figure(len(kinds_of(graph).content), "page"),
-        _figure(graph.link_count, "link"),
-        Figure(f"{deepest.value}+", "clicks deep") if audit.coverage.unread else deepest,
-        _figure(severities["error"], "error", "error"),
-        _figure(severities["warning"], "warning", "warning"),
+        _figure("pages", len(kinds_of(graph).content), "page"),
+        _figure("links", graph.link_count, "link"),
+        Figure("least-depth", f"{deepest.value}+", "clicks deep") if audit.coverage.unread else deepest,
+        _figure("errors", severities["error"], "error", tone="error"),
+        _figure("warnings", severities["warning"], "warning", tone="warning"),
     ]
     if not_reached := len(audit.not_reached):
-        figures.append(_figure(not_reached, "page", "warning", " not reached"))
+        figures.append(_figure("not-reached", not_reached, "page", tone="warning", after=" not reached"))
     elif audit.orphans or audit.has_no_orphans:
-        figures.append(_figure(len(audit.orphans), "orphan page", "warning"))
+        figures.append(_figure("orphans", len(audit.orphans), "orphan page", tone="warning"))
     if baseline := audit.baseline:
-        figures.append(_figure(len(baseline.new), "new finding", "error"))
-        figures.append(Figure(f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
+        figures.append(_figure("new", len(baseline.new), "new finding", tone="error"))
+        figures.append(Figure("fixed", f"{len(baseline.fixed):,}", "fixed", "good" if baseline.fixed else ""))
         if baseline.not_compared:
-            figures.append(Figure(f"{len(baseline.not_compared):,}", "not compared"))
+            figures.append(Figure("not-compared", f"{len(baseline.not_compared):,}", "not compared"))
     return figures
 
 
-def _figure(number: int, noun: str, tone: str = "", after: str = "") -> Figure:
+def _figure(name: str, number: int, noun: str, *, tone: str = "", after: str = "") -> Figure:
     digits, _, words = count(number, noun).partition(" ")
-    return Figure(digits, words + after, tone if number else "")
+    return Figure(name, digits, words + after, tone if number else "")

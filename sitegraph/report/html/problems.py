@@ -1,6 +1,7 @@
 """The findings of each check as a table, and the pages that each finding is on."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from http.client import responses
 from itertools import groupby
@@ -8,22 +9,26 @@ from itertools import groupby
 from msgspec import Struct
 
 from sitegraph.audit import Audit
+from sitegraph.audit.breakdown import holders, is_of_every_page
 from sitegraph.audit.finding import Finding
 from sitegraph.audit.registry import CHECKS, SEVERITIES
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import with_origins
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
-from sitegraph.report.html.table import MOST_ROWS, Line, Table, line, lines, numbers, sentence, table, texts
+from sitegraph.report.html.table import MOST_ROWS, Line, Table, fair_share, line, lines, numbers, sentence, table, texts
 from sitegraph.urls import Scope
-from sitegraph.words import clip, count, some
+from sitegraph.words import clip, count, printable, some
 
 SEVERITY_NAMES = {"error": "Error", "warning": "Warning", "info": "Note"}
 
-# A fault in a template is on every page. Its first few places say where to edit; the explorer has every page.
-_MOST_PAGES = 50  # of one finding
-_PAGES_A_CHECK = 10_000
-_MOST_LINES = 4  # of one page
+MOST_EDITS = 5000  # nobody works through more, and the findings have the rest
+
+# To find a link's line takes a second look at its page, and a fault in a template is on every page.
+# Past these limits a page is still listed, from its page set, but without its line.
+_MOST_PAGES = 1000  # of one finding
+_PAGES_A_CHECK = 20_000
+_MOST_LINKS = 500  # of one finding, in one page
 
 
 class Problem(Struct):
@@ -31,23 +36,26 @@ class Problem(Struct):
 
     check: str
     severity: str
+    noun: str  # "broken link"
     name: str  # "Broken link"
     title: str  # "12 broken links"
     why: str
     remedy: str
     page_sets: list[int]  # for each row of the table, the pages that it is on
     in_template: list[bool]  # for each row
+    is_of_every_page: bool  # and so of every section
 
 
 class PageSets:
     """Numbers each distinct set of pages once, since the faults of one template are all on the same pages."""
 
     def __init__(self, graph: SiteGraph) -> None:
-        self._rows = {graph.crawl.urls[page]: row for row, page in enumerate(graph.pages)}
-        self._numbers: dict[tuple[str, ...], int] = {}
+        urls = graph.crawl.urls
+        self._rows = {urls[name]: row for row, page in enumerate(graph.pages) for name in graph.names_of(page)}
+        self._numbers: dict[Sequence[str], int] = {}
         self.lists: list[Sequence[int]] = []
 
-    def add(self, urls: tuple[str, ...]) -> int:
+    def add(self, urls: Sequence[str]) -> int:
         number = self._numbers.setdefault(urls, len(self.lists))
         if number == len(self.lists):
             self.lists.append(array("I", sorted({self._rows[url] for url in urls if url in self._rows})))
@@ -56,20 +64,31 @@ class PageSets:
 
 def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[list[Problem], dict[str, Table]]:
     problems, tables = [], {}
+    edits = {id(each): rank for rank, edit in enumerate(audit.edits[:MOST_EDITS], 1) for each in edit.findings}
     for name, group in groupby(audit.findings, lambda finding: finding.check):
         check, findings = CHECKS[name], list(group)
         kept = findings[:MOST_ROWS]
-        sets = [page_sets.add(finding.sources or (finding.url,)) for finding in kept]
-        words = sentence(check.noun), count(len(findings), check.noun), check.why, check.remedy
-        severity = min({finding.severity for finding in findings}, key=SEVERITIES.index)
-        problems.append(Problem(name, severity, *words, sets, [bool(finding.template) for finding in kept]))
-        tables[name] = _table(graph, kept, len(findings))
-    return sorted(problems, key=lambda each: (each.check != "site-noindex", SEVERITIES.index(each.severity))), tables
+        problem = Problem(
+            check=name,
+            severity=min({finding.severity for finding in findings}, key=SEVERITIES.index),
+            noun=check.noun,
+            name=sentence(check.noun),
+            title=count(len(findings), check.noun),
+            why=check.why,
+            remedy=check.remedy,
+            page_sets=[page_sets.add(holders(finding)) for finding in kept],
+            in_template=[bool(finding.template) for finding in kept],
+            is_of_every_page=is_of_every_page(findings[0]),
+        )
+        problems.append(problem)
+        tables[name] = _table(graph, kept, len(findings), edits)
+    return sorted(problems, key=lambda each: (not each.is_of_every_page, SEVERITIES.index(each.severity))), tables
 
 
-def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
+def _table(graph: SiteGraph, findings: list[Finding], total: int, edits: dict[int, int]) -> Table:
+    """`edits` has the number in the work list for the id of each finding."""
     scope = graph.crawl.scope
-    most = max(1, min(_MOST_PAGES, _PAGES_A_CHECK // len(findings)))
+    most = fair_share([len(each.sources) + len(each.related) for each in findings], _PAGES_A_CHECK, _MOST_PAGES)
     is_regraded = len({finding.severity for finding in findings}) > 1
     return table(
         total,
@@ -80,6 +99,7 @@ def _table(graph: SiteGraph, findings: list[Finding], total: int) -> Table:
         pages=numbers("Pages", (len(finding.sources) or None for finding in findings)),
         visits=numbers(visits_title(graph), (finding.visits or None for finding in findings)),
         new=texts("Since last time", ("New" if finding.is_new else "" for finding in findings)),
+        edit=numbers("Fix no.", (edits.get(id(finding)) for finding in findings)),
     )
 
 
@@ -114,24 +134,29 @@ def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
     for url in finding.related[:most]:
         yield line("See also ", crawl.scope.short(url))
     if len(finding.related) > most:
-        yield line(f"and {len(finding.related) - most:,} more")
+        yield line(f"and {len(finding.related) - most:,} more, which --json lists")
 
 
 def _places(graph: SiteGraph, finding: Finding, most: int) -> Iterator[Line]:
+    """The column "pages" tells how many were left out."""
     for page in finding.sources[:most]:
         links = list(finding.find_links([page]))
         written = list(dict.fromkeys(f"{at.name}:{at.line}" for _, at in with_origins(graph, links) if at))
         origins = f", from {some(written, len(written))}" if written else ""
-        yield line("", graph.crawl.scope.short(page), _where(links) + origins)
-    if len(finding.sources) > most:
-        yield line(f"and {count(len(finding.sources) - most, 'more page')}, listed only in the explorer")
+        yield "", printable(graph.crawl.scope.short(page)), printable(_where(links) + origins)
 
 
 def _where(links: list[Link]) -> str:
-    """The lines of one page's links, and what the first says."""
-    if not links:
-        return ""
-    first, at = links[0], list(dict.fromkeys(str(link.line) for link in links if link.line))
-    label = f"“{clip(first.text, 60)}”" if first.text and first.kind == "hyperlink" else f"({first.kind})"
-    others = f" and {len(at) - _MOST_LINES:,} more" if len(at) > _MOST_LINES else ""
-    return f" line{'s' * (len(at) > 1)} {', '.join(at[:_MOST_LINES])}{others} {label}" if at else f" {label}"
+    """The lines of one page's links, by what each says, as in: lines 4, 9 “Terms”; line 30 (image)."""
+    by_label = defaultdict[str, list[str]](list)
+    for link in links[:_MOST_LINKS]:
+        label = f"“{clip(link.text, 60)}”" if link.text and link.kind == "hyperlink" else f"({link.kind})"
+        by_label[label].append(str(link.line or ""))
+    parts = [_on_lines(label, list(dict.fromkeys(filter(None, at)))) for label, at in by_label.items()]
+    if len(links) > _MOST_LINKS:
+        parts.append(f" and {count(len(links) - _MOST_LINKS, 'more link')}, which --csv lists")
+    return ";".join(parts)
+
+
+def _on_lines(label: str, at: list[str]) -> str:
+    return f" {'line' if len(at) == 1 else 'lines'} {', '.join(at)} {label}" if at else f" {label}"

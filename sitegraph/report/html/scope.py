@@ -34,7 +34,7 @@ def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl = graph.crawl
     whose = ", read from the site's files" if crawl.is_folder else ", signed in" if crawl.signed_in else ""
     pages, others = count(len(kinds_of(graph).content), "page"), other_pages(graph)
-    read = f"{pages}, as well as {others}," if others else pages
+    read = f"{pages}, as well as {others} ({count(len(graph.pages), 'URL')} in all)," if others else pages
     yield f"{read} and the links on them{whose}." + (" No linked page was missed." if audit.coverage.is_whole else "")
     outside = len(crawl.records.keys() - graph.hidden) - len(graph.requested)
     records = map(crawl.records.__getitem__, graph.requested)
@@ -43,7 +43,20 @@ def covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if outside:
         yield f"{count(outside, 'link')} to other sites."
     if audit.can_detect_orphans:
-        yield f"{count(sum(map(graph.is_inside, crawl.known)), 'known page')}, searched for any that no link leads to."
+        yield _searched_for_orphans(graph)
+
+
+def _searched_for_orphans(graph: SiteGraph) -> str:
+    """With how that number squares with the pages, since a list has its own gaps and dead entries."""
+    known = list(filter(graph.is_inside, graph.crawl.known))
+    pages = set(filter(graph.is_page, graph.landings(known)))
+    lists = "the site's files and lists" if graph.crawl.is_folder else "XML sitemaps or lists"
+    searched = f"{count(len(known), 'URL')} known from {lists}, searched for any that no link leads to"
+    if len(known) == len(pages) == len(graph.pages):
+        return f"{searched}."
+    others = len(known) - len(pages)
+    rest = f", and {others:,} more (second addresses, errors, files or unread)" if others else ""
+    return f"{searched}. They are {len(pages):,} of the {len(graph.pages):,} above{rest}."
 
 
 def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:

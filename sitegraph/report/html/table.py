@@ -1,6 +1,7 @@
 """A table as data, which the template shows the top of and the scripts sort and filter."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from sitegraph.words import clip, printable
 
 MOST_ROWS = 100_000
 _LONGEST_TEXT = 300
+_LINES_ON_PAPER = 400  # of one column: some ten sheets
+_MOST_LINES_ON_PAPER = 100  # of one cell
 
 Line = tuple[str, str, str]  # words, then a path or a URL, then more words
 
@@ -26,6 +29,21 @@ class Table(Struct):
     @property
     def size(self) -> int:
         return max((len(column.cells) for column in self.columns.values()), default=0)
+
+    def lines_on_paper(self, rows: int) -> int:
+        """How many lines of each cell are printed, or written for a reader without scripts."""
+        listing = (column.cells[:rows] for column in self.columns.values() if column.kind == "lines")
+        sizes = [len(cell) for cells in listing for cell in cells if isinstance(cell, list) and len(cell) > 1]
+        return fair_share(sizes, _LINES_ON_PAPER, _MOST_LINES_ON_PAPER)
+
+
+def fair_share(sizes: Sequence[int], in_all: int, most: int) -> int:
+    """The most that each list may keep, so that together they keep no more than `in_all`. At least one.
+
+    >>> fair_share([2, 3, 900], in_all=100, most=500), fair_share([2, 3], in_all=100, most=500)
+    (95, 500)
+    """
+    return max(1, bisect_right(range(1, most + 1), in_all, key=lambda share: sum(min(size, share) for size in sizes)))
 
 
 def table(total: int, **columns: Column) -> Table:

@@ -1,12 +1,13 @@
-// Brings the report to life: its tables, the theme switch, and what changes for paper.
+// Brings the report to life: its tables, the cut, the theme switch, and what changes for paper.
 
 const thumbnail = new PageMap(document.querySelector(".thumbnail"));
 thumbnail.colourBy("depth");
 
 const tables = Array.from(document.querySelectorAll("[data-table]"), (root) => {
   const name = root.dataset.table;
-  return new Table(root, data.tables[name], cellRenderer(name));
+  return new Table(root, name, listNamed(name));
 });
+document.querySelector("nav").append(cutMenu() ?? "");
 
 document.querySelector(".theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;
@@ -16,25 +17,10 @@ document.querySelector(".theme").addEventListener("click", () => {
   thumbnail.repaint();
 });
 
-function openCheck(hash) {
-  document.getElementById(hash.slice(1))?.setAttribute("open", "");
-}
-for (const link of document.querySelectorAll("a[href^='#check-']")) {
-  link.addEventListener("click", () => openCheck(link.hash));
-}
-
-document.querySelector(".print").addEventListener("click", () => print());
-let closed = [];
+for (const control of document.querySelectorAll(".print")) control.addEventListener("click", () => print());
 addEventListener("beforeprint", () => {
-  closed = [...document.querySelectorAll("details.check:not([open])")];
-  for (const check of closed) check.open = true;
-  for (const table of tables) table.render(Number(table.root.dataset.rowsOnPaper));
-  document.documentElement.classList.add("on-paper");
-  explorer.map.paint();
+  for (const table of [...tables, detail.table]) table.showForPaper();
 });
 addEventListener("afterprint", () => {
-  for (const check of closed) check.open = false;
-  for (const table of tables) table.render();
-  document.documentElement.classList.remove("on-paper");
-  explorer.map.repaint();
+  for (const table of [...tables, detail.table]) table.showPage();
 });
