@@ -91,6 +91,7 @@ class Engine:
             self.renderer.close()
         self.readers.close()
         self.client.close()
+        del self._driver  # which holds the crawler, and so its frontier, in a cycle with this
 
     def _tick(self) -> None:
         self._ticked = time.monotonic()

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import compress
 from typing import Self
 
@@ -16,6 +17,7 @@ REDIRECTS = (301, 302, 303, 307, 308)
 _WILL_NOT_SAY = (401, 402, 403, 406, 407, 408, 418, 421, 423, 425, 426, 428, 429, 451)
 # What is known of a page that was only checked.
 _FACTS_OF_ANY_PAGE = ("digest", "noindex", "anchors")
+_LONGEST_SHARED = 200
 _Places = tuple[list[int], Raw, Raw, Raw, Raw]  # `links`, less the cost of its strings
 
 
@@ -83,7 +85,9 @@ class Record(PageFacts, gc=False):
 
     def take_facts(self, facts: PageFacts) -> None:
         for name in FACTS:
-            setattr(self, name, getattr(facts, name))
+            value = getattr(facts, name)
+            is_short = isinstance(value, (bytes, str)) and 0 < len(value) < _LONGEST_SHARED
+            setattr(self, name, _shared(value) if is_short else value)
 
     def only_checked(self) -> Self:
         """As it would be had its links not been taken."""
@@ -116,6 +120,12 @@ class Record(PageFacts, gc=False):
     def edges(self) -> Iterator[tuple[int, int]]:
         """Each distinct target with its Role."""
         return zip(self.target_ids, self.roles, strict=True)
+
+
+@lru_cache(maxsize=1024)
+def _shared(value: object) -> object:
+    """The pages of one template have many facts in common, and a million copies of each take much memory."""
+    return value
 
 
 class _Masks(dict[int, bytes]):
