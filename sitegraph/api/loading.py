@@ -20,7 +20,7 @@ from sitegraph.graph.masked import masked_crawl
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.options.config import Config
-from sitegraph.options.table import AUDIT_CONTROLS, DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
+from sitegraph.options.table import DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
 from sitegraph.report.columns import COLUMNS
 from sitegraph.store import database, history
 lazy from sitegraph.audit.baseline_files import read_json
@@ -42,6 +42,7 @@ def load(
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
 
     The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
+    The report's `client`, `author`, `logo` and `introduction` are never saved, and are given in the same way.
     `field`, `markup` and `keep_text` are read from the pages that it kept.
     Findings that the `baseline` lacks are marked as new. Pages that match `exclude` are left out of every output,
     though their links still count for the depths, scores and orphans of the rest.
@@ -53,7 +54,7 @@ def load(
     """
     opened = open_config(config) if config else None
     settings = opened.settings(SAVED_CRAWL_SETTINGS) if opened else {}
-    for name in controls.keys() - AUDIT_CONTROLS - DETAIL_CONTROLS:
+    for name in controls.keys() - SAVED_CRAWL_SETTINGS - DETAIL_CONTROLS:
         read_control(name, None)
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}

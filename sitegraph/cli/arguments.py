@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from sitegraph.errors import OptionError
-from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, DEFAULTS, DETAIL_CONTROLS, flag_of
+from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, COVER_CONTROLS, DEFAULTS, DETAIL_CONTROLS, flag_of
 from sitegraph.report.formats import FORMATS
 from sitegraph.version import __version__
 from sitegraph.words import byte_size, did_you_mean
@@ -150,7 +150,7 @@ def _report(parser: argparse.ArgumentParser) -> None:
     _add_reporting(parser)
     hides = "leave out the pages that match; their links still count for depths and orphans"
     parser.add_argument("--exclude", action="append", default=argparse.SUPPRESS, metavar="PATTERN", help=hides)
-    _add_controls(parser, AUDIT_CONTROLS | DETAIL_CONTROLS)
+    _add_controls(parser, AUDIT_CONTROLS | COVER_CONTROLS | DETAIL_CONTROLS)
 
 
 def _explain(parser: argparse.ArgumentParser) -> None:
@@ -187,7 +187,9 @@ def _mirror(parser: argparse.ArgumentParser) -> None:
     parser.usage, parser.epilog = "sitegraph mirror URL FOLDER [--depth N] [controls]", _CRAWL_EPILOG
     parser.add_argument("url", metavar="URL", help="where to start; example.com will do")
     parser.add_argument("folder", metavar="FOLDER", help="where the copy goes; name it again to resume or update it")
-    _add_controls(parser, CONTROLS.keys() - AUDIT_CONTROLS - DETAIL_CONTROLS - {"base_url", "keep_pages"})
+    _add_controls(
+        parser, CONTROLS.keys() - AUDIT_CONTROLS - COVER_CONTROLS - DETAIL_CONTROLS - {"base_url", "keep_pages"}
+    )
 
 
 def _add_reporting(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 from sitegraph.api.config import open_config
 from sitegraph.errors import OptionError
 from sitegraph.options.config import Config, find_config
-from sitegraph.options.table import SAVED_CRAWL_SETTINGS
+from sitegraph.options.table import COVER_CONTROLS, SAVED_CRAWL_SETTINGS
 from sitegraph.words import printable
 lazy from sitegraph.cli.configured_flags import fill_in
-lazy from sitegraph.crawler.setup.untrusted_files import check_found
+lazy from sitegraph.crawler.setup.untrusted_files import check_found, check_found_inputs
 
 
 def for_crawl(args: Namespace, site: str | None) -> Config | None:
@@ -32,6 +32,8 @@ def for_audit(args: Namespace) -> tuple[Config | None, dict[str, Any]]:
     config = _chosen(args)
     if config is None:
         return None, {}
+    if "html" in args and not args.config:
+        check_found_inputs(config, COVER_CONTROLS - vars(args).keys())
     reporting = config.reporting | config.outputs if args.command == "report" else {}
     return config, config.settings(SAVED_CRAWL_SETTINGS) | reporting
 

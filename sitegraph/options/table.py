@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 from sitegraph.errors import OptionError
+from sitegraph.options import cover
 from sitegraph.options import values as v
 from sitegraph.version import __version__
 from sitegraph.words import did_you_mean
@@ -25,8 +26,8 @@ def _in_group(group: str) -> Any:
     return control
 
 
-_scope, _limit, _manner, _access, _content, _audit, _engine = map(
-    _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Engine")
+_scope, _limit, _manner, _access, _content, _audit, _cover, _engine = map(
+    _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Report", "Engine")
 )
 _patterns = v.many(v.pattern)
 NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler", "browser"}  # the last two get the pages
@@ -135,6 +136,14 @@ class Options:
         None, v.optional(v.folder), "FOLDER",
         "name each link's line in these source files (default: beside the generator's config)")
 
+    client: str | None = _cover(None, v.optional(v.text), "NAME", "whom the HTML report is for")
+    author: str | None = _cover(None, v.optional(v.text), "NAME", "who made it")
+    logo: str | None = _cover(
+        None, v.optional(cover.logo), "FILE", "show this PNG, JPEG, GIF, WebP or SVG in it, of up to 1 MB")
+    introduction: str | None = _cover(None, v.optional(cover.introduction), "TEXT", "begin it with this Markdown")
+    introduction_file: str | None = _cover(
+        None, v.optional(cover.introduction_file), "FILE", "or with this .md or .txt file, after any such text")
+
     workers: int | None = _engine(
         None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")
     scheduler: str | None = _engine(
@@ -174,6 +183,10 @@ class Options:
         proxy = self.proxy and f"{scheme}://{address.split('@')[-1]}"
         return replace(self, header=headers, proxy=proxy, **{name: DEFAULTS[name] for name in NEVER_SAVED})
 
+    def without_cover(self) -> Self:
+        """As a file keeps them. It may be passed on, or be a stranger's, so it names no client and no logo."""
+        return replace(self, **{name: DEFAULTS[name] for name in COVER_CONTROLS})
+
     def changed(self) -> dict[str, Any]:
         """Those that differ from their defaults. With --scope any, even the default page limit had to be asked for."""
         given = ("max_pages",) if self.scope == "any" else ()
@@ -193,8 +206,9 @@ class Options:
 
 CONTROLS: dict[str, Control] = {each.name: each.metadata["control"] for each in fields(Options)}
 AUDIT_CONTROLS = frozenset(name for name, control in CONTROLS.items() if control.group == "Audit")
+COVER_CONTROLS = frozenset(name for name, control in CONTROLS.items() if control.group == "Report")
 DETAIL_CONTROLS = frozenset(("keep_text", "markup", "field"))  # a crawl that kept its pages can be given these later
-SAVED_CRAWL_SETTINGS = AUDIT_CONTROLS | {"field"}  # what a config may change of one
+SAVED_CRAWL_SETTINGS = AUDIT_CONTROLS | COVER_CONTROLS | {"field"}  # what a config may change of one
 DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Options)}
 
 

@@ -158,7 +158,8 @@ class Writer:
         new_urls = crawl.urls[self._urls_saved :]
         checksum = _checksum_of_urls(new_urls, self._urls_checksum)
         header = {name: getattr(crawl, name) for name in _HEADER}
-        header |= {"controls": crawl.options.changed(), "urls_checksum": checksum, "records": len(records)}
+        header["controls"] = crawl.options.without_cover().changed()
+        header |= {"urls_checksum": checksum, "records": len(records)}
         # Until the last commit, a file must read as the interrupted crawl that it would be after a kill.
         header["stopped"] = Skip.INTERRUPTED if depths is None else crawl.stopped
         header["other_listings"] = {} if depths is None else msgspec.to_builtins(crawl.other_listings, str_keys=True)
@@ -250,7 +251,9 @@ def _header(settings: dict[str, str]) -> Crawl:
     values = {key: msgspec.json.decode(value) for key, value in settings.items()}
     values["options"] = values["controls"]
     known = (field for field in fields(Crawl) if field.name in (*_HEADER, "options") and field.name in values)
-    return Crawl(**{field.name: msgspec.convert(values[field.name], field.type, str_keys=True) for field in known})
+    crawl = Crawl(**{field.name: msgspec.convert(values[field.name], field.type, str_keys=True) for field in known})
+    crawl.options = crawl.options.without_cover()
+    return crawl
 
 
 def _read(database: sqlite3.Connection, path: Path) -> Crawl:

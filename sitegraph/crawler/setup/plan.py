@@ -163,7 +163,7 @@ def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, An
     fresh = {**order.config, **order.controls}
     had_lists, saved = "urls" in saved, untrusted_files.inherited(saved, fresh)
     if order.resume:
-        free = ("Access", "Audit", "Engine")
+        free = ("Access", "Audit", "Report", "Engine")
         config = {n: v for n, v in order.config.items() if CONTROLS[n].group in free or (n == "urls" and had_lists)}
         given = {**config, **saved, **order.controls}
     else:

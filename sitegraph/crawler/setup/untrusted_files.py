@@ -29,9 +29,7 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     for name in _GET_THE_TRAFFIC:
         if name in controls:
             raise refusal(f"choose a {name}", f"Give {flag_of(name)}")
-    for name in FILE_CONTROLS:
-        if not all(_lies_in(config.path.parent, file) for file in files_named_by({name: controls.get(name)})):
-            raise refusal(f"take {name} from outside its folder", f"Give {flag_of(name)}")
+    check_found_inputs(config, controls)
     if (
         not named
         and "sites" not in typed
@@ -57,6 +55,13 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     addresses = [*(origin_named_by(where) for where, _ in logins), *(canonical(url, site) for url, _ in posts)]
     if other := next((url for url in addresses if url and not _is_same_site(url, site)), None):
         raise refusal(f"send credentials to {_origin(other)}", "Give them as a flag")
+
+
+def check_found_inputs(config: Config, controls: Container[str]) -> None:
+    """The files that it names for any of these controls."""
+    for name in filter(controls.__contains__, FILE_CONTROLS):
+        if not all(_lies_in(config.path.parent, file) for file in files_named_by({name: config.controls.get(name)})):
+            raise _refusal(config, f"take {name} from outside its folder", f"Give {flag_of(name)}")
 
 
 def check_found_files(config: Config, files: Iterable[tuple[str, Path]]) -> None:

@@ -9,6 +9,7 @@ from sitegraph.draw.matplotlib.charts import charts
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.causes import causes_since_baseline
 from sitegraph.report.html.contents import contents_of
+from sitegraph.report.html.cover import cover_of
 from sitegraph.report.html.document import render
 from sitegraph.report.html.indexability import shares_of
 from sitegraph.report.html.lists import lists_of
@@ -36,10 +37,11 @@ def report(graph: SiteGraph, audit: Audit, style: Style, saved_as: Path | None =
         contents.tables["trend"] = trend_table(points)
     return render(
         "report.html",
-        (*_EXPLORER_STYLES, "report", "summary", "pictures", "findings", "table", "detail", "print"),
+        (*_EXPLORER_STYLES, "report", "summary", "cover", "pictures", "findings", "table", "detail", "print"),
         (*_EXPLORER_SCRIPTS, *_REPORT_SCRIPTS),
         contents,
         audit=audit,
+        cover=cover_of(graph.crawl.options),
         overview=overview_of(graph, audit),
         shares=shares_of(audit.indexability),
         curves=curves(points),
