@@ -188,7 +188,7 @@ def test_a_site_of_one_untitled_page_in_any_view(opened, serve, view):
     tab = opened(html.report(site._graph, site.audit(), draw.Style(view=view)))
     expect(tab.locator(".picture svg")).to_be_visible()
     expect(select(tab, "/").locator("h4")).to_have_text(
-        ["The start page", "1 finding", "Linked from 0 pages", "Links to 0 pages"]
+        ["1 finding", "The start page", "Linked from 0 pages", "Links to 0 pages"]
     )
 
 

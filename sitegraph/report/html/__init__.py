@@ -19,10 +19,10 @@ from sitegraph.report.html.problems import SEVERITY_NAMES
 from sitegraph.report.html.trend import curves, trend_table
 from sitegraph.report.trend import trend
 
-_EXPLORER_STYLES = ("theme", "explorer", "panel")
+_EXPLORER_STYLES = ("theme", "explorer", "board", "panel")
 _EXPLORER_SCRIPTS = (
-    *("data", "dom", "address", "site", "groups"),
-    *("camera", "colours", "map", "labels", "panel", "explorer"),
+    *("data", "dom", "address", "site", "groups", "colours", "filters", "search"),
+    *("boxes", "cards", "board", "camera", "map", "labels", "panel", "explorer"),
 )
 _REPORT_SCRIPTS = ("cut", "findings", "pager", "table", "cells", "lists", "checks", "summary", "detail", "report")
 

@@ -13,7 +13,9 @@ from sitegraph.report.columns import COLUMNS, Row, Site
 from sitegraph.report.columns import Column as PageColumn
 from sitegraph.report.html.map import Map, map_of
 from sitegraph.report.html.problems import PageSets, Problem, problems_of
+from sitegraph.report.html.spellings import Spellings, spellings_of
 from sitegraph.report.html.table import Column, Table, numbers, shown, table, texts, urls
+from sitegraph.report.html.tree import Tree, tree_of
 
 _SAID = {"h1": "Heading", "description": "Description", "language": "Language", "schema_types": "Structured data"}
 _MOST_DESCRIBED = 20_000  # pages; prose compresses badly
@@ -23,7 +25,9 @@ class Contents(NamedTuple):
     """A page goes by its place in `graph.pages`, which is also its row in the table "pages"."""
 
     origin: str  # what makes a path a link; empty if nothing is to be clickable
+    tree: Tree
     map: Map
+    spellings: Spellings
     names: list[str]  # titles less what the whole site repeats; empty where only the path tells a page apart
     before: list[int | None]  # the page before each on a shortest path
     parents: list[int | None]  # in the hierarchy
@@ -46,7 +50,18 @@ def contents_of(graph: SiteGraph, audit: Audit) -> Contents:
     tables["pages"] = _pages(graph, audit)
     origin = graph.crawl.scope.origin if graph.crawl.has_address else ""
     return Contents(
-        origin, map_of(graph), names, before, parents, links, problems, page_sets.lists, tables, _said(graph)
+        origin=origin,
+        tree=tree_of(graph, audit, names),
+        map=map_of(graph),
+        spellings=spellings_of(graph),
+        names=names,
+        before=before,
+        parents=parents,
+        links=links,
+        problems=problems,
+        page_sets=page_sets.lists,
+        tables=tables,
+        said=_said(graph),
     )
 
 

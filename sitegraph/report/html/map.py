@@ -1,4 +1,4 @@
-"""Where the explorer draws each page and folder."""
+"""Where the explorer's overview has each page's dot and each folder's circle."""
 
 from msgspec import Struct
 

@@ -127,8 +127,8 @@ def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
         yield line(sentence(finding.detail.replace(str(finding.status), in_words(finding.status), 1)))
     elif finding.detail:
         yield line(sentence(finding.detail))
-    if finding.check == "not-reached" and (listing := crawl.known.get(crawl.urls.ids[finding.url])):
-        yield line(f"Listed in {listing.name}")
+    if finding.check == "not-reached" and (listed_in := crawl.listed_in(crawl.urls.ids[finding.url])):
+        yield line(f"Listed in {listed_in}")
     if section := finding.template:
         yield line("In the template of " + ("the site" if crawl.scope.prefix.endswith(section) else section))
     for url in finding.related[:most]:

@@ -1,4 +1,4 @@
-// What part of the map is in view, and the mouse, touch and keys that move it.
+// What part of the dots is in view, and the mouse, touch and keys that move it.
 
 // Pixels between neighbouring dots
 const CLOSEST = 180;

@@ -22,7 +22,7 @@ const findingLink = (finding, words) => linkTo({ finding: findingKey(finding) },
 
 function locatedAddress(short) {
   const onclick = () => {
-    place.push({ ...NO_DETAIL, at: "explorer", page: short });
+    place.push({ ...NO_DETAIL, at: "explorer", page: short, search: null, filter: null, kind: null });
     explorer.goTo(pageNumbers().get(short));
   };
   const label = "Show in the explorer";
@@ -61,10 +61,8 @@ function placesCell(finding, linesOnPaper) {
 function pageCountCell(finding) {
   const [pages, set] = [placeCount(finding), pageSetOf(finding)];
   if (!pages || !pageSets[set].length) return CELLS.number(pages);
-  const onclick = () => {
+  const onclick = () =>
     place.push({ at: "explorer", filter: findingKey(finding), page: null, search: null, kind: null });
-    explorer.showSet?.(`${finding.problem.name}: ${addressOf(finding)}`, set);
-  };
   return button({ class: "more", title: "Show these pages in the explorer", onclick }, digits(pages));
 }
 

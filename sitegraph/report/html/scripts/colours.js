@@ -1,4 +1,4 @@
-// Ways to colour the map. Each gives groups of pages, in the order in which they are painted.
+// Ways to colour the dots. Each gives groups of pages, in the order in which they are painted.
 // A colour is the name of a property in theme.css.
 
 const RAMP = ["--ink", "--ramp-1", "--ramp-2", "--ramp-3", "--ramp-4", "--ramp-5"];
@@ -37,8 +37,7 @@ function byProblem() {
   const worst = new Array(paths.length);
   for (const page of pagesWith(data.problems)) worst[page] = "template";
   for (const severity of ["info", "warning", "error"]) {
-    const ownSets = ({ page_sets, in_template }) => page_sets.filter((_, row) => !in_template[row]);
-    for (const page of unionOf(problemsOf(severity).flatMap(ownSets))) worst[page] = severity;
+    for (const page of unionOf(setsOf(problemsOf(severity), false))) worst[page] = severity;
   }
   const group = (severity) => allPages.filter((page) => worst[page] === severity);
   return [

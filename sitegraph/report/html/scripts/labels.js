@@ -1,4 +1,4 @@
-// The words on the map. The weightiest are placed first, and one that would overlap another is left out.
+// The words among the dots. The weightiest are placed first, and one that would overlap another is left out.
 
 const ALWAYS_NAMED = 6;
 const SMALLEST_TYPE = 10.5;
@@ -27,9 +27,7 @@ function paintLabels(map, shownPages) {
 
   function labelPage(page, weight, longest = 30) {
     const [x, y] = map.pointOf(page);
-    const letters = [...nameOf(page)];
-    const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : nameOf(page);
-    label(text, x, y + Math.max(map.radius, 5) + 11, 12, weight, "--ink");
+    label(clipped(nameOf(page), longest), x, y + Math.max(map.radius, 5) + 11, 12, weight, "--ink");
   }
 
   if (map.selection) {

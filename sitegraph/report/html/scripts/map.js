@@ -1,4 +1,4 @@
-// Paints the map: a circle for each folder, a dot for each page, and lines only for the selected page.
+// Paints the overview: a circle for each folder, a dot for each page, and lines only for the selected page.
 
 const MOST_LINES = 400; // of each direction; more would hide the map
 const LARGEST_DOT = 10; // any more room is for its title
@@ -18,10 +18,15 @@ class PageMap {
     this.legend = root.querySelector(".legend");
     this.pen = canvas.getContext("2d");
     this.camera = new Camera(data.map.bounds, () => this.repaint());
-    const fit = () => canvas.clientWidth && this.camera.resize(canvas.clientWidth, canvas.clientHeight);
-    new ResizeObserver(fit).observe(canvas);
-    fit();
+    new ResizeObserver(() => this.fit()).observe(canvas);
     prefersDark.addEventListener("change", () => this.repaint());
+  }
+
+  /** Follows the canvas's size. False while it is hidden. */
+  fit() {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (clientWidth) this.camera.resize(clientWidth, clientHeight);
+    return clientWidth > 0;
   }
 
   colourBy(colouring) {
@@ -67,7 +72,7 @@ class PageMap {
   paint() {
     this.#frame = 0;
     const { canvas, pen, camera } = this;
-    if (!camera.width) return;
+    if (!camera.width || !canvas.clientWidth) return;
     const sharpness = Math.max(devicePixelRatio, 1.5);
     [canvas.width, canvas.height] = [camera.width * sharpness, camera.height * sharpness];
     pen.scale(sharpness, sharpness);
@@ -103,7 +108,7 @@ class PageMap {
   #paintPages() {
     const { pen, isMatch } = this;
     const groups = this.groups.map((group) => {
-      const inView = group.pages.filter((page) => this.#isInView(page));
+      const inView = group.pages.filter((page) => this.isInView(page));
       if (isMatch)
         this.#dots(
           inView.filter((page) => !isMatch[page]),
@@ -122,7 +127,7 @@ class PageMap {
     return all;
   }
 
-  #isInView(page) {
+  isInView(page) {
     const { camera } = this;
     const [x, y] = [camera.screenX(data.map.x[page]), camera.screenY(data.map.y[page])];
     return x > -LARGEST_DOT && y > -LARGEST_DOT && x < camera.width + LARGEST_DOT && y < camera.height + LARGEST_DOT;

@@ -1,5 +1,46 @@
 // What stands beside the map: a list of pages, or all about one page.
 
+const REMEMBERED_VIEWS = 50;
+const hasDetails = Boolean(document.querySelector(".detail")); // in the report, but not in a notebook
+const FURTHEST_RETURN = 1000; // items that a list grows by itself, to show the page that the reader comes from
+
+/** Scrolls a box to an element in it, and leaves the rest of the page where it is. */
+function scrollWithin(box, inner) {
+  const [frame, { top, bottom }] = [box.getBoundingClientRect(), inner.getBoundingClientRect()];
+  if (top < frame.top || bottom > frame.bottom) box.scrollTop += (top + bottom - frame.top - frame.bottom) / 2;
+}
+
+/** A view that is shown again is as it was left: as long, scrolled as far, and with the same item in focus. */
+class Panel {
+  #views = new Map(); // by page, and by null for the list; the latest last
+  #view;
+
+  constructor(root) {
+    this.root = root;
+  }
+
+  forget() {
+    this.#views.clear();
+  }
+
+  show(page, build) {
+    const { root } = this;
+    const focused = root.contains(document.activeElement) ? document.activeElement : undefined;
+    const isFirst = !this.#view;
+    if (!isFirst) Object.assign(this.#view, { scrollTop: root.scrollTop, focused });
+    const view = (this.#view = this.#views.get(page) ?? { elements: build() });
+    this.#views.delete(page);
+    this.#views.set(page, view);
+    if (this.#views.size > REMEMBERED_VIEWS) this.#views.delete(this.#views.keys().find((key) => key !== null));
+
+    root.replaceChildren(...view.elements);
+    if (!isFirst) root.scrollTop = view.scrollTop ?? 0;
+    const item = view.focused ?? root.querySelector(".came-from button");
+    if (item) scrollWithin(root, item);
+    if (focused) (item ?? root.querySelector("h3")).focus({ preventScroll: true });
+  }
+}
+
 /** A list that shows its first items, and more on request. */
 function growingList(tag, items, itemOf, first) {
   const list = element(tag, { class: "items" });
@@ -21,27 +62,36 @@ function pageItem(page, select) {
 }
 
 function findingItem([problem, row], page) {
-  const [[, url], ...notes] = cellsOf(problem.check, "url")[row];
-  const details = (cellsOf(problem.check, "detail")[row] ?? []).slice(0, 1);
-  const here = (cellsOf(problem.check, "places")[row] ?? []).filter(([, source]) => source === paths[page]);
-  const remarks = [...details, ...here.map(([, , place]) => [place]), ...notes].map((line) => line.join(""));
+  const cell = (column) => cellsOf(problem.check, column)[row];
+  const [[, url, ownLine], ...notes] = cell("url");
+  const details = (cell("detail") ?? []).filter(([, related]) => !related).map(([words]) => words);
+  const here = cell("places")?.find(([, source]) => source === paths[page])?.[2];
+  const isLeftOut = cell("pages") && here === undefined;
+  const where = isLeftOut ? "Its line and text are left out, to keep this file small; --csv has them" : here;
+  const remarks = [...details, where, ownLine.replace(/^, /, ""), ...notes.map((line) => line.join(""))];
   return element(
     "li",
     { class: "finding" },
     element("strong", { class: `severity ${problem.severity}` }, problem.name),
     url !== paths[page] && address(url),
-    remarks.map((remark) => element("small", {}, remark)),
+    remarks.filter(Boolean).map((remark) => element("small", {}, remark)),
+    hasDetails && element("a", { href: place.href({ finding: `${problem.check}:${url}` }) }, "Details"),
   );
 }
 
-function listPanel(heading, pages, select) {
-  return [element("h3", {}, heading), ...growingList("ul", pages, (page) => pageItem(page, select), 30)];
+function listPanel(heading, pages, select, cameFrom) {
+  const at = pages.slice(0, FURTHEST_RETURN).indexOf(cameFrom);
+  const [list, more] = growingList("ul", pages, (page) => pageItem(page, select), Math.max(30, at + 10));
+  list.children[at]?.classList.add("came-from");
+  return [element("h3", { tabindex: -1 }, heading), list, more];
 }
 
 function pagePanel({ page, path, sources, targets }, select, back) {
   const part = (name, heading, ...content) => element("div", { class: name }, element("h4", {}, heading), ...content);
   const pageList = (tag, pages, first) => growingList(tag, pages, (other) => pageItem(other, select), first);
   const findings = findingsOn(page);
+  const shared = findings.filter(([problem, row]) => problem.in_template[row]).length;
+  const whose = shared && shared < findings.length ? `, ${digits(shared)} of them a template’s` : "";
   const above = pagesAbove(page);
   const named = [...GROUPS, "unindexable"].map((name) => data.tables.pages.columns[name]);
   const columns = named.filter((column) => column?.cells[page]);
@@ -53,21 +103,21 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const isStart = isWhole && path.length === 1;
   const distance = `${count(depths[page], "click")} from the start page`;
   return [
-    button({ class: "more", onclick: back }, "← Back to the list"),
+    button({ class: "more back", onclick: back }, "← Back to the list"),
     element("h3", { tabindex: -1, dir: "auto" }, titles[page] || paths[page]),
     element("p", {}, address(paths[page])),
     element("p", { class: "quiet groups" }, groups.join(" · ")),
     ...said.map(([label, cells]) => element("p", { class: "quiet" }, `${label}: `, element("bdi", {}, cells[page]))),
     scores[page] != null && element("p", { class: "quiet" }, `Link score ${scores[page]} of 100`),
+    part(
+      "findings",
+      findings.length ? count(findings.length, "finding") + whose : "No findings",
+      growingList("ul", findings, (finding) => findingItem(finding, page), 3),
+    ),
     path.length
       ? part("path", isStart ? "The start page" : distance, !isStart && isWhole && pageList("ol", path, 12))
       : part("path", "No path from the start page was found"),
     above.length > 1 && part("above", "Lies under", pageList("ul", above, 12)),
-    part(
-      "findings",
-      findings.length ? count(findings.length, "finding") : "No findings",
-      growingList("ul", findings, (finding) => findingItem(finding, page), 3),
-    ),
     part("links-in", `Linked from ${count(sources.length, "page")}`, pageList("ul", sources, 5)),
     part("links-out", `Links to ${linksTo}`, pageList("ul", targets, 5)),
   ].filter(Boolean);

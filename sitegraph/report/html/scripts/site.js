@@ -6,10 +6,24 @@ const [paths, titles, depths, scores, kinds] = pageColumns("url", "title", "dept
 const allPages = paths.map((_, page) => page);
 const isContent = (page) => kinds[page] === "content";
 const pageNumbers = once(() => new Map(paths.map((path, page) => [path, page])));
-const searchTexts = once(() => paths.map((path, page) => `${path} ${titles[page] ?? ""}`.toLowerCase()));
 
 const nameOf = (page) => data.names[page] || paths[page];
+const contentFirst = (a, b) => isContent(b) - isContent(a);
 const nearestFirst = (a, b) => (depths[a] ?? 1e9) - (depths[b] ?? 1e9) || a - b;
+
+const { tree } = data;
+const nameOfNode = (node) => tree.names[node] || nameOf(tree.pages[node]);
+const nameOnMap = (page) => nameOfNode(nodeOfPage()[page]);
+const nodeOfPage = once(() => {
+  const nodes = new Uint32Array(paths.length);
+  for (const [node, page] of tree.pages.entries()) if (page !== null) nodes[page] = node;
+  return nodes;
+});
+
+function clipped(text, longest) {
+  const letters = [...text];
+  return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : text;
+}
 
 /** The pages from the start page to this one; empty if there is no path. */
 function clickPath(page) {
@@ -46,19 +60,18 @@ function unionOf(sets) {
 
 const pagesWith = (problems) => unionOf(problems.flatMap((problem) => problem.page_sets));
 
-/** The findings about a page or its links, as [problem, row of that problem's table]. */
+/** The page sets of the findings that are a template's, or of those that are not. */
+const setsOf = (problems, inTemplate) =>
+  problems.flatMap(({ page_sets, in_template }) => page_sets.filter((_, row) => in_template[row] === inTemplate));
+
+/** The address that a finding is about. */
+const subjectOf = (problem, row) => cellsOf(problem.check, "url")[row][0][1];
+
+/** The findings about a page or its links, as [problem, row of that problem's table]. A template's come last. */
 function findingsOn(page) {
   const found = [];
   for (const problem of data.problems) {
     problem.page_sets.forEach((set, row) => holds(pageSets[set], page) && found.push([problem, row]));
   }
-  return found;
-}
-
-/** Those of the pages that hold every word, a whole path or title first. */
-function search(pages, typed) {
-  const [texts, matches, whole] = [searchTexts(), matcher(typed), asPath(typed)];
-  const isWhole = (page) => paths[page].toLowerCase() === whole || titles[page]?.toLowerCase() === whole;
-  const found = pages.filter((page) => matches(texts[page])).sort(nearestFirst);
-  return [...found.filter(isWhole), ...found.filter((page) => !isWhole(page))];
+  return found.sort(([one, row], [other, otherRow]) => one.in_template[row] - other.in_template[otherRow]);
 }
