@@ -178,4 +178,4 @@ def test_a_terminal_gets_a_progress_bar(serve):
 
 
 def test_a_flag_of_crawl_given_to_report_says_where_it_belongs(cli):
-    assert "Give it to sitegraph crawl" in cli("report", "--urls", "old.txt").error
+    assert "Give it to sitegraph crawl" in cli("report", "--depth", "3").error

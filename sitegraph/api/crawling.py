@@ -6,9 +6,11 @@ import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sitegraph.api import arguments
 from sitegraph.api.config import open_config
 from sitegraph.api.loading import prepare_audit, sitemap_of, with_fields_if_possible
 from sitegraph.api.sitemap import File, Sitemap
@@ -24,6 +26,7 @@ from sitegraph.options import values
 from sitegraph.options.config import Config, files_named_by
 from sitegraph.report.files import check_no_input
 from sitegraph.report.progress import progress_bar
+lazy from sitegraph.api import own_data
 
 if TYPE_CHECKING:
     from requests import Session
@@ -77,12 +80,20 @@ def crawl(
     inputs = [*(opened.files if opened else ()), *files_named_by(controls)]
     if isinstance(baseline, str | os.PathLike):
         inputs.append(Path(baseline))
-    if overwrite and isinstance(save_to, Path):
-        check_no_input(save_to, inputs, "save to another file")
-    order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
     hooks = _hooks(on_headers, on_page, to_file)
     with ExitStack() as cleanup:
+        temporary = None
+        if controls.get("urls") is not None:
+            files, temporary = own_data.as_files(controls["urls"], cleanup)
+            controls["urls"] = [*files, temporary] if temporary else files
+            inputs += files_named_by({"urls": files})
+        if overwrite and isinstance(save_to, Path):
+            check_no_input(save_to, inputs, "save to another file")
+        order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
         plan = make_plan(order, cleanup)
+        if temporary:  # which a later run must not look for
+            lasting = tuple(file for file in plan.crawl.options.urls if file != str(temporary))
+            plan.crawl.options = replace(plan.crawl.options, urls=lasting)
         site = carry_out(plan, hooks, stop, progress, prepare_audit(plan.crawl.options, baseline))
     if unread_selectors(plan.crawl, plan.crawl.options):  # a field that was added on resuming
         site = sitemap_of(with_fields_if_possible(plan.crawl, plan.crawl.options), site.path, site._baseline)
@@ -132,7 +143,11 @@ def _hooks(on_headers: Hook | None, on_page: Hook | None, to_file: str | Iterabl
 
 
 def _path_or_switch(value: File | bool | None) -> Path | bool:
-    return bool(value) if value is None or isinstance(value, bool) else Path(value)
+    return (
+        bool(value)
+        if value is None or isinstance(value, bool)
+        else arguments.path("Each of save, resume and refresh", value)
+    )
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sitegraph.api import arguments
 from sitegraph.api.config import open_config
 from sitegraph.api.sitemap import File, Sitemap
 from sitegraph.api.tidying import TidiedSitemap
@@ -21,12 +22,11 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.crawl import Crawl
 from sitegraph.options.config import Config
 from sitegraph.options.table import DETAIL_CONTROLS, SAVED_CRAWL_SETTINGS, Options, read_control
-from sitegraph.report.columns import COLUMNS
+from sitegraph.report.columns import is_taken
 from sitegraph.store import database, history
+lazy from sitegraph.api import own_data
 lazy from sitegraph.audit.baseline_files import read_json
 lazy from sitegraph.parse import fields
-
-_GRAPHML_KEYS = ("label", "complete", "in_template")
 
 
 def load(
@@ -37,13 +37,14 @@ def load(
     exclude: str | Iterable[str] = (),
     section: Names = None,
     segment: Names = None,
+    urls: Any = None,
     **controls: Any,
 ) -> Sitemap:
     """Open a saved crawl; by default the newest in `.sitegraph`. No request is made.
 
     The audit's controls, given here or in the TOML file `config`, replace those that the crawl was made with.
     The report's `client`, `author`, `logo` and `introduction` are never saved, and are given in the same way.
-    `field`, `markup` and `keep_text` are read from the pages that it kept.
+    `field`, `markup` and `keep_text` are read from the pages that it kept. `urls` adds lists and their visits.
     Findings that the `baseline` lacks are marked as new. Pages that match `exclude` are left out of every output,
     though their links still count for the depths, scores and orphans of the rest.
     `section` and `segment` are those of `Sitemap.cut`.
@@ -59,7 +60,7 @@ def load(
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
     patterns = read_control("exclude", exclude)
-    file = history.newest() if path is None else Path(path)
+    file = history.newest() if path is None else arguments.path("load", path)
     crawl = database.load(file)
     options = replace(crawl.options, **chosen)
     earlier = prepare_audit(options, baseline)
@@ -69,6 +70,8 @@ def load(
         else with_details(crawl, options)
     )
     inputs = [*(opened.files if opened else ()), *([Path(baseline)] if isinstance(baseline, str | PathLike) else ())]
+    if urls is not None:
+        crawl = own_data.with_lists(crawl, urls)
     site = sitemap_of(crawl, file, earlier)._made_from(inputs)
     return (TidiedSitemap(site, patterns) if patterns else site).cut(section=section, segment=segment)
 
@@ -97,14 +100,14 @@ def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline
     """Read the baseline, and raise whatever is wrong with the audit's settings before any work is done."""
     Overrides(options)
     for name, selector in options.field:
-        if name in COLUMNS or name in _GRAPHML_KEYS:
+        if is_taken(name):
             raise OptionError(f"--field {name} has the name of one of our columns. Call it my_{name}, say.")
         fields.check(name, selector)
     if baseline is None:
         return None
     if isinstance(baseline, Sitemap):
         return _findings_of(baseline.path.name if baseline.path else "the baseline", baseline._crawl, options)
-    file = Path(baseline)
+    file = arguments.path("baseline", baseline)
     try:
         return _findings_of(file.name, database.load(file), options) if database.is_database(file) else read_json(file)
     except OSError as error:

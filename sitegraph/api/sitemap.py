@@ -1,13 +1,14 @@
 """The public face of a finished crawl."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from sitegraph import planning
+from sitegraph.api import arguments
 from sitegraph.api.pages import Page, Pages, number_of
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
@@ -29,9 +30,10 @@ from sitegraph.report.job import Job
 from sitegraph.report.summary import Line, summarise
 from sitegraph.store import database
 from sitegraph.words import count
+lazy from sitegraph.api import own_data
 lazy from sitegraph.api.tidying import CutSitemap
 lazy from sitegraph.audit.crawl_pair import sides
-lazy from sitegraph.graph.networkx_view import as_networkx
+lazy from sitegraph.graph.networkx_view import as_networkx, content_successors
 lazy from sitegraph.report import html, notebook, tables
 lazy from sitegraph.report.diff import Diff
 lazy from sitegraph.report.explain import Explanation
@@ -150,14 +152,37 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
     @cached_property
     def skipped(self) -> dict[str, str]:
         """Each URL that was not requested, with the reason."""
-        return {url: reason.value for url, reason in self._graph.skipped().items()}
+        reasons = ((url, reason.value) for url, reason in self._graph.skipped().items())
+        return lookup.ByUrl(self._crawl.scope.prefix, reasons)
 
     @cached_property
     def graph(self) -> nx.DiGraph[str]:
-        """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed."""
-        return as_networkx(
-            self._graph, partial(Site(self._graph, self._quick_audit).rows, with_fields(In.NETWORKX, self._graph))
-        )
+        """The pages, and the other same-site URLs that they lead to. Read-only; `.copy()` can be changed.
+
+        An edge has the `count` of its links, their anchor `text`, and whether all are `in_template`, as a menu's are.
+        """
+        return self._networkx(self._graph.successors)
+
+    @cached_property
+    def content_graph(self) -> nx.DiGraph[str]:
+        """The same without the links of menus and footers."""
+        return self._networkx(partial(content_successors, self._graph))
+
+    def _networkx(self, successors: Callable[[int], list[int]]) -> nx.DiGraph[str]:
+        rows = partial(Site(self._graph, self._quick_audit).rows, with_fields(In.NETWORKX, self._graph))
+        return as_networkx(self._graph, rows, successors)
+
+    def with_columns(self, table: Any = None, /, **columns: Any) -> Sitemap:
+        """The site with your own columns, for pandas, networkx, the exports, the report and `color`.
+
+        Each is a dict or a Series by URL or path; a DataFrame gives several. One named `visits` ranks the findings.
+
+        >>> site = Sitemap.from_links({"/": ["/a"]}).with_columns(sales={"/a": 12})
+        >>> site.pages["/a"].fields
+        {'sales': 12}
+        """
+        crawl = own_data.with_columns(self._crawl, self._graph, table, columns)
+        return Sitemap(crawl, baseline=self._baseline)._made_from(self._inputs)
 
     def audit(self) -> Audit:
         """Findings and the edits that mend them; depths, link scores, bottlenecks and suggested links."""
@@ -286,11 +311,11 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """Write a picture as .svg, .png or .pdf, by the suffix. A .dot holds the whole graph, or a `view`'s source.
 
         `view` is "map" (the default), "tree", "flow", "folders" or "links", and `color` "branch", "segment",
-        "depth", "status" or "score". `focus` opens one branch or page, and `max_nodes` sets the detail.
+        "depth", "status", "score" or any column. `focus` opens one branch or page, and `max_nodes` sets the detail.
 
         >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
         """
-        suffix = Path(path).suffix.lower()[1:]
+        suffix = arguments.path("draw", path).suffix.lower()[1:]
         if suffix not in ("dot", *formats.PICTURES):
             raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
         self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
@@ -304,7 +329,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
         ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
         """
-        file = Path(path)
+        file = arguments.path("write", path)
         suffix = file.suffix.lower()[1:]
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
@@ -339,6 +364,6 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""
-        with closing(database.Writer.create(Path(path), self._crawl, overwrite)) as writer:
+        with closing(database.Writer.create(arguments.path("save", path), self._crawl, overwrite)) as writer:
             writer.mark(self._crawl.records)
             writer.finish(self._graph.depths)

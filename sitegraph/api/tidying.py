@@ -66,6 +66,9 @@ class TidiedSitemap(_Part):
     def what_if(self, **edits: Any) -> Sitemap:
         return TidiedSitemap(self._whole.what_if(**edits), self._patterns)
 
+    def with_columns(self, table: Any = None, /, **columns: Any) -> Sitemap:
+        return TidiedSitemap(self._whole.with_columns(table, **columns), self._patterns)
+
 
 class CutSitemap(_Part):
     _cut: Cut
@@ -86,6 +89,9 @@ class CutSitemap(_Part):
 
     def what_if(self, **edits: Any) -> Sitemap:
         return CutSitemap(self._whole.what_if(**edits), self._cut)
+
+    def with_columns(self, table: Any = None, /, **columns: Any) -> Sitemap:
+        return CutSitemap(self._whole.with_columns(table, **columns), self._cut)
 
 
 def _hidden(graph: SiteGraph, patterns: Sequence[str]) -> set[int]:
@@ -135,7 +141,7 @@ class _PartAudit(Audit):
         return [each for each in found if each.pages and self._is_shown(each.url)]
 
     def _by_url[Value](self, values: Mapping[int, Value]) -> dict[str, Value]:
-        return {url: value for url, value in super()._by_url(values).items() if self._is_shown(url)}
+        return super()._by_url({page: value for page, value in values.items() if page not in self._part.hidden})
 
 
 class _TidiedAudit(_PartAudit):

@@ -23,12 +23,13 @@ from sitegraph.audit.overrides import Overrides
 from sitegraph.audit.registry import CHECKS, ORPHAN_CHECKS, SEVERITIES, is_advice, run_checks
 from sitegraph.errors import OptionError
 from sitegraph.graph.bottlenecks import Bottleneck, bottlenecks
+from sitegraph.graph.lookup import ByUrl
 from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
 from sitegraph.model.imported import Told
 from sitegraph.urls import origin_of
-from sitegraph.words import count, did_you_mean, printable
+from sitegraph.words import clip, count, described, did_you_mean, printable
 lazy from sitegraph.graph.pagerank import link_scores
 
 _MOST_ROWS = 25  # in Jupyter
@@ -86,17 +87,20 @@ class Audit:
 
     def of(self, check: str) -> dict[str, Finding]:
         """The findings of one check, by URL."""
+        if not isinstance(check, str):
+            raise OptionError(f"of takes the name of a check, not {described(check)}.")
         if check not in CHECKS:
-            raise OptionError(f"There is no check named {check}.{did_you_mean(check, CHECKS)}")
-        return {finding.url: finding for finding in self.findings if finding.check == check}
+            raise OptionError(f"There is no check named {clip(check, 60)}.{did_you_mean(check[:60], CHECKS)}")
+        found = ((finding.url, finding) for finding in self.findings if finding.check == check)
+        return ByUrl(self._graph.crawl.scope.prefix, found)
 
     def failures(self, level: str = "error") -> list[Finding]:
         """The findings of this severity or worse that the baseline, if any, does not have. Advice is left out.
 
         A crawl during which the site failed passes no gate, so it has one more, of the check "outage".
         """
-        if level not in SEVERITIES:
-            raise OptionError(f"The level must be error, warning or info, not {level!r}.")
+        if not isinstance(level, str) or level not in SEVERITIES:
+            raise OptionError(f"The level must be error, warning or info, not {described(level)}.")
         failing = SEVERITIES[: SEVERITIES.index(level) + 1]
         found = [finding for finding in self.findings if finding.severity in failing and finding.is_new is not False]
         found = [finding for finding in found if not is_advice(finding)]
@@ -188,7 +192,8 @@ class Audit:
         return suggested_links(self._graph, orphans, self.click_goal)
 
     def _by_url[Value](self, values: Mapping[int, Value]) -> dict[str, Value]:
-        return {self._graph.crawl.urls[page]: values[page] for page in self._graph.pages if page in values}
+        crawl, pages = self._graph.crawl, self._graph.pages
+        return ByUrl(crawl.scope.prefix, ((crawl.urls[page], values[page]) for page in pages if page in values))
 
     def tally(self) -> str:
         """How many findings each check has, in words. Advice is counted together, by its edits."""

@@ -4,6 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence, Set
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 from sitegraph.errors import OptionError
@@ -150,6 +151,8 @@ def _report(parser: argparse.ArgumentParser) -> None:
     _add_reporting(parser)
     hides = "leave out the pages that match; their links still count for depths and orphans"
     parser.add_argument("--exclude", action="append", default=argparse.SUPPRESS, metavar="PATTERN", help=hides)
+    adds = "add the URLs and visits of this list, export or log, without fetching them"
+    parser.add_argument("--urls", action="append", default=argparse.SUPPRESS, metavar="FILE", type=Path, help=adds)
     _add_controls(parser, AUDIT_CONTROLS | COVER_CONTROLS | DETAIL_CONTROLS)
 
 
@@ -200,7 +203,12 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     _add_cuts(parser)
     add = parser.add_argument_group("Pictures").add_argument
     add("--view", metavar="VIEW", help="map (default), tree of clicks, flow between sections, folders or links")
-    add("--color", "--colour", metavar="BY", help="colour by branch, segment, depth, status or score")
+    add(
+        "--color",
+        "--colour",
+        metavar="BY",
+        help="colour by branch, segment, depth, status, score, visits or any column",
+    )
     add("--focus", metavar="URL", help="draw one branch, or one page's links in and out")
     add("--max-nodes", metavar="N", type=int, help="how much detail to draw")
     add = parser.add_argument_group("Gating a build").add_argument

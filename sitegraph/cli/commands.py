@@ -37,6 +37,7 @@ def crawl(args: Namespace) -> int:
     if args.no_save and (args.save or args.resume):
         raise OptionError(f"--no-save contradicts {'--save' if args.save else '--resume'}. Drop one of them.")
     config = configs.for_crawl(args, args.source)
+    configs.check_color_of_crawl(args, config)
     controls = controls_in(args)
     inputs = [args.source, args.save, args.resume, args.refresh, *configs.files_of(config), *files_named_by(controls)]
     delivery = Delivery(args, inputs)

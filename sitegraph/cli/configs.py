@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from sitegraph.api.config import open_config
+from sitegraph.draw.style import COLORS
 from sitegraph.errors import OptionError
 from sitegraph.options.config import Config, find_config
-from sitegraph.options.table import COVER_CONTROLS, SAVED_CRAWL_SETTINGS
+from sitegraph.options.table import COVER_CONTROLS, SAVED_CRAWL_SETTINGS, read_control
 from sitegraph.words import printable
 lazy from sitegraph.cli.configured_flags import fill_in
 lazy from sitegraph.crawler.setup.untrusted_files import check_found, check_found_inputs
+lazy from sitegraph.report.colour_column import check_color
 
 
 def for_crawl(args: Namespace, site: str | None) -> Config | None:
@@ -25,6 +27,13 @@ def for_crawl(args: Namespace, site: str | None) -> Config | None:
         check_found(config, site, {name for name, value in vars(args).items() if value is not None})
     config.settings()
     return config
+
+
+def check_color_of_crawl(args: Namespace, config: Config | None) -> None:
+    """So that no crawl is wasted on a typo. A crawl that is continued may have fields of its own."""
+    if args.color and args.color not in COLORS and not (args.resume or args.refresh):
+        fields = read_control("field", getattr(args, "field", None) or (config and config.settings().get("field")))
+        check_color(args.color, dict(fields))
 
 
 def for_audit(args: Namespace) -> tuple[Config | None, dict[str, Any]]:

@@ -24,6 +24,7 @@ _FOR_ONE_SITE = ("source", "save", "overwrite", "resume", "baseline", "focus", "
 
 def crawl_sites(args: Namespace) -> int:
     config, controls = configs.for_crawl(args, None), controls_in(args)
+    configs.check_color_of_crawl(args, config)
     _check(args)
     into = Path(args.into or "sites")
     inputs = [args.sites, *configs.files_of(config), *files_named_by(controls)]

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from sitegraph.audit import Audit
-from sitegraph.draw.common.colouring import COLOURINGS
+from sitegraph.draw.common.colouring import colouring_of
 from sitegraph.draw.common.fonts import has_glyph
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.subject import lone_page, subject_of
@@ -29,7 +29,7 @@ def picture(graph: SiteGraph, audit: Audit, style: Style, format: str) -> bytes:
     if style.focus and lone_page(graph, style) is not None:
         raise OptionError(f"No pages lie under {names.path(style.focus)}. Use --view links to see its links.")
     subject = subject_of(graph, audit, names, style.focus)._replace(names_a_fix=style.names_a_fix)
-    return folder_map(subject, COLOURINGS[style.color or "depth"](subject), style.max_nodes, format)
+    return folder_map(subject, colouring_of(subject, style, "depth"), style.max_nodes, format)
 
 
 def names_for(graph: SiteGraph, format: str) -> Names:
@@ -49,7 +49,7 @@ def _drawing(graph: SiteGraph, audit: Audit, style: Style, names: Names) -> Draw
     subject = subject._replace(names_a_fix=style.names_a_fix)
     if page is None and style.view in (None, "map"):
         return Drawing(map_source(subject, style))
-    colouring = COLOURINGS[style.color or "branch"](subject)
+    colouring = colouring_of(subject, style, "branch")
     if page is not None:
         return Drawing(page_source(subject, page, colouring, style.max_nodes))
     if style.view == "flow":

@@ -1,11 +1,38 @@
 """From what a person types to the URL that is meant."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from sitegraph.errors import OptionError
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import root_of
 from sitegraph.masking import masked
 from sitegraph.urls import QueryRule, canonical, stem_of
-from sitegraph.words import clip, did_you_mean
+from sitegraph.words import clip, described, did_you_mean
+
+
+class ByUrl[Value](dict[str, Value]):
+    """A dict by normalised URL, which also answers to any other spelling, and to a path."""
+
+    def __init__(self, base: str, items: Iterable[tuple[str, Value]]) -> None:
+        super().__init__(items)
+        self._base = base
+
+    def _key(self, typed: Any) -> Any:
+        if not isinstance(typed, str) or not typed or super().__contains__(typed):
+            return typed
+        url, (_, mark, fragment) = masked(canonical(typed, self._base) or typed), typed.partition("#")
+        return url + mark + fragment if super().__contains__(url + mark + fragment) else url
+
+    # Not `__missing__`, which pandas takes for a promise that every key has a value.
+    def __getitem__(self, url: str) -> Value:
+        return super().__getitem__(self._key(url))
+
+    def __contains__(self, url: object) -> bool:
+        return super().__contains__(self._key(url))
+
+    def get(self, url: str, default: Any = None) -> Any:
+        return super().get(self._key(url), default)
 
 
 def find_url(graph: SiteGraph, typed: str) -> str:
@@ -29,7 +56,7 @@ def find_url(graph: SiteGraph, typed: str) -> str:
 
 
 def _no_url(typed: object) -> OptionError:
-    return OptionError(f"{clip(masked(repr(typed)), 80)} is not a URL or a path. Give one such as /about/.")
+    return OptionError(f"{masked(described(typed))} is not a URL or a path. Give one such as /about/.")
 
 
 def find_folder(graph: SiteGraph, typed: str) -> str:
@@ -44,14 +71,14 @@ def find_number(graph: SiteGraph, typed: str) -> int:
     url = find_url(graph, typed)
     if url not in graph.crawl.urls.ids:
         hint = nearest_page(graph, url) or " Name a URL that it did."
-        raise OptionError(f"The crawl never saw {masked(typed)}.{hint}")
+        raise OptionError(f"The crawl never saw {clip(masked(typed), 100)}.{hint}")
     return graph.crawl.urls.ids[url]
 
 
 def find_page(graph: SiteGraph, typed: str) -> int:
     page = graph.landing(find_number(graph, typed))
     if not graph.is_page(page):
-        raise OptionError(f"{typed} is not a page that the crawl read. Name one that is.")
+        raise OptionError(f"{clip(masked(typed), 100)} is not a page that the crawl read. Name one that is.")
     return page
 
 

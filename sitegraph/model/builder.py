@@ -25,7 +25,8 @@ _canonical = lru_cache(maxsize=1 << 16)(canonical)
 class CrawlBuilder:
     def __init__(self, original: Crawl) -> None:
         """The original is never changed."""
-        copies = {name: dict(getattr(original, name)) for name in ("records", "skipped", "known", "listed")}
+        tables = ("records", "skipped", "known", "other_listings", "listed")
+        copies = {name: dict(getattr(original, name)) for name in tables}
         self.crawl = replace(original, urls=UrlTable(original.urls), **copies)  # type: ignore[arg-type]
 
     @classmethod

@@ -20,6 +20,8 @@ from sitegraph.model.skips import Skip
 from sitegraph.options.table import Options
 from sitegraph.urls import NO_BASE_URL, Place, Scope, own_folder, stem_of
 
+Cell = bool | int | float | str | None
+
 
 class UrlTable(list[str]):
     """Numbers each canonical URL once: `table[number]` is the URL."""
@@ -74,6 +76,10 @@ class Listing(NamedTuple):
     kind: ListKind
 
 
+#: URLs that were given in Python, and so are in no file that a later run could read again.
+LIST_GIVEN = Listing("the list given", ListKind.URL_LIST)
+
+
 @dataclass
 class Crawl:
     """All that a crawl learned. Every output is a function of this."""
@@ -95,6 +101,7 @@ class Crawl:
     has_whole_xml_sitemap: bool = False  # some list this site's pages, and none was left unread
     listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
     visits_unit: str = ""  # clicks, views or hits
+    columns: dict[str, list[Cell]] = field(default_factory=dict)  # the user's own, with a cell for each URL
     probe: Probe | None = None
     section: str = ""  # the folder that it was cut down to afterwards
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut

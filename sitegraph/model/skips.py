@@ -29,6 +29,7 @@ class Skip(StrEnum):
     REFUSED = "host-refused"
     SIGNED_OUT = "signed-out"
     INTERRUPTED = "interrupted"
+    LISTED_LATER = "listed-later"
     IMPORT = "import"  # also of a page that has a record, if the imported files lack its links
 
 
@@ -62,6 +63,7 @@ WHY_SKIPPED = {
     Skip.REFUSED: "on a host that had stopped answering",
     Skip.SIGNED_OUT: "still waiting when the sign-in lapsed",
     Skip.INTERRUPTED: "still waiting when the crawl was interrupted",
+    Skip.LISTED_LATER: "listed only after the crawl",
     Skip.IMPORT: "not in the imported files",
 }
 

@@ -14,6 +14,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.segments import segments_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import text_of
+from sitegraph.model.crawl import Cell
 from sitegraph.model.imported import Told
 from sitegraph.model.links import Role
 
@@ -63,9 +64,11 @@ class Site:
     @cached_property
     def visits(self) -> dict[int, int]:
         """So that the column adds up, visits are shown only where they land."""
+        if not self.graph.crawl.visits_unit:
+            return {}
         graph, visits, tabled = self.graph, visits_by_url(self.graph), set(self.tabled)
         ends = (url for url in tabled if graph.landing(url) == url or graph.landing(url) not in tabled)
-        return {url: visits.get(graph.crawl.urls[url], 0) for url in ends} if graph.crawl.visits_unit else {}
+        return {url: visits.get(graph.crawl.urls[url], 0) for url in ends}
 
 
 class Row:
@@ -99,9 +102,10 @@ class Row:
         return None if found and not self._graph.crawl.tells(Told.NOINDEX) else found
 
     @property
-    def fields(self) -> dict[str, str | None]:
-        """What the selector of each of the user's fields found, or None."""
-        return fields_of(self._graph, self._id)
+    def fields(self) -> dict[str, Cell]:
+        """What the selector of each of the user's fields found, or None; and the user's own columns."""
+        added = {name: _added(cells, self) for name, cells in self._graph.crawl.columns.items()}
+        return {**fields_of(self._graph, self._id), **added}
 
     url = Column(str, lambda p: p._url, In.CSV | In.JSON)
     status = Column(int, lambda p: p._record.status if p._record else None)
@@ -115,7 +119,7 @@ class Row:
     links_out = Column(int, lambda p: len(p._graph.successor_set(p._id)) if p._is_page else None, In.CSV, "Links out")
     indexable = Column(bool, _is_indexable, _DATA)
     canonical = Column(str, lambda p: p._address(p._if_page(p._graph.canonical_of)), _DATA)
-    visits = Column(int, lambda p: p._site.visits.get(p._id), In.CSV)
+    visits = Column(int, lambda p: p._site.visits.get(p._id), _RARE | In.NETWORKX | In.GRAPHML, "Visits")
     words = Column(int, _count_words, In.CSV | In.JSON)
     size = Column(int, lambda p: p._record.size if p._record else 0, In.CSV)
     content_type = Column(str, lambda p: (p._record.content_type or None) if p._record else None, In.CSV | In.JSON)
@@ -147,12 +151,32 @@ AROUND_FIELDS = ("schema_types", "response_time")
 
 
 def with_fields(outputs: In, graph: SiteGraph) -> dict[str, Column[Any]]:
-    """Those columns, and one for each of the user's fields."""
+    """Those columns, and the user's own."""
     columns = list(columns_in(outputs).items())
     place = [name for name, _ in columns].index(AROUND_FIELDS[0]) + 1
-    columns[place:place] = [(name, Column(str, partial(_field, name))) for name, _ in graph.crawl.options.field]
+    columns[place:place] = own_columns(graph).items()
     return dict(columns)
 
 
+def own_columns(graph: SiteGraph) -> dict[str, Column[Any]]:
+    """The user's: first the fields, and then those that were added to the crawl."""
+    own: dict[str, Column[Any]] = {
+        name: Column(str, partial(_field, name), label=name) for name, _ in graph.crawl.options.field
+    }
+    for name, cells in graph.crawl.columns.items():
+        kind = next((type(cell) for cell in cells if cell is not None), str)
+        own[name] = Column(kind, partial(_added, cells), label=name)
+    return own
+
+
+def is_taken(name: str) -> bool:
+    """Whether one of the user's columns cannot be called so. GraphML has a few keys of its own."""
+    return name in COLUMNS or name in ("label", "complete", "in_template")
+
+
+def _added(cells: list[Cell], row: Row) -> Cell:
+    return cells[row._id] if row._id < len(cells) else None  # a what-if may have added the URL
+
+
 def _field(name: str, row: Row) -> str | None:
-    return row.fields.get(name)
+    return fields_of(row._graph, row._id).get(name)

@@ -36,7 +36,7 @@ def _lines(graph: SiteGraph, audit: Audit) -> Iterator[str]:
 
 
 def _key(name: str, owner: str, kind: str) -> str:
-    return f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+    return f'<key id={quoteattr(name)} for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
 
 
 @lru_cache(maxsize=1 << 12, typed=True)  # most values recur
@@ -44,4 +44,4 @@ def _data(key: str, value: object) -> str:
     if value is None:  # GraphML has no null
         return ""
     text = escape(printable(value)) if isinstance(value, str) else str(value).lower()
-    return f'<data key="{key}">{text}</data>'
+    return f"<data key={quoteattr(key)}>{text}</data>"

@@ -1,14 +1,17 @@
 """What an output is made from: a graph, its audit, and the options that shape outputs."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitegraph import draw
 from sitegraph.audit import Audit
+from sitegraph.draw.style import COLORS
 from sitegraph.errors import OptionError
 from sitegraph.graph.lookup import find_folder, find_url
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.words import did_you_mean
+lazy from sitegraph.report.colour_column import values_for
 
 if TYPE_CHECKING:
     from sitegraph.audit.crawl_pair import Side
@@ -42,6 +45,8 @@ class Job:
         self.audit: Audit = audit
         self.saved_as: Path | None = saved_as
         self.style: draw.Style = draw.Style(view, focus, max_nodes, color)
+        if color is not None and color not in COLORS:
+            self.style = replace(self.style, values=values_for(color, graph, audit))
         self.is_styled: bool = self.style != draw.Style()
         self.fail_on: str = fail_on or "error"
         self.kept: dict[str, bool] = {"repeated": not skip_repeated, "asides": not skip_asides}  # of the text

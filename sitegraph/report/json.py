@@ -11,11 +11,10 @@ from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.anchor_texts import anchor_texts
 from sitegraph.graph.cuts import DIVISIONS
-from sitegraph.graph.fields import fields_of
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of, with_origins
 from sitegraph.model.links import Link, Role
-from sitegraph.report.columns import In, Site, columns_in
+from sitegraph.report.columns import In, Row, Site, columns_in
 
 
 def chunks(graph: SiteGraph, audit: Audit) -> Iterator[str]:
@@ -106,9 +105,10 @@ def _edit(edit: Edit) -> dict[str, object]:
 def _pages(graph: SiteGraph, audit: Audit) -> Iterator[dict[str, object]]:
     urls, rare = graph.crawl.urls, columns_in(In.JSON_IF_SET)
     columns = columns_in(In.JSON | In.JSON_STRUCTURE if graph.crawl.options.structure else In.JSON) | rare
-    for url, row in zip(graph.requested, Site(graph, audit).rows(columns, graph.requested), strict=True):
-        if graph.crawl.options.field:
-            row["fields"] = fields_of(graph, url)
+    site = Site(graph, audit)
+    for url, row in zip(graph.requested, site.rows(columns, graph.requested), strict=True):
+        if graph.crawl.options.field or graph.crawl.columns:
+            row["fields"] = Row(site, url).fields
         row["links"] = [urls[target] for target in dict.fromkeys(graph.linked(url, Role.CLICK)) if target != url]
         if graph.crawl.options.structure and graph.is_page(url):
             row["anchor_texts"] = [anchor._asdict() for anchor in anchor_texts(graph).get(url, ())]

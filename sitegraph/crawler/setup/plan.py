@@ -16,7 +16,7 @@ from sitegraph.crawler.setup import untrusted_files
 from sitegraph.crawler.setup.source import Source, open_source, scope_of, source_name
 from sitegraph.crawler.workers.dask import Cluster, cluster_for
 from sitegraph.errors import OptionError
-from sitegraph.model.crawl import Crawl
+from sitegraph.model.crawl import LIST_GIVEN, Crawl
 from sitegraph.model.record import Record
 from sitegraph.model.skips import Skip
 from sitegraph.options.location import locate
@@ -204,7 +204,8 @@ def _resume(plan: Plan, writer: database.Writer) -> Plan:
         del crawl.records[url]
     crawl.options, crawl.notes, crawl.kept = plan.crawl.options, [], crawl.kept or plan.crawl.kept
     crawl.skipped, crawl.traps, crawl.sampled = {}, {}, {}
-    crawl.known, crawl.other_listings, crawl.listed = {}, {}, {}
+    crawl.listed = {url: visits for url, visits in crawl.listed.items() if LIST_GIVEN in crawl.listings(url)}
+    crawl.known, crawl.other_listings = dict.fromkeys(crawl.listed, LIST_GIVEN), {}
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)
 

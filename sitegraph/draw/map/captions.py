@@ -41,6 +41,7 @@ class Entry(NamedTuple):
     text: str
     sign: Sign | None = None
     colour: str = ""
+    is_title: bool = False  # of the colours that follow
 
 
 class Captions(NamedTuple):
@@ -121,6 +122,8 @@ def _add_item(sheet: Sheet, item: Item, frame: Frame) -> None:
 
 
 def _mark_width(entry: Entry) -> float:
+    if entry.is_title:
+        return 0
     return 15 if entry.sign or entry.colour else 3 * (DASH + BETWEEN_DASHES) + 4
 
 
@@ -129,6 +132,9 @@ def _width_of(entry: Entry) -> float:
 
 
 def _add_entry(sheet: Sheet, entry: Entry, left: float, middle: float) -> None:
+    if entry.is_title:
+        sheet.text(left, middle, entry.text, INK, SMALL)
+        return
     if entry.sign:
         mark = dot.markup(entry.sign.symbol, entry.sign.colour, SMALL, bold=True)
     elif entry.colour:

@@ -6,7 +6,7 @@ from itertools import cycle
 from math import ceil
 
 from sitegraph.draw.common.colouring import Colouring
-from sitegraph.draw.common.palette import GREY, INK, MUTED, SECTIONS, SLATE, WHITE, tint
+from sitegraph.draw.common.palette import GREY, INK, MUTED, RAMP, SECTIONS, SLATE, WHITE, tint
 from sitegraph.draw.common.text_width import cut_start, width_of
 from sitegraph.draw.graphviz import dot
 from sitegraph.draw.map.cards import HEAD_LINE, HEAD_SIZE, LINE, PADDING, Card, Cards, Form, Note
@@ -71,13 +71,22 @@ class Painter:
         self._pin(home._replace(card=card._replace(notes=self.cards.signs(itself))), [])
         return name
 
+    def _hue_of(self, box: Box, of_section: str) -> str:
+        """By amounts, a box takes its median page's colour, so that what is busy stands out from what is not."""
+        if box.change:
+            return CHANGES[box.change].colour
+        key = self._colouring and self._colouring.middle(box.pages)
+        return key.colour if key and key.colour in RAMP else of_section
+
     def _head(self, placed: Placed, hue: str, tags: list[str]) -> str:
         card, box = placed.card, placed.card.box
-        hue = CHANGES[box.change].colour if box.change else hue
+        hue = self._hue_of(box, hue)
         is_pale = self._is_plain and not box.change
         fill, ink, faint = (tint(hue, 0.15), INK, SLATE) if is_pale else (hue, WHITE, tint(hue, 0.14))
         room = card.width - 2 * PADDING - 4
         size, clicks = count(box.count, "page") if box.count else "", _clicks(box)
+        if self._colouring and self._colouring.amounts is not None:
+            clicks = self._colouring.figure(box.pages)
         if box.role is Role.ARCHIVES:  # the heading's pages and clicks are those of content
             size, clicks = count(box.count, "list"), "not counted above"
         elif box.count == 1 and box.path:
@@ -115,7 +124,7 @@ class Painter:
 
     def _row(self, placed: Placed, hue: str) -> str:
         card, box = placed.card, placed.card.box
-        hue = CHANGES[box.change].colour if box.change else hue
+        hue = self._hue_of(box, hue)
         is_tab, is_rest = card.form is Form.TAB, box.role is Role.REST
         is_strong = card.is_bold or bool(box.children or box.change)
         is_lone = is_tab and box.count == 1 and hue == SLATE
@@ -156,7 +165,8 @@ class Painter:
         """Its link and its tooltip."""
         size = count(box.count, "page") if box.count > 1 else ""
         signs = (f"{sign.meaning.capitalize()}: {number:,}" for sign, number in self.cards.signs_on(box).items())
-        tooltip = dot.tooltip(box.name, box.path, ", ".join(filter(None, (size, _clicks(box)))), *signs)
+        amount = self._colouring.figure(box.pages) if self._colouring else ""
+        tooltip = dot.tooltip(box.name, box.path, ", ".join(filter(None, (size, _clicks(box), amount))), *signs)
         return f"tooltip={tooltip}" + (f" URL={dot.quoted(box.url)}" if box.url else "")
 
 

@@ -1,6 +1,6 @@
 """The map as DOT, with every position."""
 
-from sitegraph.draw.common.colouring import COLOURINGS
+from sitegraph.draw.common.colouring import colouring_of
 from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.map.captions import HEADING, Captions, add_footing, add_heading
 from sitegraph.draw.map.cards import Cards, Form
@@ -23,7 +23,7 @@ _LEAST_ASPECT = 1.3
 def map_source(subject: Subject, style: Style) -> str:
     boxes = Boxes(subject, parts_of(subject))
     # Sections have colours of their own.
-    colouring = COLOURINGS[style.color](subject) if style.color and style.color != "branch" else None
+    colouring = colouring_of(subject, style, "branch") if style.color and style.color != "branch" else None
     painter = Painter(Cards(faults_on), colouring, is_plain=colouring is not None)
     return drawn(boxes, captions_of(subject, boxes, colouring), painter, style.max_nodes)
 

@@ -1,6 +1,7 @@
 """What the captions of a site's map say."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from sitegraph.audit.finding import Finding
 from sitegraph.draw.common.colouring import Colouring
@@ -17,6 +18,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.words import count
 
 DASHES = Entry("one dash per click from the start")
+_LARGE = 0.03  # of the pages
 _CLEAR_LEAD = 0.25  # clicks on average, between two sections whose deepest pages are equally deep
 
 
@@ -45,6 +47,8 @@ def captions_of(subject: Subject, boxes: Boxes, colouring: Colouring | None) -> 
         small_print.append(f"No link was seen to lead to {count(len(not_reached), 'listed page')}.")
     figures = _figures(subject, root, len(broken), len(orphans))
     tags = _tags(boxes.sections()) if audit.coverage.complete else {}
+    if colouring and colouring.unit and colouring.amounts:
+        tags = _tags_by_visits(boxes.sections(), colouring.amounts)
     return Captions(name, subtitle, figures, panels, key, small_print, tags)
 
 
@@ -63,6 +67,13 @@ def _tags(sections: list[Box]) -> dict[Box, list[str]]:
     for box in deepest if len(deepest) <= min(2, len(sections) - 1) else ():
         tags[box].append("Deepest")
     return dict(tags)
+
+
+def _tags_by_visits(sections: list[Box], visits: Mapping[int, float]) -> dict[Box, list[str]]:
+    """For the sections of some size in which most pages had none."""
+    least = _LARGE * sum(box.count for box in sections)
+    unvisited = {box: sum(not visits.get(page) for page in box.pages) for box in sections if box.count >= least}
+    return {box: [f"{100 * n // box.count}% unvisited"] for box, n in unvisited.items() if 2 * n > box.count}
 
 
 def _depth(box: Box) -> tuple[int, float]:
@@ -104,11 +115,8 @@ def _lost(subject: Subject, title: str, urls: list[str]) -> Panel:
 
 
 def _colours(subject: Subject, colouring: Colouring) -> list[Entry]:
-    lead = "link score " if colouring.name == "Link score" else ""
-    return [
-        Entry(counted(key.label if key.is_lost else lead + key.label, pages), colour=key.colour)
-        for key, pages in colouring.tally(subject.pages)
-    ]
+    entries = [Entry(counted(key.label, pages), colour=key.colour) for key, pages in colouring.tally(subject.pages)]
+    return [Entry(f"{colouring.name}:", is_title=True), *entries]
 
 
 def _not_drawn(subject: Subject) -> list[str]:

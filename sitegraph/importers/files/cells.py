@@ -2,8 +2,8 @@
 
 import re
 
-from sitegraph.importers.url_lists.types import LONGEST_URL
 from sitegraph.urls import could_be_page
+lazy from sitegraph.importers.url_lists.types import LONGEST_URL  # whose package imports this module
 
 _PADDING = " \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff"
 _WRAPPED = re.compile(

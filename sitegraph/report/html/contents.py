@@ -9,7 +9,7 @@ from sitegraph.draw.common.names import Names
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.paths import click_parents
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.report.columns import COLUMNS, Row, Site
+from sitegraph.report.columns import COLUMNS, Row, Site, own_columns
 from sitegraph.report.columns import Column as PageColumn
 from sitegraph.report.html.map import Map, map_of
 from sitegraph.report.html.problems import PageSets, Problem, problems_of
@@ -70,8 +70,11 @@ def _pages(graph: SiteGraph, audit: Audit) -> Table:
     rows = [Row(site, page) for page in graph.pages]
     columns = {name: _column(column, map(column.value, rows)) for name, column in COLUMNS.items() if column.label}
     columns["unindexable"] = texts("Not indexable", (_why_unindexable(graph, page) for page in graph.pages))
-    for name, _ in crawl.options.field:
-        columns[f"fields.{name}"] = texts(name, [row.fields.get(name) or "" for row in rows])
+    for name, column in own_columns(graph).items():
+        cells: list[Any] = [round(x, 6) if isinstance(x, float) else x for x in map(column.value, rows)]
+        is_number = column.type in (int, float)
+        words = ("" if cell is None else str(cell) for cell in cells)
+        columns[f"fields.{name}"] = numbers(name, cells) if is_number else texts(name, words)
     return table(len(rows), url=urls("Page", (crawl.scope.short(row.url) for row in rows)), **columns)
 
 

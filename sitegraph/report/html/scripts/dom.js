@@ -11,7 +11,11 @@ function element(tag, attributes = {}, ...children) {
 }
 
 const button = (attributes, ...children) => element("button", { type: "button", ...attributes }, ...children);
-const digits = new Intl.NumberFormat("en").format;
+const digits = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3, // for a user's column of small numbers
+  roundingPriority: "morePrecision",
+}).format;
 const count = (number, noun) => `${digits(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** A path or a URL, as a link if a browser can follow it. */
