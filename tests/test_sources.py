@@ -50,6 +50,7 @@ def places_in(result):
         ("mdx", '{/* <Card href="/gone" /> */}\n<Card title="The guide"\n  href="/gone" />', 3),
         ("rst", "::\n\n  `the guide <../gone/>`_\n\n.. `the guide <../gone/>`_\n\n`the guide\n<../gone/>`_", 8),
         ("rst", "`The guide`_\n\n.. _the guide: ../gone/", 3),
+        ("rst", "`A page <../gone/>`_\n\n`the guide <A page_>`_", 1),
         ("html", '---\n---\n<a class="x"\n href="{{ "/gone/" | url }}">the <b>guide</b></a>', 4),
     ],
 )
@@ -118,6 +119,13 @@ def test_includes_images_styles_and_files_named_by_tags(placed):
         "_sass/base.scss": "// url(bg.png)\na { background: url('bg.png') }",
     }
     assert placed(built, sources) == ["src/use.md:1", "src/_sass/base.scss:2", "src/use.md:2", "src/parts/b.md:2"]
+
+
+def test_a_template_of_many_tags_is_read_in_one_pass(placed):
+    tags = "{{ a }}" * 200
+    assert placed({"use/index.html": page(GONE)}, {"use.html": f'<a {tags}>\n<a href="{tags}\n{GONE}'}) == [
+        "src/use.html:3"
+    ]
 
 
 def test_an_excerpt_leads_to_its_post(placed):

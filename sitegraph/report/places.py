@@ -22,10 +22,11 @@ class _Use(NamedTuple):
 
 def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
     """A line for each faulty page, and for each link with its href as written. A template's link gets one."""
-    by_href: dict[str, list[_Use]] = defaultdict(list)
+    by_href: dict[object, list[_Use]] = defaultdict(list)
     for finding in edit.findings:
         for link, origin in with_origins(graph, links := finding.links):
-            by_href[link.href].append(_Use(link, origin, finding))
+            # One source line may become another href in each folder.
+            by_href[(origin, finding.url) if origin else link.href].append(_Use(link, origin, finding))
         if not links:
             line = f":{finding.line}" if finding.line else ""
             yield f"{_page(graph, finding.url)}{line} ({_fault(graph, finding)})"
@@ -34,7 +35,7 @@ def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
         is_template = len(pages) > 1 and (all(use.finding.template for use in uses) or menus_of(graph).holding(pages))
         by_place: dict[object, list[_Use]] = defaultdict(list)
         for use in uses:
-            by_place[use.origin or (None if is_template else use.link)].append(use)
+            by_place[None if is_template or use.origin else use.link].append(use)
         yield from dict.fromkeys(_line(graph, alike) for alike in by_place.values())
 
 

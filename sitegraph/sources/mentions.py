@@ -58,14 +58,14 @@ _RST_TARGET = re.compile(r"^[ \t]*(?:\.\. _`?(?P<label>[^:`\n]+)`?:|__)[ \t]*(?:
 _RST_USE = re.compile(r"`(?P<text>[^`<]{1,600}+)(?:<(?P<label>[^`<>]+)_>)?`_\b|(?<![\w.-])(?P<word>[\w.-]+)_\b")
 _IMAGE_DIRECTIVE = re.compile(r"(?:\b(?:image|figure)::|\{(?:image|figure)\})[ \t]+(?P<to>\S+)")
 _ANCHOR = re.compile(
-    rf"""<a\s(?:{_TAG}|[^<>]){{0,600}}?(?<![\w-])href\s*=\s*(?P<quote>["']?)
-    (?P<to>(?:{_TAG}|(?!(?P=quote))[^\n<>]|[^\s"'<>]){{1,2000}}+)(?:{_TAG}|[^<>]){{0,600}}+>
+    rf"""<a\s(?>{_TAG}|[^<>]){{0,600}}?(?<![\w-])href\s*=\s*(?P<quote>["']?)
+    (?P<to>(?>{_TAG}|(?!(?P=quote))[^\n<>]|[^\s"'<>]){{1,2000}}+)(?>{_TAG}|[^<>]){{0,600}}+>
     (?=(?P<text>.{{0,1000}}?)</a>)?""",
     re.I | re.S | re.X,
 )
 _TOKEN = re.compile(
     rf"""(?P<quote>["'])(?P<quoted>(?:{_TAG}|[^"'\s<>{{]){{1,2000}}+)(?P=quote)
-    | (?<![^\s=(<\[,])(?P<bare>[^\s"'<>()\[\]{{}},=`|]++(?:=[^\s"'<>()\[\]{{}},`|]++)?+)""",
+    | (?<![^\s=(<\[,])(?!\w*+(?:[\s,]|\.\s))(?P<bare>[^\s"'<>()\[\]{{}},=`|]++(?:=[^\s"'<>()\[\]{{}},`|]++)?+)""",
     re.X,
 )
 _LOOKS_LIKE_ADDRESS = re.compile(r"[/#]|\w\.[a-z]\w{1,4}$", re.I)
@@ -76,17 +76,26 @@ FILE_TAG = re.compile(r"\{(?:%-?|\{[<%])\s*(?:link|post_url|ref|relref)\s")
 _LAST_TAG = re.compile(r"(?P<before>.*)(?P<tag>\{\{.*?\}\}|\{%.*?%\})(?P<after>.*)", re.S)
 _STRING_IN_TAG = re.compile(r"""["'`]([^"'`]+)["'`]|\b(?:link|post_url)\s+([^\s%]+)""")
 _INCLUDE = re.compile(
-    r"""(?:8<-+\s|include[\w-]*(?:::|[:}])?\s|\{!|\b(?:readfile|render|partial)\s|^import\s[^\n]{1,200}?\sfrom\s)
+    r"""(?:8<-+\s|include[\w-]{0,20}+(?:::|[:}])?\s|\{!|readfile\s|^import\s[^\n]{1,200}?\sfrom\s)
     \s*(?:\w+=)?["']?(?P<path>[\w./@-]+\.\w+)""",
     re.X | re.M,
 )
-_SIGNS_OF_INCLUDES = ("8<-", "include", "{!", "readfile", "render ", "partial ", "import ")
+_SIGNS_OF_INCLUDES = (b"8<-", b"include", b"{!", b"readfile", b"import ")
 _LINES_AROUND = 2  # a menu's entry has its name beside its address
 
 
+def may_include(text: bytes) -> bool:
+    """Far quicker than `includes_in`, so that every page's file can be asked."""
+    for sign in _SIGNS_OF_INCLUDES:
+        end = 0
+        while (at := text.find(sign, end)) >= 0:
+            end = text.find(b"\n", at) + 1 or len(text)
+            if _INCLUDE.match(text[at:end].decode()):
+                return True
+    return False
+
+
 def includes_in(file: str, text: str) -> list[Include]:
-    if not any(sign in text for sign in _SIGNS_OF_INCLUDES) or not _INCLUDE.search(text):
-        return []
     return [Include(found.start(), found["path"]) for found in _INCLUDE.finditer(published(text, ending_of(file)))]
 
 
@@ -131,13 +140,17 @@ def _markdown(text: str) -> Iterator[_Found]:
 
 
 def _restructured(text: str) -> Iterator[_Found]:
-    for found in _RST_INLINE.finditer(text):
-        if not found["to"].endswith("_"):
-            yield _Found(found.start("to"), found["to"], Form.LINK, found["text"])
     uses = defaultdict(list)
     for found in _RST_USE.finditer(text):
         words = found["text"] or found["word"]
         uses[_label(found["label"] or words)].append(_Found(0, "", Form.LINK, words, found.start()))
+    for found in _RST_INLINE.finditer(text):
+        if not found["to"].endswith("_"):
+            link = _Found(found.start("to"), found["to"], Form.LINK, found["text"])
+            yield link
+            # Its text is a label too, which other links may use.
+            for use in uses.pop(_label(link.text), ()):
+                yield link._replace(text=use.text, used_at=use.used_at)
     yield from _references(list(_RST_TARGET.finditer(text)), uses)
 
 

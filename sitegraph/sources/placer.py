@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
 from sitegraph.sources.matching import Grade, Likeness, grade, pair
-from sitegraph.sources.mentions import FILE_TAG, Mention, includes_in, mentions_in
+from sitegraph.sources.mentions import FILE_TAG, Mention, includes_in, may_include, mentions_in
 from sitegraph.sources.names import address_of
 from sitegraph.sources.origin import Origin
 from sitegraph.sources.pages import PageFiles
@@ -33,7 +33,7 @@ class Placer:
         self._mentions = cache(self._mentions_in)
         self._includes = cache(self._includes_in)
         self._shared_with = cache(self._shared_files_with)
-        self._texts = cache(self._texts_of)
+        self._whole = cache(self._whole_text)
         self._paths = cache(self._paths_of)
         self._links = cache(crawl.links_on)
         self._paired = cache(self._pair)
@@ -74,9 +74,8 @@ class Placer:
 
     def _own(self, page: int, link: Link) -> dict[int, Mention | None]:
         """What the page's own file made of its links that resemble this one, by their places."""
-        file, clue = self._pages.of_page.get(page), _clue(link.href)
-        if file and any(clue in text or FILE_TAG.search(text) for text in self._texts(file)):
-            return self._paired(page, file, address_of(link.href).key)
+        if self._may_hold(page, _clue(link.href)):
+            return self._paired(page, self._pages.of_page[page], address_of(link.href).key)
         return {}
 
     def _quoted(self, page: int, link: Link) -> Mention | None:
@@ -84,9 +83,10 @@ class Placer:
         targets, target = self._crawl.records[page].target_ids, self._crawl.urls.ids.get(link.target, -1)
         if target not in targets or not link.text:
             return None
-        at, found = targets.index(target), set[Mention | None]()
+        at, clue = targets.index(target), _clue(link.href)
+        found: set[Mention | None] = set()
         for post in targets[max(0, at - _LINKS_IN_AN_EXCERPT) : at + _LINKS_IN_AN_EXCERPT]:
-            if post != page and (own := self._own(post, link)):
+            if post != page and self._may_hold(post, clue) and (own := self._own(post, link)):
                 written = [own.get(place) for place in self._alike(post, link)]
                 # If the post has one that its author did not write, this may be the template's too.
                 found.update(written[:1] if all(written) else [None])
@@ -137,12 +137,20 @@ class Placer:
                     seen.add(other)
         return [mention for _, part in sorted(parts, key=lambda part: part[0]) for mention in part]
 
-    def _texts_of(self, file: str) -> list[str]:
-        """Its own and those that it includes, in lower case."""
-        files = [file]
-        for each in files:
-            files += {other for _, other in self._includes(each)}.difference(files)
-        return [self._tree.text(each).lower() for each in files]
+    def _may_hold(self, page: int, clue: bytes) -> bool:
+        if page not in self._pages.of_page:
+            return False
+        text, names_files = self._whole(self._pages.of_page[page])
+        return names_files or clue in text
+
+    def _whole_text(self, file: str) -> tuple[bytes, bool]:
+        """With all that it includes, in lower case; and whether tags there make URLs that it does not spell."""
+        text, files = self._tree.lower_case(file), [file]
+        if may_include(text):
+            for each in files:
+                files += {other for _, other in self._includes(each)}.difference(files)
+            text = b"\n".join(map(self._tree.lower_case, files))
+        return text, b"{" in text and any(FILE_TAG.search(self._tree.text(each)) for each in files)
 
     def _mentions_in(self, file: str) -> list[Mention]:
         return list(map(self._with_url, mentions_in(file, self._tree.text(file))))
@@ -153,16 +161,18 @@ class Placer:
         return mention
 
     def _includes_in(self, file: str) -> list[tuple[int, str]]:
+        if not may_include(self._tree.lower_case(file)):
+            return []
         found = ((at, self._tree.find(path, file)) for at, path in includes_in(file, self._tree.text(file)))
         return [(at, other) for at, other in found if other]
 
-    def _shared_files_with(self, clue: str) -> list[str]:
+    def _shared_files_with(self, clue: bytes) -> list[str]:
         return [file for file, text in self._shared_texts.items() if clue in text]
 
     @cached_property
-    def _shared_texts(self) -> dict[str, str]:
+    def _shared_texts(self) -> dict[str, bytes]:
         own = set(self._pages.of_page.values())
-        return {file: self._tree.text(file).lower() for file in self._tree.files if file not in own}
+        return {file: self._tree.lower_case(file) for file in self._tree.files if file not in own}
 
     def _paths_of(self, file: str) -> tuple[str, str]:
         path = os.path.normpath(self._tree.project / file)
@@ -174,12 +184,12 @@ class Placer:
 
 
 @lru_cache(maxsize=1 << 12)
-def _clue(href: str) -> str:
+def _clue(href: str) -> bytes:
     """A word that a file must hold to have made this href, so that the others need not be parsed."""
     path, _, fragment = href.partition("#")
     names = [fragment, *reversed(address_of(path).path.split("/"))]
     words = ([word for word in _WORD.findall(unquote(name).lower()) if word not in _NO_CLUES] for name in names)
-    return max(next(filter(None, words), [""]), key=len)
+    return max(next(filter(None, words), [""]), key=len).encode()
 
 
 def _is_enough_alone(link: Link, mention: Mention, fit: Grade) -> bool:

@@ -58,13 +58,17 @@ class Tree:
         """Empty if it cannot be read."""
         if file not in self._texts:
             try:
-                with open(f"{self.project}/{file}", "rb") as stream:  # noqa: PTH123  (pathlib is slow for every file)
+                with open(f"{self.project}/{file}", "rb", buffering=0) as stream:  # noqa: PTH123  (pathlib is slow)
                     data = stream.read() if os.fstat(stream.fileno()).st_size <= _LONGEST_FILE else b""
             except OSError:
                 data = b""
             text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")
             self._texts[file] = text.removeprefix("\ufeff").replace("\r\n", "\n")
         return self._texts[file]
+
+    def lower_case(self, file: str) -> bytes:
+        """To look for ASCII words in. Bytes are lowered ten times as fast as text that has one curly quote."""
+        return self.text(file).encode().lower()
 
     def ending_in(self, path: str) -> list[str]:
         """The files whose paths end in these names."""

@@ -13,11 +13,12 @@ _COMMENTS = r"""
 _IN_TEMPLATE = re.compile(_COMMENTS, re.S | re.X)
 _IN_MARKDOWN = re.compile(
     rf"""
+    (?=[`<{{]|^)(?:  # looking ahead spares the other characters every alternative
     ^[ \t>]*+(?:(?:[-*+]|\d+\.)[ ]+)?(?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}+)
         (?:(?P<directive>\{{(?!code|literal|sourcecode)[a-z][\w:-]*\}})
           |.*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
   | (?<![`\\])(?P<ticks>`++)(?P<span>(?:[^\n]|\n(?![ \t]*\n)){{1,500}}?)(?<!`)(?P=ticks)(?!`)
-  | <pre\b[^<>]*>[^<]* | ^\[[^\]\n]*\]:[ ]*(?:\#|<>)[ ][^\n]* | {_COMMENTS}
+  | <pre\b[^<>]*>[^<]* | ^\[[^\]\n]*\]:[ ]*(?:\#|<>)[ ][^\n]* | {_COMMENTS})
     """,
     re.S | re.X | re.M,
 )
