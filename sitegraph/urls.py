@@ -36,14 +36,15 @@ _NOT_HTML = re.compile(
 
 
 class QueryRule(NamedTuple):
-    """Which query parameters a crawl drops, besides those for tracking and sessions."""
+    """Which query parameters a crawl drops, besides those for tracking and sessions, and which URLs it maps."""
 
     drop: tuple[str, ...] = ()  # names, in which `*` stands for anything
+    map: tuple[tuple[str, str], ...] = ()  # URLs of folders, each with the one that takes its place
 
     @classmethod
-    def of(cls, query: str, drop_param: Iterable[str]) -> QueryRule:
+    def of(cls, query: str, drop_param: Iterable[str], map: tuple[tuple[str, str], ...] = ()) -> QueryRule:
         """From the controls of these names."""
-        return cls(("*",) if query == "drop" else tuple(drop_param))
+        return cls(("*",) if query == "drop" else tuple(drop_param), map)
 
     def keeps(self, parameter: str) -> bool:
         name = unquote(parameter.partition("=")[0])
@@ -72,10 +73,21 @@ def canonical(href: str, base: str = "", rule: QueryRule = QueryRule()) -> str |
     address, mark, query = url.partition("?")
     if ";" in address and (bare := _PATH_SESSION.sub("", address)) != address:
         return canonical(bare + mark + query, rule=rule)  # "..;jsessionid=1" has become a dot segment
+    for old, new in rule.map:
+        if (address + "/").startswith(old):
+            address = new + address[len(old) :]
+            break
     if not mark:
-        return url
+        return address
     kept = [parameter for parameter in query.split("&") if rule.keeps(parameter)]
     return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+def prefix_named_by(typed: str, site: str) -> str | None:
+    """A side of `--map` as a folder's URL. It is a URL, a host, or a path on the `site`."""
+    is_bare_host = "://" not in typed and not typed.startswith("/")
+    url = canonical("//" + typed if is_bare_host else typed, site)
+    return url and url.removesuffix("/") + "/"
 
 
 def _with_plain_escapes(part: str) -> str:

@@ -37,6 +37,7 @@ def test_another_hosts_links_are_checked_once_and_only_on_request(serve, dead, h
     url = serve({"/": links(*hrefs, dead)})
     assert (findings(url, http=http), other.paths) == ({}, [])
     assert findings(url, external=True, retries=0, http=http) == {
+        other + "ok#any": "broken-anchor",
         other + "gone": "broken-link",
         other + "down": "unverified-link",
         dead: "broken-link",

@@ -26,6 +26,7 @@ from sitegraph.options import values
 from sitegraph.options.config import Config, files_named_by
 from sitegraph.report.files import check_no_input
 from sitegraph.report.progress import progress_bar
+from sitegraph.store import history
 lazy from sitegraph.api import own_data
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ def crawl(
         if overwrite and isinstance(save_to, Path):
             check_no_input(save_to, inputs, "save to another file")
         order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
+        if save_to or resume_from:  # a crawl that is not saved leaves no file unasked
+            order = order._replace(link_cache=history.LINK_CACHE)
         plan = make_plan(order, cleanup)
         if temporary:  # which a later run must not look for
             lasting = tuple(file for file in plan.crawl.options.urls if file != str(temporary))

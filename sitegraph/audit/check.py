@@ -27,6 +27,7 @@ class Check:
     is_costly: bool = False  # it reads every page again, so a quick audit leaves it out
     can_run: Callable[[Context], bool] = lambda _: True  # whether the crawl holds what it needs
     is_advice: bool = False  # a matter of taste, which fails no gate while it is a note
+    is_note: Callable[[Context, Finding], bool] | None = None  # whether one finding is less than its severity says
     yields_to: tuple[str, ...] = ()  # a URL that one of these checks reports is left out
     #: Whether finding nothing in a whole crawl shows that the site is free of the fault.
     can_pass: Callable[[Context], bool] = lambda site: site.has_indexable_pages

@@ -14,13 +14,14 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import Record, State
 from sitegraph.model.skips import SAMPLED, Skip
 from sitegraph.options.table import CONTROLS
-from sitegraph.urls import canonical, origin_of, stem_of
+from sitegraph.urls import origin_of, prefix_named_by, stem_of
 
 if TYPE_CHECKING:
     from sitegraph.audit import Audit
 
 # These change what a page is seen to hold, or how its links are spelt.
 _VIEWPOINT = ("render", "query", "drop_param")
+_OF_THE_ADDRESS = ("base_url", "map")  # they differ between a site and its preview
 
 
 class Sighting(NamedTuple):
@@ -52,7 +53,7 @@ def viewpoint(crawl: Crawl) -> list[str]:
 
 def differing_controls(one: Crawl, other: Crawl, also: Container[str] = ()) -> list[str]:
     """Of those that decide what a page's record holds, and `also` these."""
-    names = (name for name, control in CONTROLS.items() if (control.shapes and name != "base_url") or name in also)
+    names = (name for name, each in CONTROLS.items() if (each.shapes and name not in _OF_THE_ADDRESS) or name in also)
     return [name for name in names if getattr(one.options, name) != getattr(other.options, name)]
 
 
@@ -167,9 +168,6 @@ def sides(
 
 
 def _prefix(typed: str, graph: SiteGraph) -> str:
-    """A side of `--map`: a URL, a host, or a path on the crawl's own site."""
-    is_bare_host = "://" not in typed and not typed.startswith("/")
-    url = canonical("//" + typed if is_bare_host else typed, graph.crawl.urls[graph.start])
-    if not url:
-        raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {typed!r}.")
-    return url.removesuffix("/") + "/"
+    if url := prefix_named_by(typed, graph.crawl.urls[graph.start]):
+        return url
+    raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {typed!r}.")

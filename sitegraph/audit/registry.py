@@ -7,7 +7,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from sitegraph.audit import checks
-from sitegraph.audit.check import DECLARED
+from sitegraph.audit.check import DECLARED, Check
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
@@ -39,9 +39,13 @@ def run_checks(site: Context, *, is_quick: bool) -> dict[str, list[Finding]]:
         elif can_answer(site.crawl, name) and check.can_run(site):
             reported = {finding.url for other in check.yields_to for finding in found.get(other, ())}
             own = (finding for finding in DECLARED[check](site) if finding.url not in reported)
-            found[name] = [replace(finding, check=name, severity=check.severity) for finding in own]
+            found[name] = [replace(finding, check=name, severity=_severity(site, check, finding)) for finding in own]
     site.found_by |= found
     return found
+
+
+def _severity(site: Context, check: Check, finding: Finding) -> Severity:
+    return Severity.INFO if check.is_note and check.is_note(site, finding) else check.severity
 
 
 def compare(sightings: Iterable[Sighting], other: Witness) -> tuple[list[int], list[int]]:

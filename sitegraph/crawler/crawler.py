@@ -57,11 +57,13 @@ class Crawler:
             if engine.wait():
                 self._visit_known_urls()
                 self._visit_former_pages()
+                self._read_anchors_elsewhere()
                 self._probe()
             engine.finish()
         crawl.stopped, crawl.traps = engine.stop, self._frontier.trap_counts()
         crawl.sampled = self._frontier.finish_sampling()
         self._changed += mark_missing_pages(crawl)
+        self._changed += engine.other_hosts.finish() if engine.other_hosts else []
         self._report()
         crawl.notes += self._notes_on_pace() + (engine.renderer.notes if engine.renderer else [])
         if self._plan.source.application:
@@ -107,9 +109,27 @@ class Crawler:
         crawl = self._crawl
         if self._plan.former and not (self._engine.stop or self._limit_met()):
             for url in (crawl.scope.origin + path for path in self._plan.former):
-                if url not in crawl.urls.ids and canonical(url) == url and crawl.scope.place(url) is Place.INSIDE:
+                number = crawl.urls.ids.get(url)
+                is_settled = number in crawl.records or number in crawl.skipped
+                if not is_settled and canonical(url) == url and crawl.scope.place(url) is Place.INSIDE:
                     self._frontier.add(crawl.urls.add(url), CHECKED, FAR)
             self._engine.wait()
+
+    def _read_anchors_elsewhere(self) -> None:
+        crawl, engine = self._crawl, self._engine
+        if not engine.other_hosts or engine.stop:
+            return
+        checked = {url: crawl.records[url] for url in engine.other_hosts.unread()}
+        for url in checked:
+            engine.robots_policy.ask(crawl.urls[url], partial(self._visit_again, url))
+        engine.wait()
+        for url, record in checked.items():  # a second answer adds anchors, and changes no verdict
+            crawl.records[url] = record
+            crawl.skipped.pop(url, None)
+
+    def _visit_again(self, url: int, is_allowed: bool) -> None:
+        if is_allowed:
+            self._engine.visitor.visit(Visit(url, lambda _: None))
 
     def _probe(self) -> None:
         url = self._crawl.scope.prefix + PROBE
@@ -168,6 +188,9 @@ class Crawler:
                     return
                 self._may_be_pages.add(url)
             frontier.take(url)
+            if is_external and engine.other_hosts and engine.other_hosts.recall(url):
+                self._visited(url)
+                continue
             if is_external:
                 self._open_external.add(url)
             elif frontier.reads_page(url):

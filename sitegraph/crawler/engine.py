@@ -16,6 +16,7 @@ from sitegraph.fetch.folder import FolderFetcher
 from sitegraph.model.skips import Skip
 from sitegraph.parse.types import Rules
 from sitegraph.urls import host_of
+lazy from sitegraph.crawler.other_hosts import OtherHosts
 lazy from sitegraph.crawler.workers.rendering import Renderer
 lazy from sitegraph.crawler.workers.subrequests import Subrequests
 lazy from sitegraph.fetch.curl import CurlFetcher
@@ -45,8 +46,10 @@ class Engine:
         )
         self.readers = Readers(self.rules, options.workers, plan.cluster)
         self.renderer = _renderer(plan, self.client, self.robots_policy)
+        may_recall = not (hooks.on_headers or hooks.on_page)  # they are promised every response
+        self.other_hosts = OtherHosts(plan, may_recall=may_recall) if options.external else None
         self.visitor = Visitor(
-            crawl, options, self.client, self.readers, self.renderer, plan.earlier, hooks, plan.access
+            crawl, options, self.client, self.readers, self.renderer, plan.earlier, hooks, plan.access, self.other_hosts
         )
         self._began = self._ticked = time.monotonic()
         self._bytes_before, self._seconds_before = crawl.stats.bytes, crawl.stats.seconds

@@ -28,10 +28,12 @@ from sitegraph.words import byte_size
 
 if TYPE_CHECKING:
     from sitegraph.browser import Rendering
+    from sitegraph.crawler.other_hosts import OtherHosts
     from sitegraph.crawler.workers.rendering import Renderer
 
 _SCRIPT_TYPES = ("*script", "*json", "text/plain")
 _UNTYPED = ("text/plain", "application/octet-stream")
+_MOST_READ_ELSEWHERE = 4_000_000  # bytes of another host's page, for its anchors
 _SHORTEST_DICTIONARY = 2000  # bytes; less is a stub with no template
 
 
@@ -56,9 +58,10 @@ class Visitor:
         earlier: Crawl | None,
         hooks: Hooks,
         access: Access,
+        other_hosts: OtherHosts | None,
     ) -> None:
         self._hooks, self._secrets, self._renderer = hooks, echoes_of(access.session), renderer
-        self._access = access
+        self._access, self._other_hosts = access, other_hosts
         self._kept = crawl.kept if keeps_pages(options, crawl.signed_in) else None
         if self._kept:
             readers.rules = readers.rules._replace(dictionary=self._kept.dictionary)
@@ -75,7 +78,9 @@ class Visitor:
         """Give the URL a record, or a reason in `skipped`. `again` asks for it just as a redirect named it."""
         url = self._crawl.urls[visit.url]
         on_site = self._crawl.scope.place(url) is not Place.EXTERNAL
-        old = None if again else self._reusable(url, visit)
+        other_hosts = None if on_site else self._other_hosts
+        wants_anchors = other_hosts is not None and other_hosts.wants_anchors(visit.url)
+        old = None if again or wants_anchors else self._reusable(url, visit)
         validators = old and {"If-None-Match": old.etag, "If-Modified-Since": old.modified}
         request = Request(
             self._addresses.pop(visit.url, url) if again else url,
@@ -86,6 +91,10 @@ class Visitor:
             referrer=visit.referrer,
             came_through=visit.came_through,
         )
+        if other_hosts:
+            request.headers = (request.headers or {}) | other_hosts.headers_for(request.url)
+            if wants_anchors:
+                request.wanted, request.limit = is_html, min(request.limit, _MOST_READ_ELSEWHERE)
         if self._hooks.on_headers or self._hooks.on_page:
             is_in_scope = partial(_is_in_scope, visit) if on_site else _wants_nothing
             is_searched = partial(self._is_searched, visit)
@@ -145,6 +154,8 @@ class Visitor:
             self._skip(visit, Skip.PRIVATE if answer else Skip.REFUSED)
             return
         exchange = answer.exchange
+        if self._other_hosts and not on_site:
+            self._other_hosts.take(visit.url, answer)
         if isinstance(answer, HookedAnswer) and not self._pass_hooks(visit, on_site, answer):
             return
         if old and exchange.status == 304:
@@ -161,7 +172,7 @@ class Visitor:
             record.size = len(answer.body) if answer.has_body else _declared_size(answer)
             if answer.is_cut:
                 record.is_partial, record.problem = True, _too_large(answer)
-            is_searched = answer.has_body and self._is_searched(visit, answer.content_type)
+            is_searched = on_site and answer.has_body and self._is_searched(visit, answer.content_type)
             if record.is_html and on_site and not is_searched:
                 record.is_partial, record.problem = True, f"{answer.content_type} is not searched"
             record.is_read = is_searched and _is_in_scope(visit, record.content_type)
@@ -285,7 +296,9 @@ class Visitor:
         earlier, urls = self._earlier, self._crawl.urls
         assert earlier is not None
         if not _is_in_scope(visit, old.content_type):
-            return old.only_checked()
+            record = old.only_checked()
+            is_external = self._other_hosts and self._crawl.scope.place(urls[visit.url]) is Place.EXTERNAL
+            return replace(record, anchors=b"") if is_external else record
         record = replace(old, targets=urls.add_all([earlier.urls[t] for t in old.target_ids]), kept=None)
         if self._kept and earlier.kept and old.kept is not None:
             record.kept = self._kept.put(visit.url, earlier.kept.get(earlier.urls.ids[urls[visit.url]], old.kept))
@@ -293,6 +306,8 @@ class Visitor:
 
     def _finish(self, visit: Visit, record: Record) -> None:
         self._crawl.records[visit.url] = record
+        if self._other_hosts:
+            self._other_hosts.note(visit.url, record)
         visit.done(visit.url)
 
 

@@ -40,7 +40,7 @@ def find_url(graph: SiteGraph, typed: str) -> str:
     crawl, scope = graph.crawl, graph.crawl.scope
     if not isinstance(typed, str):
         raise _no_url(typed)
-    rule = QueryRule.of(crawl.options.query, crawl.options.drop_param)
+    rule = QueryRule.of(crawl.options.query, crawl.options.drop_param, crawl.options.map)
     readings = [(typed, scope.prefix), (typed, scope.origin), ("./" + typed.lstrip("/"), scope.prefix)]
     if (with_scheme := canonical(f"http://{typed}")) and scope.respell(with_scheme).startswith(scope.origin + "/"):
         readings.insert(0, (with_scheme, ""))

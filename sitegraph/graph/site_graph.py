@@ -194,14 +194,16 @@ class SiteGraph:
 
     @cached_property
     def reached(self) -> set[int]:
-        """Landings with a depth, pages named as canonical, as next or by a script, and all that lies behind these.
+        """Landings with a depth, pages named as canonical, as next, by a script or by an exempt link, and all
+        that lies behind these.
 
         Another spelling of any of them is reached too, if it serves the same bytes.
         """
         naming = Role.CANONICAL | Role.NEXT
         named = self._step(self.depths.keys() & self.holders(naming), naming, self.depths)
-        if self.crawl.options.guess_urls:
-            named.update(filter(self.is_page, self._step(self.crawl.records, Role.GUESS, self.depths)))
+        if not all(map(self.depths.__contains__, self.pages)):
+            holders = self.crawl.records if self.crawl.options.guess_urls else self.depths
+            named.update(filter(self.is_page, self._step(holders, Role.GUESS, self.depths)))
         reached, spellings = set(self.depths), _spellings(self.crawl)
         while True:
             reached |= self._spread(named, Role.PAGE | naming, reached)

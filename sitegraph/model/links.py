@@ -38,6 +38,7 @@ ROLE_OF_KIND = {
     "canonical": Role.CANONICAL,
     "hreflang": Role.ALTERNATE,
     "guess": Role.GUESS,
+    "exempt": Role.GUESS,  # its author asks that it be not judged, but it may be the way to a page
 }
 
 

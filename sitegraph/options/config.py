@@ -15,7 +15,7 @@ from sitegraph.options.location import locate
 from sitegraph.options.table import CONTROLS, read_control
 from sitegraph.words import did_you_mean
 
-FILE_CONTROLS = ("ca_file", "cookie_file", "introduction_file", "logo", "sources", "urls")
+FILE_CONTROLS = ("ca_file", "cookie_file", "introduction_file", "link_cache", "logo", "sources", "urls")
 #: The flags of `crawl` and `report` that are neither controls nor outputs.
 _REPORTING: dict[str, values.Reader] = {
     "fail_on": values.optional(values.one_of("error", "warning", "info")),

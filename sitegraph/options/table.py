@@ -30,7 +30,8 @@ _scope, _limit, _manner, _access, _content, _audit, _cover, _engine = map(
     _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Report", "Engine")
 )
 _patterns = v.many(v.pattern)
-NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "scheduler", "browser"}  # the last two get the pages
+NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "external_header", "link_cache"}
+NEVER_SAVED |= {"scheduler", "browser"}  # these get the pages
 HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 
 
@@ -55,6 +56,13 @@ class Options:
     drop_param: tuple[str, ...] = _scope(
         (), v.words, "NAME", "drop this query parameter from every URL; * matches anything", shapes=True)
     external: bool = _scope(False, v.switch, "", "check links to other hosts, once each, without crawling them")
+    remember: float | None = _scope(
+        86400, v.optional(v.duration), "TIME", "seconds for which other hosts' good answers are reused, or none")
+    link_cache: str | None = _scope(
+        None, v.optional(v.folder_to_make), "FOLDER",
+        "keep those answers here (default: .sitegraph/cache, if the crawl is saved)")
+    map: tuple[tuple[str, str], ...] = _scope(
+        (), v.renames, "OLD=NEW", "take URLs under OLD to be under NEW, such as production's on a preview", shapes=True)
 
     depth: int | None = _limit(None, v.optional(v.whole(0)), "N", "read pages up to N clicks from the start")
     check_beyond: bool = _limit(True, v.switch, "", "make no request for pages past --depth")
@@ -83,6 +91,8 @@ class Options:
     auth: tuple[tuple[str, str], ...] = _access(
         (), v.logins, "USER:PASSWORD", "HTTP Basic credentials for the site")
     header: tuple[str, ...] = _access((), v.headers, "'NAME: VALUE'", "send this header to the site")
+    external_header: tuple[tuple[str, str], ...] = _access(
+        (), v.headers_by_host, "'HOST NAME: VALUE'", "send this header when checking links to that host")
     cookie: tuple[str, ...] = _access((), v.cookies, "NAME=VALUE", "send this cookie to the site")
     cookie_file: str | None = _access(None, v.optional(v.file), "FILE", "take the site's cookies from a cookies.txt")
     cookies: bool = _access(True, v.switch, "", "keep none of the cookies that servers set")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from sitegraph.urls import canonical, compile_patterns
+from sitegraph.urls import canonical, compile_patterns, origin_of
 from sitegraph.words import did_you_mean
 
 Reader = Callable[[Any], Any]
@@ -45,7 +45,7 @@ def _amount(units: dict[str, float], example: str, most: float) -> Callable[[obj
     return read
 
 
-_TIME_UNITS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}
+_TIME_UNITS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
 _SIZE_UNITS: dict[str, float] = {"": 1, "b": 1}
 for _power, _letter in enumerate("kmgt", 1):
     _SIZE_UNITS |= {_letter: 1000**_power, f"{_letter}b": 1000**_power, f"{_letter}ib": 1024**_power}
@@ -207,6 +207,32 @@ def _named(separator: str, example: str) -> Reader:
 
 headers = _named(":", "'Name: value'")
 cookies = _named("=", "name=value")
+
+
+def headers_by_host(value: object) -> tuple[tuple[str, str], ...]:
+    """Pairs of an origin and a header. A bare host is https alone, so that a token never travels in the clear."""
+    wrong = ValueError("must look like 'github.com Authorization: Bearer ${TOKEN}'")
+    items = value.items() if isinstance(value, Mapping) else listed(value)
+    pairs: list[tuple[str, str]] = []
+    for item in items:
+        match item.split(maxsplit=1) if isinstance(item, str) else item:
+            case [str(host), lines] if re.fullmatch(r"(https?://)?([\w.-]+|\[[\w:]+\])(:\d+)?/?", host):
+                address = canonical(host if "://" in host else f"https://{host}")
+            case _:
+                address = None
+        if not address:
+            raise wrong
+        pairs += ((origin_of(address), line) for line in headers(lines))
+    return tuple(pairs)
+
+
+def renames(value: object) -> tuple[tuple[str, str], ...]:
+    example = "https://example.com=http://localhost:8000"
+    return tuple((text(old), text(new)) for old, new in _pairs(value, lambda line: line.split("="), example))
+
+
+def folder_to_make(value: object) -> str:
+    return str(path_of(value if isinstance(value, os.PathLike) else text(value)))
 
 
 def gradings(value: object) -> tuple[str, ...]:

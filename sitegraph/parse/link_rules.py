@@ -86,6 +86,9 @@ _IS_ADDRESS = re.compile(r"\s*(?:https?://|\.{0,2}/)|[^?#]*\.[a-z]\w{1,4}(?:[?#]
 _PLACEHOLDER = re.compile(r"[{}<>\[\]]|%7B|__\w+__|holder\.js", re.I)  # as in Shopify's "photo_{width}x.jpg"
 _CANCELS_CLICK = re.compile(r"preventDefault|\breturn\b(?!\s+true)")
 _ACTING_ATTRIBUTE = re.compile(r"confirm|hx-(?:post|put|patch|delete)$")
+_EXEMPT = "[data-sitegraph-ignore], [data-proofer-ignore]"  # the second is html-proofer's and htmltest's
+# These say what a page is, or that a link must not be followed.
+_NEVER_EXEMPT = ("canonical", "hreflang", "sitemap", "action")
 _MAX_TEXT = 200  # an unclosed <a> can hold the rest of the page
 
 LineOf = Callable[[Element], int | None]
@@ -95,7 +98,8 @@ def links_in(tree: Node, document: Document, rules: Rules, line_of: LineOf) -> L
     kinds = _kinds(rules.link_changes)
     tags = kinds.keys() - {"*"}
     links, elements = Links(), []
-    if kinds["a"] == _USUAL_ANCHOR and not document.signed_in:
+    has_exempt = (b"-ignore" in document.body or "-ignore" in document.rendered) and bool(tree.select(_EXEMPT))
+    if kinds["a"] == _USUAL_ANCHOR and not (document.signed_in or has_exempt):
         # Nearly every link is an <a href> with no rel, and these are taken together.
         links = _plain_hyperlinks(tree.select("a[href]:not([rel], [onclick])"), line_of)
         elements, tags = tree.select("a:is([rel], [onclick], :not([href]))"), tags - {"a"}
@@ -113,9 +117,10 @@ def links_in(tree: Node, document: Document, rules: Rules, line_of: LineOf) -> L
                     continue
                 text = (ROLE_OF_KIND[kind] == Role.CLICK and element.text.strip()) or _label(element)
                 line = line_of(element) if element.parent else None
+                is_exempt = has_exempt and kind not in _NEVER_EXEMPT and element.closest(_EXEMPT)
                 for href in _hrefs_in(attribute, value):
                     if is_address(attribute, kind, href):
-                        links.add(href, kind, line, _clip(text), element.attr("rel") or "")
+                        links.add(href, "exempt" if is_exempt else kind, line, _clip(text), element.attr("rel") or "")
     return links
 
 

@@ -40,7 +40,7 @@ class Rules(NamedTuple):
         for rule in options.ignore_link:
             tag, _, attribute = rule.partition("=")[0].partition(":")
             changes.append((tag, attribute, None))
-        query = QueryRule.of(options.query, options.drop_param)
+        query = QueryRule.of(options.query, options.drop_param, options.map)
         finding = (options.parser, query, tuple(changes), options.obey_nofollow, options.guess_urls)
         details = (options.markup, options.keep_text, tuple(sorted(options.selectors)))
         return cls(*finding, product_token(options.user_agent), *details)

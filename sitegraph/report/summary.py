@@ -23,6 +23,8 @@ lazy from sitegraph.report.places import every_place
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
 _MOST_DEPTHS = 7
+_MOST_BARRED = 5
+_WITH_EXTERNAL = {Skip.EXTERNAL: "outside the site, and exempt or only guessed"}
 _MOST_FAMILIES = 3  # of those that were sampled; a wiki has dozens
 
 
@@ -212,13 +214,23 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"{count(pages, 'page')} {why}."
     if crawl.traps:
         yield f"Trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
+    if barred := _barred_elsewhere(graph):
+        rest = f" and {len(barred) - _MOST_BARRED:,} more (--json lists all)" if len(barred) > _MOST_BARRED else ""
+        yield f"Their robots.txt kept us from checking: {', '.join(barred[:_MOST_BARRED])}{rest}."
     reasons = Counter(reason for reason in crawl.skipped.values() if reason not in (audit.coverage.limit, *SAMPLED))
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
-        yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {WHY_SKIPPED[reason]}' for reason in ranked)}."
+        words = WHY_SKIPPED | _WITH_EXTERNAL if crawl.options.external else WHY_SKIPPED
+        yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {words[reason]}' for reason in ranked)}."
     if crawl.is_folder and not crawl.has_address:
         yield "The folder does not say where it is published, so it is taken as a site's root. --base-url sets that."
     yield from crawl.notes
+
+
+def _barred_elsewhere(graph: SiteGraph) -> list[str]:
+    crawl = graph.crawl
+    barred = (url for url, reason in crawl.skipped.items() if reason is Skip.ROBOTS) if crawl.options.external else ()
+    return sorted(crawl.urls[url] for url in barred if not graph.is_internal(url))
 
 
 def sampled_families(crawl: Crawl) -> str:

@@ -11,6 +11,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.store.database import read_header
 
 FOLDER = Path(".sitegraph")
+LINK_CACHE = FOLDER / "cache"
 _NAME = re.compile(r"(.*)-(\d{8}-\d{6}-\d{3})\.db")
 
 

@@ -33,10 +33,14 @@ def _is_anchor_sound(now: Witness, old: Sighting) -> bool:
     return now.were_seen(old.sources) and all(link.fragment != fragment for link in links)
 
 
+def _is_on_other_host(site: Context, finding: Finding) -> bool:
+    return not site.graph.is_internal(site.graph.landing(site.urls.ids[finding.url.partition("#")[0]]))
+
+
 @Check("broken-anchor", Severity.WARNING, order=40, noun="broken anchor", edit="Fix the anchor in {}",
        why="The link opens the top of the page instead of the part that it names.",
        remedy="Correct what follows the #, or give that part its id back.", can_pass=lambda _: True,
-       is_fixed=_is_anchor_sound)  # fmt: skip
+       is_fixed=_is_anchor_sound, is_note=_is_on_other_host)  # fmt: skip
 def broken_anchors(site: Context) -> Iterator[Finding]:
     graph, crawl = site.graph, site.crawl
     wanted: dict[int, set[str]] = defaultdict(set)
@@ -71,6 +75,10 @@ def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:
         return {}
     # A redirect with a fragment of its own replaces the link's.
     if hops and any(hop and hop.redirect_fragment is not None for hop in hops):
+        return {}
+    # On another host, a temporary redirect may well lead to a notice or a sign-in in place of the page.
+    is_detour = any(hop and hop.status not in (301, 308) for hop in hops)
+    if is_detour and not graph.is_internal(graph.landing(url)):
         return {}
     fragments = fragments.difference(names := unpack(page.anchors))
     if not fragments:

@@ -139,10 +139,11 @@ def redirected_links(site: Context) -> Iterable[Finding]:
     """One temporary redirect, as to a sign-in page or the latest version, is there to be linked to."""
     moved = {}
     for url, detour in site.links.detours.items():
-        if len(detour.hops) == 2 and detour.instead:
+        if detour.instead and (len(detour.hops) == 2 or not site.graph.is_internal(url)):
             status = detour.first if isinstance(detour.first, int) else None
             moved[url] = Finding(site.urls[url], str(detour.first), fix=detour.instead, status=status)
-    return _linked_within_site(site, moved)
+    elsewhere = {url: finding for url, finding in moved.items() if not site.graph.is_internal(url)}
+    return [*_linked_within_site(site, moved), *findings_for(site.graph, elsewhere, VISITED)]
 
 
 def _linked_within_site(site: Context, redirects: Mapping[int, Finding]) -> Iterable[Finding]:

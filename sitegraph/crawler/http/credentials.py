@@ -68,6 +68,10 @@ class Access:
     def is_trusted(self, url: str) -> bool:
         return origin_of(url) in self._trusted
 
+    def has_login_for(self, url: str) -> bool:
+        """Whether `auth` names this URL's host."""
+        return any(origin == origin_of(url) for origin, _, _ in self._logins)
+
     def headers_for(
         self, url: str, origin: str, on_site: bool, referrer: str, came_through: tuple[str, ...]
     ) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -25,6 +25,7 @@ from sitegraph.parse.types import Rules
 from sitegraph.processes import spare_cores
 from sitegraph.store import database, history
 from sitegraph.store.bodies import Bodies
+from sitegraph.urls import origin_of, prefix_named_by
 lazy from sitegraph.browser.chromium import Browser
 lazy from sitegraph.crawler.steps.url_lists import check_lists
 
@@ -49,6 +50,7 @@ class Order(NamedTuple):
     refresh: Path | bool  # True: the newest
     session: Session | None = None
     executor: Executor | None = None
+    link_cache: Path | None = None  # unless the controls name one
 
 
 class Plan(NamedTuple):
@@ -62,6 +64,7 @@ class Plan(NamedTuple):
     cluster: Cluster | None = None  # in place of local workers
     browser: "Browser | None" = None  # noqa: UP037  (unquoted, NamedTuple would import it)
     former: Sequence[str] = ()  # the paths of pages that the site once had, to see what has become of them
+    link_cache: Path | None = None
 
 
 def make_plan(order: Order, cleanup: ExitStack) -> Plan:
@@ -140,7 +143,9 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
         options = user_session.with_settings_of(order.session, options)
     if options.urls:
         check_lists(options.urls)
-    source = open_source(place, options, Rules.of(options))
+    source = open_source(place, options, Rules.of(replace(options, map=())))
+    if options.map:
+        options = replace(options, map=tuple(_prefixes(options.map, source.start)))
     if source.login and not options.auth:
         options = replace(options, auth=(("*", source.login),))
     access = Access(options, source.typed or source.start, order.session)
@@ -150,7 +155,25 @@ def _plan(order: Order, place: str | Path | None, saved: Crawl | None) -> Plan:
     scope = scope_of(source, options, [source.start])
     crawl = Crawl(source.name, scope, options.without_secrets(), began, access.is_signed_in)
     crawl.kept = Bodies() if keeps_pages(options, access.is_signed_in) else None
-    return Plan(crawl, source, options, access)
+    link_cache = Path(options.link_cache) if options.link_cache else order.link_cache
+    return Plan(crawl, source, options, access, link_cache=link_cache)
+
+
+def _prefixes(pairs: Iterable[tuple[str, str]], start: str) -> Iterator[tuple[str, str]]:
+    """Both sides of each `--map` as whole URLs, the longest first. The start URL, with its credentials, never moves."""
+    found = {}
+    for was, now in pairs:
+        new = prefix_named_by(now, start)
+        for base in ("http://site/", "https://site/"):  # a bare host stands for both
+            old = prefix_named_by(was, start if was.startswith("/") else base)
+            if not (old and new):
+                raise OptionError(f"--map takes OLD=NEW, each a URL or a host, not {was}={now}.")
+            found[old] = new
+    for old, new in sorted(found.items(), key=lambda pair: (-len(pair[0]), pair)):
+        if origin_of(old) not in (origin_of(start), origin_of(new)):
+            yield old, new
+        elif old != new:
+            raise OptionError(f"--map leads another host's links to a preview, and {old} is none. Crawl the preview.")
 
 
 def keeps_pages(options: Options, is_signed_in: bool) -> bool:

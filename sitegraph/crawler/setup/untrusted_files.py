@@ -29,6 +29,8 @@ def check_found(config: Config, named: str | None, typed: Container[str]) -> Non
     for name in _GET_THE_TRAFFIC:
         if name in controls:
             raise refusal(f"choose a {name}", f"Give {flag_of(name)}")
+    if "external_header" in controls:
+        raise refusal("send a header to another host", "Give --external-header")
     check_found_inputs(config, controls)
     if (
         not named

@@ -8,7 +8,7 @@ from sitegraph.crawler.http.response import Answer
 from sitegraph.fetch.folder import Folder
 from sitegraph.model.crawl import Crawl, Listing, ListKind
 from sitegraph.parse import robots, xml_sitemap
-from sitegraph.urls import Place, canonical, origin_of
+from sitegraph.urls import Place, QueryRule, canonical, origin_of
 from sitegraph.words import count
 
 _MOST_FILES = 5000
@@ -89,7 +89,7 @@ class XmlSitemaps:
             self._add(robots.Robots(answer.body, "*").sitemaps, answer.exchange.url)
 
     def _add(self, hrefs: list[str], base: str, *, is_named: bool = True) -> None:
-        for url in filter(None, (canonical(href, base) for href in hrefs)):
+        for url in filter(None, (canonical(href, base, QueryRule(map=self._rule.map)) for href in hrefs)):
             url = self._crawl.scope.respell(url)
             if url not in self._files and len(self._files) >= _MOST_FILES:
                 self._problems[base] = f"names more files than the {_MOST_FILES:,} that are read"
