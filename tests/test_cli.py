@@ -81,7 +81,7 @@ def test_the_summary_fits_one_screen_and_shows_a_sites_text_as_text(serve, cli):
         ("crawl http://me:s3/cr3t@a.example", "'http://a.example' is not a valid"),
         ("crawl ./nowhere", "neither a folder nor a URL"),
         ("crawl empty", "holds no HTML files"),
-        ("crawl headless", "has no index.html"),
+        ("crawl {url} --host netlify", "--host is for a folder"),
         ("crawl {dead} --retries 0", "connection refused. Check the scheme and port"),
         ("crawl {url}gone", "answered 404. Check the URL"),
         ("crawl {url}staff", "answered 401. Give or correct the credentials"),
@@ -100,7 +100,7 @@ def test_the_summary_fits_one_screen_and_shows_a_sites_text_as_text(serve, cli):
 def test_what_cannot_run_gives_one_line_and_leaves_no_file(serve, dead, cli, folder, arguments, message):
     routes = {"/staff": Reply(status=401), "/a.pdf": text("", "application/pdf"), "/loop": redirect("/loop")}
     url = serve({"/robots.txt": text("User-agent: *\nDisallow: /barred"), **routes})
-    folder({}, "empty"), folder({"a.html": page()}, "headless")
+    folder({}, "empty")
     assert message in cli(*arguments.format(url=url, dead=dead).split()).error
     assert not list(Path().glob(".sitegraph/*.db"))
 

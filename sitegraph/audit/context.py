@@ -19,9 +19,11 @@ from sitegraph.model.skips import SAMPLED, Skip
 
 # Links that are no part of an audit unless it is told otherwise.
 BESIDE_THE_POINT = (Skip.EXTERNAL, Skip.ACTION, Skip.CDN, *SAMPLED)
-# Error pages, the page that a search box leads to, Sphinx's own indexes, and the files that prove who owns a site.
+_ERROR_PAGE = re.compile(r"/(?:404|_?not-found)(?:\.html?|/|/index\.html)?$")
+# Error and fallback pages, the page that a search box leads to, Sphinx's indexes, and proofs of who owns a site.
 _MEANT_TO_BE_UNLINKED = re.compile(
     r"/(?:(?:40[0134]|410|50[023x]|_?not-found|offline|search|genindex|py-modindex)(?:\.html?|/)"
+    r"|(?:200|_*(?:spa-)?fallback|_shell|app-shell|index\.csr)\.html"
     r"|(?:google[0-9a-f]{16}|yandex_[0-9a-f]+|baidu_verify_[\w-]+|pinterest-\w{5}|naver[0-9a-f]{32})\.html)$"
 )
 
@@ -93,6 +95,10 @@ class Context:
 @per_graph
 def context_of(graph: SiteGraph) -> Context:
     return Context(graph)
+
+
+def is_error_page(url: str) -> bool:
+    return bool(_ERROR_PAGE.search(url, len(url) - 60))
 
 
 def is_meant_to_be_unlinked(url: str) -> bool:

@@ -142,6 +142,8 @@ class Side:
     def lacks_file(self, url: str) -> bool:
         """A folder's listing is certain: a page that a complete crawl never came to is not there."""
         is_certain = self.crawl.is_folder and self.audit.coverage.complete and url.startswith(self._prefix)
+        if self.crawl.hosting and url.startswith(tuple(map(self.renamed, self.crawl.hosting.moved))):
+            return False
         stem = stem_of(url).removesuffix(".html")
         return is_certain and not any(name in self.ids for name in (url, stem, f"{stem}.html", f"{stem}index.html"))
 

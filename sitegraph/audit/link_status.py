@@ -56,9 +56,7 @@ class LinkStatus:
 
     def _detour(self, url: int, hops: list[int]) -> Detour | None:
         crawl = self._crawl
-        # Whether a host would add a folder's slash, or move http to https, its files cannot tell.
-        real = (hop for hop in hops[:-1] if crawl.records[hop].status == 200 or not crawl.is_on_disk(crawl.urls[hop]))
-        steps = [crawl.records[hop] for hop in real]
+        steps = [crawl.records[hop] for hop in hops[:-1] if self._is_owners(hop)]
         if not steps:
             return None
         ends = [step.redirect for step in steps if step.redirect is not None]
@@ -70,6 +68,12 @@ class LinkStatus:
         if fragment := next((step.redirect_fragment for step in reversed(lasting) if step.redirect_fragment), ""):
             instead += f"#{fragment}"
         return Detour([url, *ends[:-1], hops[-1]], route, kinds[0], instead, is_permanent=len(lasting) == len(steps))
+
+    def _is_owners(self, hop: int) -> bool:
+        """In a folder, only a stub or a rule. Whether a host adds a slash, or moves to https, is its own setting."""
+        crawl = self._crawl
+        is_by_rule = crawl.hosting is not None and crawl.hosting.is_by_rule(hop)
+        return is_by_rule or crawl.records[hop].status == 200 or not crawl.is_on_disk(crawl.urls[hop])
 
     def _short(self, url: int) -> str:
         return self._crawl.scope.short(self._crawl.urls[url])

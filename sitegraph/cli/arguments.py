@@ -191,7 +191,7 @@ def _mirror(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL", help="where to start; example.com will do")
     parser.add_argument("folder", metavar="FOLDER", help="where the copy goes; name it again to resume or update it")
     _add_controls(
-        parser, CONTROLS.keys() - AUDIT_CONTROLS - COVER_CONTROLS - DETAIL_CONTROLS - {"base_url", "keep_pages"}
+        parser, CONTROLS.keys() - AUDIT_CONTROLS - COVER_CONTROLS - DETAIL_CONTROLS - {"base_url", "host", "keep_pages"}
     )
 
 

@@ -20,6 +20,7 @@ from sitegraph.model.skips import Skip, leaves_page_unread, weightiest_limit
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, canonical, origin_of
 from sitegraph.words import count
+lazy from sitegraph.crawler.steps import folder_files
 lazy from sitegraph.crawler.steps.url_lists import add_listed
 
 _MOST_OPEN_CHECKS = 2000  # other hosts' links queue by host, so many must be open to keep them all busy
@@ -66,8 +67,9 @@ class Crawler:
         self._changed += engine.other_hosts.finish() if engine.other_hosts else []
         self._report()
         crawl.notes += self._notes_on_pace() + (engine.renderer.notes if engine.renderer else [])
-        if self._plan.source.application:
-            crawl.notes.append("The folder holds an application, so its home page was served for routes with no file.")
+        crawl.notes += self._plan.source.notes
+        if server := self._plan.source.server:
+            folder_files.record_hosting(crawl, server)
 
     def _recall_witnesses(self) -> None:
         """A resumed or refreshed crawl may get no whole page before the site fails."""
@@ -89,8 +91,8 @@ class Crawler:
         xml_sitemaps.XmlSitemaps(
             crawl, engine, max(self._options.max_pages, Options.max_pages), self._options.external
         ).read()
-        if folder := self._plan.source.folder:
-            xml_sitemaps.add_files(crawl, folder)
+        if server := self._plan.source.server:
+            folder_files.add_files(crawl, server)
         if self._options.urls:
             add_listed(crawl, self._options, engine.rules.query)
         for url in sorted(crawl.known, key=crawl.urls.__getitem__):
@@ -102,7 +104,10 @@ class Crawler:
                 # They would be read in place of nearer pages, and could settle nothing.
                 crawl.skipped[url] = self._frontier.why_not(url, LISTED) or limit
                 engine.robots_policy.ask(crawl.urls[url], partial(self._bar_unless, url))
-        engine.wait()
+        if engine.wait() and server:
+            for url in folder_files.urls_to_check(crawl, server, with_rules=not limit):
+                self._frontier.add(url, CHECKED, FAR)
+            engine.wait()
 
     def _visit_former_pages(self) -> None:
         """Only a request shows whether a page that nothing leads to any more is gone."""
@@ -133,7 +138,7 @@ class Crawler:
 
     def _probe(self) -> None:
         url = self._crawl.scope.prefix + PROBE
-        answers_404 = self._crawl.is_folder and not self._plan.source.application
+        answers_404 = (server := self._plan.source.server) and server.answer(url).status in (404, None)
         if not (answers_404 or self._engine.stop or self._frontier.is_filtered_out(url)):
             self._crawl.probe = probe(self._engine, url)
 

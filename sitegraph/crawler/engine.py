@@ -12,7 +12,6 @@ from sitegraph.crawler.setup.plan import Plan
 from sitegraph.crawler.visitor import Visitor
 from sitegraph.crawler.workers.parsing import Readers
 from sitegraph.fetch import Fetcher, Timeouts
-from sitegraph.fetch.folder import FolderFetcher
 from sitegraph.model.skips import Skip
 from sitegraph.parse.types import Rules
 from sitegraph.urls import host_of
@@ -21,6 +20,7 @@ lazy from sitegraph.crawler.workers.rendering import Renderer
 lazy from sitegraph.crawler.workers.subrequests import Subrequests
 lazy from sitegraph.fetch.curl import CurlFetcher
 lazy from sitegraph.fetch.session import SessionFetcher
+lazy from sitegraph.hosts.fetcher import FolderFetcher
 
 _TICK = 0.05  # seconds between reports, and the longest wait before a look at Ctrl-C
 
@@ -39,7 +39,7 @@ class Engine:
         self._crawl = crawl
         self._stats, self._options, self._hooks, self._driver = crawl.stats, options, hooks, driver
         self.rules = Rules.of(options)
-        routes = Routes(options, None if source.folder else host_of(source.start), plan.access.session)
+        routes = Routes(options, None if source.server else host_of(source.start), plan.access.session)
         self.client = Client(crawl, options, _fetcher(plan), plan.access, routes, hooks)
         self.robots_policy = RobotsPolicy(
             self.client, self.rules.robot, lambda url: not (options.ignore_robots or crawl.is_on_disk(url))
@@ -127,9 +127,9 @@ def _renderer(plan: Plan, client: Client, robots_policy: RobotsPolicy) -> Render
 
 
 def _fetcher(plan: Plan) -> Fetcher:
-    if folder := plan.source.folder:
+    if server := plan.source.server:
         elsewhere = _network(plan) if plan.options.external or plan.options.render else None
-        return FolderFetcher(folder, plan.crawl.scope, elsewhere, plan.source.application)
+        return FolderFetcher(server, plan.crawl.scope, elsewhere)
     return _network(plan)
 
 

@@ -1,19 +1,16 @@
-"""A built site's folder, answering as a static host would."""
+"""A built site's folder, and which of its files a path names."""
 
-import mimetypes
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
-from sitegraph.fetch import Exchange, Fetcher, descriptors
-from sitegraph.model.record import Failure
-from sitegraph.urls import Place, Scope, canonical, could_be_page
+from sitegraph.fetch import descriptors
+from sitegraph.urls import canonical
 
 _INDEX_FILES = ("index.html", "index.htm")
-_PAGE_ENDINGS = (".html", ".htm", ".xhtml")
-# Python's own table and not the machine's, so that a folder reads the same everywhere.
-_TYPES = mimetypes.MimeTypes().types_map[True] | {".xhtml": "application/xhtml+xml"}
+PAGE_ENDINGS = (".html", ".htm", ".xhtml")
+_DEEPEST = 100  # folders
 
 # A file or a folder, as the names that lead to it from the root.
 Names = tuple[str, ...]
@@ -25,6 +22,7 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._listings: dict[Names, dict[str, os.DirEntry[str]]] = {}
+        self._names_in_any_case: dict[Names, dict[str, str]] = {}
 
     def entries(self, folder: Names) -> dict[str, os.DirEntry[str]]:
         if folder not in self._listings:
@@ -45,12 +43,35 @@ class Folder:
 
     def find(self, path: str) -> Names | None:
         """The file that answers a URL's path below the base."""
-        *folder, name = (os.fsdecode(unquote_to_bytes(part)) for part in path.partition("?")[0].split("/"))
-        if len(folder) > 100:
+        *folder, name = _names_in(path)
+        if len(folder) > _DEEPEST:
             return None
         candidates = (name, f"{name}.html") if name else _INDEX_FILES
         files = ((*filter(None, folder), candidate) for candidate in candidates)
         return next((file for file in files if self.is_file(file)), None)
+
+    def has_folder(self, path: str) -> bool:
+        names = tuple(filter(None, _names_in(path)))
+        return len(names) <= _DEEPEST and bool(self.entries(names))
+
+    def in_own_case(self, path: str) -> str:
+        """The path with its letters as the files have them."""
+        names: Names = ()
+        for name in _names_in(path)[: _DEEPEST + 2]:
+            if names not in self._names_in_any_case:
+                own = sorted(self.entries(names))
+                spellings = (spelling for each in own for spelling in (each.removesuffix(".html"), each))
+                self._names_in_any_case[names] = {spelling.lower(): spelling for spelling in spellings}
+            names = (*names, self._names_in_any_case[names].get(name.lower(), name))
+        return _path_of(names)
+
+    def read(self, file: Names, most_bytes: int = -1) -> bytes:
+        """Empty if it cannot be read, or lies outside the folder."""
+        try:
+            with self.root.joinpath(*file).open("rb") as stream:
+                return stream.read(most_bytes) if self.original(file) else b""
+        except OSError:
+            return b""
 
     def original(self, file: Names) -> Names | None:
         """The file that symbolic links on the way lead to; None if they lead out of the folder."""
@@ -60,80 +81,30 @@ class Folder:
         target = self.root.joinpath(*file).resolve()
         return target.relative_to(self.root).parts if target.is_relative_to(self.root) else None
 
-    def pages(self) -> Iterator[Names]:
-        """Every HTML file, shallowest first, apart from hidden ones and those behind symbolic links."""
+    def folders(self) -> Iterator[Names]:
+        """The root and all below it, shallowest first, apart from hidden ones and those behind symbolic links."""
         folders: list[Names] = [()]
         for folder in folders:
+            yield folder
+            names = sorted(name for name, entry in self.entries(folder).items() if entry.is_dir(follow_symlinks=False))
+            folders += ((*folder, name) for name in names if not name.startswith(".") and name != "node_modules")
+
+    def pages(self) -> Iterator[Names]:
+        """Every HTML file in those."""
+        for folder in self.folders():
             for name, entry in sorted(self.entries(folder).items()):
-                if name.startswith(".") or name == "node_modules":
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append((*folder, name))
-                elif name.lower().endswith(_PAGE_ENDINGS) and entry.is_file(follow_symlinks=False):
+                if name.lower().endswith(PAGE_ENDINGS) and name[0] != "." and entry.is_file(follow_symlinks=False):
                     yield (*folder, name)
 
     def url_of(self, file: Names, base: str) -> str:
-        path = "/".join(quote(os.fsencode(name), safe="!$&'()*+,;=:@[]|") for name in file)
+        path = _path_of(file)
         folder = path[: path.rfind("/") + 1]
         return canonical(base + (folder if self.find(folder) == file else path)) or base
 
 
-class FolderFetcher:
-    def __init__(self, folder: Folder, scope: Scope, elsewhere: Fetcher | None, fallback: Names | None) -> None:
-        self._folder, self._scope, self._elsewhere, self._fallback = folder, scope, elsewhere, fallback
-        self._ended: list[Exchange] = []
+def _names_in(path: str) -> list[str]:
+    return [os.fsdecode(unquote_to_bytes(part)) for part in path.partition("?")[0].split("/")]
 
-    def start(self, exchange: Exchange) -> None:
-        if self._elsewhere and self._scope.place(exchange.url) is Place.EXTERNAL:
-            self._elsewhere.start(exchange)
-            return
-        try:
-            self._answer(exchange)
-        except OSError as error:
-            descriptors.rule_out_lack(error)
-            exchange.fail(Failure.UNREADABLE, error.strerror or "")
-        self._ended.append(exchange)
 
-    def poll(self, seconds: float) -> list[Exchange]:
-        ended, self._ended = self._ended, []
-        return ended + self._elsewhere.poll(0 if ended else seconds) if self._elsewhere else ended
-
-    def abandon(self, exchange: Exchange) -> None:
-        if exchange in self._ended:
-            self._ended.remove(exchange)
-        elif self._elsewhere:
-            self._elsewhere.abandon(exchange)
-
-    def close(self) -> None:
-        if self._elsewhere:
-            self._elsewhere.close()
-
-    def _answer(self, exchange: Exchange) -> None:
-        url, base = self._scope.respell(exchange.url), self._scope.prefix
-        address, mark, query = url.partition("?")
-        path = url[len(base) :]
-        if url != exchange.url:
-            exchange.begin(301, [("location", url)])
-        elif url.startswith(base) and (file := self._folder.find(path)):
-            self._send(file, exchange)
-        elif address + "/" == base or self._folder.find(address[len(base) :] + "/"):
-            exchange.begin(301, [("location", f"{address}/{mark}{query}")])
-        elif self._fallback and could_be_page(url):
-            self._send(self._fallback, exchange)
-        else:
-            exchange.begin(404, [])
-
-    def _send(self, file: Names, exchange: Exchange) -> None:
-        ending = os.path.splitext(file[-1])[1].lower()  # noqa: PTH122  (pathlib is slow for every file)
-        content_type = _TYPES.get(ending, "application/octet-stream") if ending else ""
-        if not self._folder.original(file):
-            # It is there, so links to it are sound; but what it holds is not the site's to show.
-            if ending in _PAGE_ENDINGS:
-                exchange.fail(Failure.UNREADABLE, "a symbolic link out of the folder")
-            else:
-                exchange.begin(200, [("content-type", "application/octet-stream")])
-            return
-        with open(self._folder.entry(file) or "", "rb", buffering=0) as stream:  # noqa: PTH123
-            exchange.begin(200, [("content-type", content_type)])
-            while exchange.sink and (piece := stream.read(1 << 18)) and exchange.feed(piece):
-                pass
+def _path_of(names: Names) -> str:
+    return "/".join(quote(os.fsencode(name), safe="!$&'()*+,;=:@[]|") for name in names)

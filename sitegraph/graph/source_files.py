@@ -1,5 +1,6 @@
 """Pages and links as their editor finds them."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -21,6 +22,8 @@ def file_of(graph: SiteGraph, url: str) -> str | None:
     if not crawl.is_folder or not url.startswith(crawl.scope.prefix):
         return None
     folder, shown_root = _folder(graph, Path.cwd())
+    if crawl.hosting and (answerer := crawl.hosting.by_url.get(crawl.urls.ids.get(url, -1))):
+        return posixpath.normpath("/".join((*shown_root, answerer.file)))
     path = url[len(crawl.scope.prefix) :].partition("?")[0]
     found = folder.find(path)
     if not found and crawl.options.render:  # an application's route
@@ -28,6 +31,13 @@ def file_of(graph: SiteGraph, url: str) -> str | None:
     # The folder of a saved crawl may be gone.
     names = found or [unquote(path) + "index.html" * (path[-1:] in ("", "/"))]
     return "/".join((*shown_root, *names))
+
+
+def has_file(graph: SiteGraph, url: str) -> bool:
+    """Whether a file of a crawled folder answers the URL, with its content or by a rule."""
+    crawl, number = graph.crawl, graph.crawl.urls.ids.get(url, -1)
+    record = crawl.records.get(number)
+    return bool((record and record.status == 200) or (crawl.hosting and crawl.hosting.is_by_rule(number)))
 
 
 def place_of(graph: SiteGraph, url: str) -> str:

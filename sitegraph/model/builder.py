@@ -73,6 +73,7 @@ class CrawlBuilder:
         """These URLs stay. Of the pages among them, those outside the folder count as only checked."""
         crawl = self.crawl
         crawl.section, crawl.notes, crawl.traps = folder, [], {}
+        crawl.hosting = crawl.hosting and crawl.hosting.only_for(urls)
         crawl.records = {
             url: record.only_checked() if record.is_page and not crawl.is_in_section(url) else record
             for url, record in crawl.records.items()
@@ -104,7 +105,7 @@ class CrawlBuilder:
             crawl.urls[page],
             set(unpack(old.anchors or b"[]")),
         )
-        record.targets = crawl.urls.add_all(targets)
+        record.targets, record.unusable_links = crawl.urls.add_all(targets), old.unusable_links
         record.signposts = renumbered(old.signposts, old.target_ids, record.target_ids)
         if old.signs:
             record.signs = _with_new_places(old, record)

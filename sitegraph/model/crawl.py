@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sitegraph.masking import masked, may_hold_secret
+from sitegraph.model.hosting import Hosting
 from sitegraph.model.imported import Told
 from sitegraph.model.kept_pages import KeptPages
 from sitegraph.model.links import Link
@@ -103,6 +104,7 @@ class Crawl:
     visits_unit: str = ""  # clicks, views or hits
     columns: dict[str, list[Cell]] = field(default_factory=dict)  # the user's own, with a cell for each URL
     probe: Probe | None = None
+    hosting: Hosting | None = None  # of a folder
     section: str = ""  # the folder that it was cut down to afterwards
     traps: dict[str, int] = field(default_factory=dict)  # pattern -> URLs cut
     sampled: dict[str, int] = field(default_factory=dict)  # family of variants or utility pages -> URLs left unread
@@ -118,7 +120,7 @@ class Crawl:
     @property
     def has_address(self) -> bool:
         """False for a folder whose base URL is unknown."""
-        return self.scope.prefix != NO_BASE_URL
+        return not self.scope.prefix.startswith(NO_BASE_URL)
 
     def tells(self, fact: Told) -> bool:
         return self.told is None or fact in self.told
@@ -157,7 +159,7 @@ class Crawl:
     def identity(self, url: int) -> tuple[str, int]:
         """What a page shares with its aliases, and with no other page."""
         stem = stem_of(self.urls[url])
-        return stem.removesuffix(".html") if self.is_folder else stem, self.records[url].digest
+        return stem.removesuffix(".html").removesuffix("/") if self.is_folder else stem, self.records[url].digest
 
     def chain(self, url: int) -> list[int]:
         """The URL and each that it redirects to. In a loop, the last is there twice."""

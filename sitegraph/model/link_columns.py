@@ -7,11 +7,12 @@ Python's own loops are left for each distinct address and for links other than p
 from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass, field
 from itertools import compress, count, repeat
-from operator import itemgetter
+from operator import itemgetter, not_
 
 from sitegraph.model.links import ROLE_OF_KIND, Role
 from sitegraph.model.packing import pack
 from sitegraph.model.page_facts import PageFacts
+from sitegraph.model.unusable_links import find_unusable
 from sitegraph.urls import without_secrets
 
 _FOLLOWED = Role.PAGE | Role.GUESS | Role.NEXT
@@ -63,6 +64,8 @@ def add_links(
     distinct = dict.fromkeys(addresses)
     targets = list(resolve_all(distinct))
     place_of_target = dict(zip(dict.fromkeys([None, *targets]), count(_NOWHERE)))
+    unresolved = compress(distinct, map(not_, targets)) if None in targets else ()
+    facts.unusable_links = find_unusable(links, addresses, unresolved)
     if len(place_of_target) == 1:
         return ()
     place_of_address = dict(zip(distinct, map(place_of_target.__getitem__, targets), strict=True))

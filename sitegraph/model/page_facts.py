@@ -32,6 +32,7 @@ class PageFacts(Struct, gc=False, kw_only=True):
     scripted: bytes = b""
     signs: bytes | None = None  # packed Signs
     weak_links: bytes | None = None  # packed pairs: a Weakness, and the URL that such a link leads to
+    unusable_links: bytes | None = None  # packed UnusableLinks
     # Each of these is empty if the page has none.
     description: str | None = None
     h1: str | None = None  # the first that has words

@@ -45,6 +45,7 @@ class Failure(StrEnum):
     DAMAGED = "body cut short or damaged"
     PRIVATE = "private address"
     UNREADABLE = "file cannot be read"
+    LEFT_TO_HOST = "only the host can tell"
     OTHER = "request failed"
     CHALLENGE = "bot challenge"
     DECLINED = "declined by on_headers"

@@ -46,6 +46,10 @@ class Options:
     base_url: str | None = _scope(
         None, v.optional(v.url), "URL",
         "where a folder is published (default: from its canonical links or XML sitemap)", shapes=True)
+    host: str | None = _scope(
+        None, v.optional(v.one_of("netlify", "cloudflare", "vercel", "github", "plain")), "NAME",
+        "serve a folder as netlify, cloudflare, vercel, github or a plain host would (default: by its files)",
+        shapes=True)
     include: tuple[str, ...] = _scope(
         (), _patterns, "PATTERN", "request only the pages that match one of these", shapes=True)
     exclude: tuple[str, ...] = _scope((), _patterns, "PATTERN", "never request URLs that match", shapes=True)

@@ -11,8 +11,7 @@ from sitegraph.audit import Audit
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.registry import CHECKS
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import file_of, origin_of, root_of, with_origins
-from sitegraph.model.record import State
+from sitegraph.graph.source_files import file_of, has_file, origin_of, root_of, with_origins
 from sitegraph.words import clip, count, printable
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -73,8 +72,6 @@ def place_of_edit(graph: SiteGraph, edit: Edit) -> Place:
     """Where to make an edit, if that is in a source file or in a file of a crawled folder."""
     if edit.link and (origin := origin_of(graph, edit.link)):
         return Place(origin.file, origin.line, is_source=True)
-    crawl = graph.crawl
     url, line = (edit.link.source, edit.link.line) if edit.link else (edit.findings[0].url, edit.findings[0].line)
-    record = crawl.records.get(crawl.urls.ids.get(url, -1))
-    file = file_of(graph, url) if record and record.state is State.OK else None
+    file = file_of(graph, url) if has_file(graph, url) else None
     return Place(file, line) if file else Place()

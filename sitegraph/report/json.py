@@ -12,7 +12,7 @@ from sitegraph.audit.finding import Finding
 from sitegraph.graph.anchor_texts import anchor_texts
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.graph.source_files import file_of, with_origins
+from sitegraph.graph.source_files import file_of, has_file, with_origins
 from sitegraph.model.links import Link, Role
 from sitegraph.report.columns import In, Row, Site, columns_in
 
@@ -69,9 +69,7 @@ def finding_as_dict(graph: SiteGraph, finding: Finding) -> dict[str, object]:
         "related": finding.related,
         "share": finding.share,
         "stands_for": finding.stands_for > 1 and finding.stands_for,
-        "file": not finding.sources
-        and graph.is_page(graph.crawl.urls.ids[finding.url])
-        and file_of(graph, finding.url),
+        "file": not finding.sources and has_file(graph, finding.url) and file_of(graph, finding.url),
         "line": finding.line,
         "visits": finding.visits,
     }

@@ -222,8 +222,6 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
         words = WHY_SKIPPED | _WITH_EXTERNAL if crawl.options.external else WHY_SKIPPED
         yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {words[reason]}' for reason in ranked)}."
-    if crawl.is_folder and not crawl.has_address:
-        yield "The folder does not say where it is published, so it is taken as a site's root. --base-url sets that."
     yield from crawl.notes
 
 

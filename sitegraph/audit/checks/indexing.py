@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from sitegraph.audit.check import Check
-from sitegraph.audit.context import Context
+from sitegraph.audit.context import Context, is_error_page
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.referrers import with_sources
@@ -68,6 +68,9 @@ def _bad_hints(site: Context, role: int, fault_of: Callable[[int, int], Finding 
     """A copy's own hints count: they are what keeps it out of search engines."""
     records = site.crawl.records
     hinting = (url for url in records if records[url].has_links_in(role) and site.kinds.of(url) is not Kind.UTILITY)
+    hinting = (
+        url for url in hinting if not is_error_page(site.urls[url])
+    )  # it is served under other URLs than its own
     faults: dict[int, Finding] = {}
     sources: dict[int, list[int]] = {}
     for source in sorted(hinting, key=site.urls.__getitem__):

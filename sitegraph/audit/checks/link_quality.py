@@ -114,8 +114,8 @@ def vague_link_texts(site: Context) -> Iterator[Finding]:
 
 @Check("staging-link", Severity.INFO, order=205, noun="staging link", edit="Point at the live site {}",
        why="It leads visitors and search engines to a working copy of the site, which most cannot open.",
-       remedy="Link to the live site.", is_advice=True, yields_to=("broken-link",), is_fixed=Witness.is_unlinked,
-)  # fmt: skip
+       remedy="Link to the live site.", is_advice=True, yields_to=("broken-link", "local-link"),
+       is_fixed=Witness.is_unlinked)  # fmt: skip
 def staging_links(site: Context) -> Iterator[Finding]:
     """Another site's staging host may well be meant, so the host's name must be backed by a second sign."""
     graph, scope = site.graph, site.crawl.scope

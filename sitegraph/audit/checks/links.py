@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from sitegraph.audit.check import Check
-from sitegraph.audit.context import Context
+from sitegraph.audit.checks.redirect_rules import is_rule_gone, with_rules
+from sitegraph.audit.context import Context, is_error_page
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.referrers import VISITED, findings_for, is_on_machinery, linking_to, with_sources
@@ -13,6 +14,7 @@ from sitegraph.audit.witness import Witness
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.kinds.red_links import red_links_on
 from sitegraph.kinds.url_conventions import hint, is_wiki_machinery
+from sitegraph.model.hosting import RuleFault
 from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
@@ -59,6 +61,8 @@ def _is_by_design(site: Context, finding: Finding) -> bool:
     """A wiki answers 404 for a special list with no rows, and for a page that a tab only invites one to write."""
     if finding.status != 404:
         return False
+    if is_error_page(finding.url) and all(map(is_error_page, finding.sources)):
+        return True  # a theme gives the error page a switch to its other languages, as it does every page
     url = site.urls.ids[finding.url]
     holders = [site.crawl.records[site.urls.ids[source]] for source in finding.sources]
     if is_wiki_machinery(finding.url):
@@ -85,9 +89,10 @@ def broken_listed_urls(site: Context) -> Iterable[Finding]:
 @Check("redirect-loop", Severity.ERROR, order=30, noun="redirect loop", edit="End the redirect loop at {}",
        why="The redirects never end, so browsers give up with an error.",
        remedy="Correct the server's rule that sends visitors back.", can_pass=lambda site: site.has_all_answers,
-       is_fixed=_works_or_is_unlinked)  # fmt: skip
+       is_fixed=lambda now, old: _works_or_is_unlinked(now, old) or is_rule_gone(now, old))  # fmt: skip
 def redirect_loops(site: Context) -> Iterable[Finding]:
-    return _and_listed(site, findings_for(site.graph, site.links.looping, VISITED), site.links.looping)
+    linked = _and_listed(site, findings_for(site.graph, site.links.looping, VISITED), site.links.looping)
+    return with_rules(site, linked, RuleFault.LOOP)
 
 
 @Check("unverified-link", Severity.INFO, order=210, noun="unverified link", edit="Check by hand {}",
@@ -120,15 +125,19 @@ def soft_404s(site: Context) -> Iterable[Finding]:
     return {finding.url: finding for finding in found}.values()
 
 
+def _is_shortened(now: Witness, old: Sighting) -> bool:
+    return now.works(old.url, most_redirects=1) or now.is_unlinked(old) or is_rule_gone(now, old)
+
+
 @Check("redirect-chain", Severity.WARNING, order=130, noun="redirect chain", edit="Shorten the redirects from {}",
        why="Each further redirect keeps visitors waiting, and search engines follow only a few.",
        remedy="Link to the final URL, and have the first redirect lead straight there.",
        yields_to=_WORSE_THAN_A_REDIRECT, can_pass=lambda site: site.has_all_answers,
-       is_fixed=lambda now, old: now.works(old.url, most_redirects=1) or now.is_unlinked(old))  # fmt: skip
+       is_fixed=_is_shortened)  # fmt: skip
 def redirect_chains(site: Context) -> Iterable[Finding]:
     long = ((url, detour) for url, detour in site.links.detours.items() if len(detour.hops) > 2)
     chains = {url: Finding(site.urls[url], detour.route, fix=detour.instead) for url, detour in long}
-    return _and_listed(site, _linked_within_site(site, chains), chains)
+    return with_rules(site, _and_listed(site, _linked_within_site(site, chains), chains), RuleFault.CHAIN)
 
 
 @Check("redirected-link", Severity.INFO, order=220, noun="redirected link", edit="Update the link to {}",
@@ -159,15 +168,17 @@ def _has_base_path(site: Context) -> bool:
 @Check("missing-base", Severity.WARNING, order=60, noun="link without the base path", edit="Add the base path to {}",
        why="It starts at the host's root and so leaves the site, though the site has that very path.",
        remedy="Put the site's base path before it, or make it relative.", can_pass=_has_base_path,
-       is_fixed=Witness.is_unlinked)  # fmt: skip
+       yields_to=("broken-link",), is_fixed=Witness.is_unlinked)  # fmt: skip
 def missing_bases(site: Context) -> Iterator[Finding]:
     """A folder published at /docs/ that links to /usage/ for /docs/usage/. The rest of its host is not in view."""
     graph, crawl, scope = site.graph, site.crawl, site.crawl.scope
     faults = {}
-    for url in crawl.skipped if _has_base_path(site) else ():
+    outside = (number for number, url in enumerate(crawl.urls) if not url.startswith(scope.prefix))
+    for url in outside if _has_base_path(site) else ():
         path = crawl.urls[url].removeprefix(scope.origin + "/")
         meant = crawl.records.get(graph.landing(crawl.urls.ids.get(scope.prefix + path, -1)))
-        if meant and meant.state is State.OK and not _OF_ANY_HOST.fullmatch(path):
+        is_elsewhere = url in crawl.records and url not in site.links.failing  # --external found it there
+        if meant and meant.state is State.OK and not is_elsewhere and not _OF_ANY_HOST.fullmatch(path):
             faults[url] = Finding(crawl.urls[url], f"outside {scope.short(scope.prefix)}", fix=scope.prefix + path)
     for finding in findings_for(graph, faults, VISITED):
         if any(not canonical(link.href) for link in finding.find_links(finding.sources)):  # a whole URL is meant

@@ -7,7 +7,8 @@ from sitegraph.audit.context import BESIDE_THE_POINT, Context, is_meant_to_be_un
 from sitegraph.audit.crawl_pair import Sighting
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.witness import Witness
-from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.graph.site_graph import SiteGraph, per_graph
+from sitegraph.model.links import Role
 from sitegraph.model.record import State
 from sitegraph.model.skips import LIMITS, Skip
 from sitegraph.urls import could_be_page, stem_of
@@ -82,11 +83,23 @@ def _unreached(site: Context) -> dict[int, str]:
 
 def _is_meant(site: Context, page: int) -> bool:
     """All but content; error pages and verification files; noindex pages, unless the whole site is noindex."""
-    if page in site.kinds.others:
+    if page in site.kinds.others or page in _behind_entrances(site.graph):
         return True
     record = site.crawl.records.get(page)
     is_hidden = record is not None and record.noindex and not site.is_site_noindex
     return is_hidden or is_meant_to_be_unlinked(site.urls[page]) or _stands_in_for_home(site.graph, page)
+
+
+@per_graph
+def _behind_entrances(graph: SiteGraph) -> set[int]:
+    """What a visitor can reach in a folder's other versions, and from the pages that its host's rules serve."""
+    found = list(graph.landings(graph.crawl.hosting.entrances)) if graph.crawl.hosting else []
+    seen = set(found)
+    for page in found:
+        if page not in graph.reached:
+            found += (new := set(graph.successors(page, Role.PAGE | Role.CANONICAL | Role.NEXT)) - seen)
+            seen |= new
+    return seen
 
 
 def _stands_in_for_home(graph: SiteGraph, page: int) -> bool:

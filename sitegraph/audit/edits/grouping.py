@@ -17,7 +17,7 @@ from sitegraph.urls import folder_of, folders_above
 _SEVERAL = 3
 _MANY = 10
 _SAMPLE = 5  # findings of a group whose links are unpacked and compared
-_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached", "menu-not-indexable")
+_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached", "menu-not-indexable", "broken-redirect")
 _HABITS = ("tracked-link", "nofollow-link", "empty-link-text", "vague-link-text", "staging-link")
 _SEGMENT_START = re.compile(r"(?<=/)(?<!:/)(?<!://)(?=.)")
 _WORD = re.compile(r"\w+|\W")
@@ -120,7 +120,7 @@ def _is_listed_aside(graph: SiteGraph, finding: Finding) -> bool:
 
 def _place(finding: Finding) -> Hashable:
     """One page; or, for neighbouring URLs, one template or the same few pages."""
-    if finding.fix:
+    if finding.fix or finding.check == "malformed-link":
         return None
     return (
         finding.sources if len(finding.sources) == 1 else (finding.template or finding.sources, folder_of(finding.url))

@@ -1,9 +1,5 @@
 """What to crawl: the URL or folder that a user typed, made into a start URL and a scope."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -12,24 +8,23 @@ from ada_url import URL
 
 from sitegraph.crawler.http.given_secrets import without_given_secrets
 from sitegraph.errors import OptionError, StartError
-from sitegraph.fetch.folder import Folder, Names
-from sitegraph.model.links import Role
 from sitegraph.options.table import Options
-from sitegraph.parse import document, xml_sitemap
-from sitegraph.parse.types import Document, Reading, Rules
+from sitegraph.parse.types import Rules
 from sitegraph.urls import NO_BASE_URL, Scope, canonical, folder_of, host_of, origin_of, path_of, spellings_of
-
-_HEAD = 300_000  # bytes of a page in which its canonical link is looked for
+lazy from sitegraph.crawler.setup.base_url import published_at
+lazy from sitegraph.crawler.setup.leftovers import front_pages
+lazy from sitegraph.fetch.folder import Folder
+lazy from sitegraph.hosts.choice import choose_host
+lazy from sitegraph.hosts.server import Server
 
 
 class Source(NamedTuple):
     name: str  # the canonical URL, or the absolute path
     start: str
-    folder: Folder | None = None
-    base: str = ""  # of the folder
+    server: "Server | None" = None  # of a folder  # noqa: UP037  (unquoted, NamedTuple would import it)
     typed: str = ""  # the start URL with any token that it holds, for which `name` and `start` have a stand-in
     login: str | None = None  # "user:password", if the URL held one
-    application: Names | None = None  # the file that answers for every route, if the folder holds one to render
+    notes: tuple[str, ...] = ()  # on what was assumed of a folder
 
 
 def source_name(place: str | Path) -> str:
@@ -42,6 +37,8 @@ def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
         return _open_folder(place, options)
     if options.base_url:
         raise OptionError("--base-url is for a folder. To limit the crawl of a URL, use --scope-prefix.")
+    if options.host:
+        raise OptionError("--host is for a folder: a live site answers for itself. Drop it.")
     url, parsed = canonical(place, rule=rules.query) or place, URL(place)
     login = f"{unquote(parsed.username)}:{unquote(parsed.password)}" if parsed.username or parsed.password else None
     return Source(source_name(place), without_given_secrets(url), typed=url, login=login)
@@ -49,8 +46,8 @@ def open_source(place: str | Path, options: Options, rules: Rules) -> Source:
 
 def scope_of(source: Source, options: Options, hops: list[str]) -> Scope:
     """The scope of a crawl whose start URL has led through `hops`."""
-    if source.folder:
-        return Scope(source.base, frozenset(spellings_of(origin_of(source.base))), "folder")
+    if source.server:
+        return Scope(source.server.base, frozenset(spellings_of(origin_of(source.server.base))), "folder")
     landing = hops[-1]
     origin, site = origin_of(landing), host_of(landing).removeprefix("www.")
     passed = {origin_of(hop) for hop in hops if host_of(hop).removeprefix("www.") == site}
@@ -76,64 +73,25 @@ def _open_folder(path: Path, options: Options) -> Source:
     if options.scope or options.scope_prefix:
         raise OptionError("A folder is its own scope. To crawl part of it, use --include or --exclude.")
     folder = Folder(path if path.is_dir() else path.parent)
-    first = folder.find("") if path.is_dir() else (path.name,)
-    if first is None:
-        example = next(folder.pages(), None)
-        if example is None:
-            raise StartError(f"{path} holds no HTML files. Build the site, then name the folder that it is built into.")
-        if folder.find("/".join((*example[:-1], ""))):
-            raise StartError(
-                f"{path} has no index.html. Name a folder that has, such as {path.joinpath(*example[:-1])}."
-            )
-        start = path.joinpath(*example)
-        raise StartError(f"{path} has no index.html. Name the page to start from, such as {start}.")
-    base = options.base_url or _published_at(folder) or NO_BASE_URL
+    if path.is_dir() and next(folder.pages(), None) is None and not folder.find(""):
+        raise StartError(f"{path} holds no HTML files. Build the site, then name the folder that it is built into.")
+    base, base_evidence = (options.base_url, "") if options.base_url else published_at(folder)
     base = base.partition("?")[0].removesuffix("/") + "/"
-    application = _application(folder) if options.render else None
-    return Source(str(path), folder.url_of(first, base), folder, base, application=application)
+    host, host_evidence = choose_host(folder, base, options.host)
+    server = Server(folder, base, host, renders=options.render)
+    notes = [_assumptions(host.name, host_evidence, base, base_evidence), *host.notes]
+    if server.has_application and options.render:
+        notes.append("The folder holds an application, so its home page was served for routes with no file.")
+    start = base if path.is_dir() else folder.url_of((path.name,), base)
+    if path.is_dir() and not folder.find("") and server.answer(base).status in (404, None):
+        start = folder.url_of(front_pages(folder)[0], base)
+        notes.append(
+            f"The folder has no index.html, so the crawl began at {path_of(start)}. Name a file to begin there."
+        )
+    return Source(str(path), start, server, notes=tuple(notes))
 
 
-def _application(folder: Folder) -> Names | None:
-    """The home page, if it is a shell. Hosts of such applications serve that for any route."""
-    home = folder.find("")
-    return home if home and _facts(_read(folder, home)).is_shell else None
-
-
-def _published_at(folder: Folder) -> str | None:
-    """The base URL that most of the folder's canonical links, or else its XML sitemap's entries, agree on."""
-    votes: Counter[str] = Counter()
-    for file in islice(folder.pages(), 5):
-        for url in _canonical_links(folder, file):
-            votes.update(base for base, found in _bases(folder, url) if found == file)
-    if not votes and (sitemap := folder.find("sitemap.xml") or folder.find("sitemap.xml.gz")):
-        listing = xml_sitemap.read(_read(folder, sitemap))
-        for entry in (listing.pages or listing.sitemaps)[:50]:
-            votes.update(base for base, _ in _bases(folder, canonical(entry) or NO_BASE_URL))
-    return max(votes, key=lambda base: (votes[base], -len(base)), default=None)
-
-
-def _canonical_links(folder: Folder, file: Names) -> Iterator[str]:
-    facts = _facts(_read(folder, file)[:_HEAD])
-    named = (url for url, role in zip(facts.targets, facts.roles, strict=True) if role & Role.CANONICAL)
-    return (url for url in named if not url.startswith(NO_BASE_URL))
-
-
-def _bases(folder: Folder, url: str) -> Iterator[tuple[str, Names]]:
-    """Each way to split a URL into a base and the path of a file."""
-    whole = url if url.endswith("/") else url + "/"  # "/docs" may name the page of "/docs/"
-    for slash in re.finditer("/", whole):
-        if slash.start() >= len(origin_of(url)):
-            file = folder.find(url[slash.end() :]) or folder.find(whole[slash.end() :])
-            if file:
-                yield whole[: slash.end()], file
-
-
-def _facts(page: bytes) -> Reading:
-    return document.read(Document(NO_BASE_URL, page, "text/html"), Rules())
-
-
-def _read(folder: Folder, file: Names) -> bytes:
-    try:
-        return folder.root.joinpath(*file).read_bytes() if folder.original(file) else b""
-    except OSError:
-        return b""
+def _assumptions(host: str, host_evidence: str, base: str, base_evidence: str) -> str:
+    place = "a site's root" if base == NO_BASE_URL else path_of(base) if base.startswith(NO_BASE_URL) else base
+    by_host, by_base = (f" (by {evidence})" if evidence else "" for evidence in (host_evidence, base_evidence))
+    return f"Served as on {host}{by_host}, at {place}{by_base}. --host and --base-url change that."

@@ -5,7 +5,6 @@ from functools import partial
 from sitegraph.crawler.engine import Engine
 from sitegraph.crawler.http.client import Request
 from sitegraph.crawler.http.response import Answer
-from sitegraph.fetch.folder import Folder
 from sitegraph.model.crawl import Crawl, Listing, ListKind
 from sitegraph.parse import robots, xml_sitemap
 from sitegraph.urls import Place, QueryRule, canonical, origin_of
@@ -14,22 +13,8 @@ from sitegraph.words import count
 _MOST_FILES = 5000
 _AT_ONCE = 4
 _HOPS = 5
-_FOLDER = Listing("the folder", ListKind.FOLDER)
 # Where Yoast, Astro and Gatsby, WordPress itself and MkDocs put theirs. Tried in turn, until one is found.
 OTHER_NAMES = ("sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml", "sitemap.xml.gz")
-
-
-def add_files(crawl: Crawl, folder: Folder) -> None:
-    """Each HTML file becomes known: under a URL that it has already answered, if there is one."""
-    base = crawl.scope.prefix
-    answered = {
-        folder.original(folder.find(crawl.urls[url][len(base) :]) or ()): url
-        for url in sorted(crawl.records, key=crawl.urls.__getitem__, reverse=True)
-        if crawl.records[url].status == 200 and crawl.urls[url].startswith(base)
-    }
-    for file in folder.pages():
-        url = answered[file] if file in answered else crawl.urls.add(folder.url_of(file, base))
-        crawl.known.setdefault(url, _FOLDER)
 
 
 class XmlSitemaps:
