@@ -41,11 +41,14 @@ def start_workers(count: int) -> tuple[Executor, Future[int]]:
         return _start(count)
 
 
+def can_fork() -> bool:
+    """It is only safe with a single thread, which Linux lets us confirm."""
+    return _list("/proc/self/task") == [str(os.getpid())]
+
+
 def _start(count: int) -> tuple[Executor, Future[int]]:
     pool: Executor
-    # A fork is ready at once, where a new interpreter takes as long as 200 pages. It is only safe
-    # with a single thread, which Linux lets us confirm.
-    if _list("/proc/self/task") == [str(os.getpid())]:
+    if can_fork():  # a fork is ready at once, where a new interpreter takes as long as 200 pages
         pool = ProcessPoolExecutor(count, get_context("fork"), _become_forked_worker, (os.getpid(),))
     else:
         pool = loky.ProcessPoolExecutor(count, initializer=_become_worker, initargs=(os.getpid(),))

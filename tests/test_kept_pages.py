@@ -10,6 +10,7 @@ import pytest
 from sites import Reply, links, page
 
 import sitegraph
+from sitegraph import parallel
 from sitegraph.errors import OptionError, StoreError
 from sitegraph.graph import details
 from sitegraph.model.kept_pages import KeptPage, compressed, decompressed
@@ -48,8 +49,8 @@ def written():
 @pytest.mark.parametrize("in_workers", [False, True])
 def test_a_saved_crawl_gives_what_a_crawl_that_asked_does(serve, cli, monkeypatch, in_workers):
     if in_workers:
-        monkeypatch.setattr(details, "_WORTH_WORKERS", 0)
-        monkeypatch.setattr(details, "_BATCH", 1)
+        monkeypatch.setattr(parallel, "_WORTH_WORKERS", 0)
+        monkeypatch.setattr(parallel, "_BATCH", 1)
     url = serve(shop())
     cli("crawl", url, "--no-save", *DETAILS)
     asked = written()

@@ -10,8 +10,8 @@ from sites import links, page
 
 import sitegraph
 from sitegraph.errors import OutputError
-from sitegraph.graph.text import words_in
 from sitegraph.parse import text
+from sitegraph.parse.words import word_counts
 from sitegraph.report import page_text
 
 
@@ -64,7 +64,7 @@ def test_no_words_are_welded_or_split(tags):
     ],
 )
 def test_words(sentence, words):
-    assert words_in([sentence]) == words
+    assert list(word_counts([sentence])) == [words]
 
 
 @pytest.mark.parametrize("parser", ["turbohtml", "html5lib"])

@@ -35,6 +35,7 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     """The program."""
     gc.set_threshold(100_000)  # a crawl makes millions of objects and few cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would forbid a fork
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115  (it may have been closed)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,11 +1,10 @@
 """Reads more of a finished crawl from the pages that it kept, with no request."""
 
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -15,16 +14,13 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.packing import pack
 from sitegraph.model.record import Record
 from sitegraph.options.table import Options
-lazy from sitegraph.fetch.descriptors import OutOfDescriptorsError
+from sitegraph.parse.words import MeasuredText, measured
+lazy from sitegraph.parallel import in_batches, in_workers, workers_for
 lazy from sitegraph.parse.document import read_kept
 lazy from sitegraph.parse.types import Rules
-lazy from sitegraph.processes import spare_cores, start_workers
 
 if TYPE_CHECKING:
     from sitegraph.parse.types import Reading
-
-_WORTH_WORKERS = 8_000_000  # bytes of HTML
-_BATCH = 40  # pages
 
 
 def holds_pages(crawl: Crawl) -> bool:
@@ -45,7 +41,7 @@ def with_details(crawl: Crawl, options: Options) -> Crawl:
     if not holds_pages(crawl):
         raise OptionError(no_pages("their text" if text else "their markup" if markup else "a new field"))
     records = dict(crawl.records)
-    for url, reading in readings(crawl, text=text, markup=markup, selectors=selectors):
+    for url, reading in _from_kept_pages(crawl, Rules(markup=markup, keep_text=text, selectors=selectors), _whole):
         if reading.failed_selector:
             raise OptionError(f"{options.failure_of(reading.failed_selector, crawl.urls[url])} Simplify it.")
         record = records[url] = structs.replace(records[url])
@@ -61,42 +57,44 @@ def unread_selectors(crawl: Crawl, options: Options) -> tuple[str, ...]:
     return tuple(sorted(unread))
 
 
-def readings(
-    crawl: Crawl, *, text: bool = False, markup: bool = False, selectors: tuple[str, ...] = ()
-) -> Iterator[tuple[int, Reading]]:
-    """Those details of each kept page. Only a few pages are in memory at once."""
+def texts_of(crawl: Crawl) -> Iterator[tuple[int, MeasuredText]]:
+    """From its records, or else from its kept pages."""
+    if not crawl.options.keep_text:
+        return _from_kept_pages(crawl, Rules(keep_text=True), _text_in)
+    texts = {url: record.text for url, record in crawl.records.items() if record.text}
+    batches = in_workers(_measure_all, in_batches(texts.values()), workers_for(crawl))
+    pairs = zip(texts, chain.from_iterable(batches), strict=True)
+    return ((url, text._replace(packed=texts[url])) for url, text in pairs)  # and not the workers' copy of it
+
+
+def _measure_all(texts: list[bytes]) -> list[MeasuredText]:
+    return list(map(measured, texts))
+
+
+def _text_in(reading: Reading) -> MeasuredText:
+    return measured(reading.text)
+
+
+def _whole(reading: Reading) -> Reading:
+    return reading
+
+
+def _from_kept_pages[T](crawl: Crawl, rules: Rules, take: Callable[[Reading], T]) -> Iterator[tuple[int, T]]:
+    """What the workers `take` from each page's reading. Only a few pages are in memory at once."""
     if not (kept := crawl.kept):
         return
-    rules = Rules(crawl.options.parser, markup=markup, keep_text=text, selectors=selectors, dictionary=kept.dictionary)
-    pages = _parsed(crawl)
-    is_large = sum(record.size for record in pages.values()) > _WORTH_WORKERS
-    workers = spare_cores() if crawl.options.workers is None else min(crawl.options.workers, spare_cores())
+    rules, pages = rules._replace(parser=crawl.options.parser, dictionary=kept.dictionary), _parsed(crawl)
     bodies = (kept.get(url, record.kept or 0) for url, record in pages.items())
-    batches = iter(lambda: list(islice(bodies, _BATCH)), [])
     with closing(kept):
-        for url, reading in zip(pages, _read(batches, rules, workers if is_large else 0), strict=True):
-            if reading.problem:
-                raise StoreError(f"The kept page {crawl.urls[url]} {reading.problem}. Crawl again.")
-            yield url, reading
+        batches = in_workers(partial(_read, rules, take), in_batches(bodies), workers_for(crawl))
+        for url, (problem, taken) in zip(pages, chain.from_iterable(batches), strict=True):
+            if problem:
+                raise StoreError(f"The kept page {crawl.urls[url]} {problem}. Crawl again.")
+            yield url, taken
 
 
-def _read(batches: Iterator[list[bytes]], rules: Rules, workers: int) -> Iterator[Reading]:
-    """In order. This process has nothing to fetch, so one more worker takes its core."""
-    taken: deque[list[bytes]] = deque()
-    if workers:
-        with suppress(BrokenExecutor, OutOfDescriptorsError), start_workers(workers + 1)[0] as pool:
-            sent: deque[Future[list[Reading]]] = deque()
-            while True:
-                for batch in islice(batches, 2 * (workers + 1) - len(sent)):
-                    taken.append(batch)
-                    sent.append(pool.submit(read_kept, batch, rules))
-                if not sent:
-                    break
-                yield from sent.popleft().result()
-                taken.popleft()
-    for rest in (taken, batches):  # all, or what a broken pool left
-        for batch in rest:
-            yield from read_kept(batch, rules)
+def _read[T](rules: Rules, take: Callable[[Reading], T], bodies: list[bytes]) -> list[tuple[str, T]]:
+    return [(reading.problem, take(reading)) for reading in read_kept(bodies, rules)]
 
 
 def _parsed(crawl: Crawl) -> dict[int, Record]:

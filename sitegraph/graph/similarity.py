@@ -1,14 +1,17 @@
 """Clusters of texts that are nearly the same, by MinHash, in time that grows with their number."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegraph.graph.text import split_words
+from sitegraph.parallel import in_batches, in_forks
+from sitegraph.parse.words import split_words
 
 _ALIKE = 0.75  # the share of two texts' pairs of words that both have; about one word in 14 may differ
 _FEWEST_PAIRS = 40  # shorter texts are alike by chance, as stubs and captions are
@@ -20,9 +23,12 @@ _MIXERS = np.random.RandomState(0).randint(1 << 62, size=(_BANDS * _ROWS + 1, 1)
 _NAME_IN_CODE = re.compile(r"[a-z]\.?[A-Z]|\w_\w|\w\(")
 
 _Hashes = NDArray[np.uint64]
+_Sketched = tuple[int, _Hashes, list[int]]  # a page, its sketch and its bands
 
 
-def clusters(pages: Iterable[int], text: Callable[[int], list[str]], subject: Callable[[int], str]) -> list[list[int]]:
+def clusters(
+    pages: Iterable[int], text: Callable[[int], list[str]], subject: Callable[[int], str], workers: int = 0
+) -> list[list[int]]:
     """Each page joins the first earlier one that it is like, so no chain of small changes makes a cluster.
 
     Pages whose `subject` differs are never alike.
@@ -31,13 +37,14 @@ def clusters(pages: Iterable[int], text: Callable[[int], list[str]], subject: Ca
     by_band: dict[int, list[int]] = {}
     # Reference pages use the same sentences of different functions. So pages are alike only if their code is equal.
     code = cache(lambda page: _code_in(text(page)))
-    for page in pages:
-        blocks = text(page)
-        if not _is_prose(blocks) or len(pairs := _pairs(split_words(blocks))) < _FEWEST_PAIRS:
-            continue
-        sketch, salt = pairs[:_SKETCH].copy(), crc32(subject(page).encode())
-        least = (_MIXERS[1:] * sketch).min(axis=1).reshape(_BANDS, _ROWS)
-        bands = [band ^ salt for band in np.bitwise_xor.reduce(least, axis=1).tolist()]
+    subjects = {page: subject(page) for page in pages}
+    sharing = Counter(subjects.values())
+    compared = (page for page in subjects if sharing[subjects[page]] > 1)
+
+    def sketch_all(batch: list[int]) -> list[_Sketched]:
+        return [sketched for page in batch if (sketched := _sketched(page, text(page), subjects[page]))]
+
+    for page, sketch, bands in chain.from_iterable(in_forks(sketch_all, in_batches(compared), workers)):
         for rival in dict.fromkeys(leader for band in bands for leader in by_band.get(band, ())):
             if _likeness(sketch, leaders[rival][0]) >= _ALIKE and code(rival) == code(page):
                 leaders[rival][1].append(page)
@@ -48,6 +55,14 @@ def clusters(pages: Iterable[int], text: Callable[[int], list[str]], subject: Ca
                 if len(holders := by_band.setdefault(band, [])) < _MOST_RIVALS:
                     holders.append(page)
     return [members for _, members in leaders.values() if len(members) > 1]
+
+
+def _sketched(page: int, blocks: list[str], subject: str) -> _Sketched | None:
+    if not _is_prose(blocks) or len(pairs := _pairs(split_words(blocks))) < _FEWEST_PAIRS:
+        return None
+    sketch, salt = pairs[:_SKETCH].copy(), crc32(subject.encode())
+    least = (_MIXERS[1:] * sketch).min(axis=1).reshape(_BANDS, _ROWS)
+    return page, sketch, [band ^ salt for band in np.bitwise_xor.reduce(least, axis=1).tolist()]
 
 
 def _is_prose(blocks: list[str]) -> bool:

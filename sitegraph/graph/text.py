@@ -2,31 +2,26 @@
 
 import re
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain, compress
+from operator import not_
 
-from xxhash import xxh3_64_intdigest
+lazy import numpy as np
 
-from sitegraph.graph.details import holds_pages, readings
+from sitegraph.graph.details import holds_pages, texts_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.masking import masked
 from sitegraph.model.packing import unpack
+from sitegraph.parse.words import UNSPACED, MeasuredText, measured
 from sitegraph.urls import folders_above
 
-_HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af", "\u3041-\u309f", "\u30a1-\u30ff"
-_THAI_TO_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_UNSPACED = _HAN + _HIRAGANA + _KATAKANA + _THAI_TO_KHMER
-# Where a script puts no spaces between words, a word is taken to be of the usual length.
-# These two are compiled on use: their character classes take milliseconds, and most crawls keep no text.
-_WORD = (
-    rf"[^\W_{_UNSPACED}][^\s{_UNSPACED}]*|[{_HAN}]{{1,2}}|[{_HIRAGANA}]{{1,3}}|[{_KATAKANA}]+|[{_THAI_TO_KHMER}]{{1,5}}"
-)
 _BRACKETED = r"\((?:[^()]|\([^()]*+\))*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 # Straight after a name, brackets are code: print(x), row[0].
-_ASIDE = rf" ?(?<![^\W{_UNSPACED}])(?<![)\]])(?:{_BRACKETED})+(?![^\W{_UNSPACED}])|（[^（）]*+）"
-_SIGNS = bytes(byte for byte in range(128) if not (chr(byte).isalnum() or chr(byte).isspace()))
+_ASIDE = rf" ?(?<![^\W{UNSPACED}])(?<![)\]])(?:{_BRACKETED})+(?![^\W{UNSPACED}])|（[^（）]*+）"
 _SMALLEST_SECTION = 5  # pages
+_NO_TEXT = measured(b"[[],false]")
 
 
 class PageText:
@@ -34,7 +29,6 @@ class PageText:
 
     def __init__(self, graph: SiteGraph) -> None:
         self._graph = graph
-        self._words: dict[int, int] = {}
 
     @cached_property
     def is_available(self) -> bool:
@@ -42,43 +36,40 @@ class PageText:
 
     def blocks(self, page: int, *, repeated: bool = True, asides: bool = True) -> list[str]:
         """A page's readable blocks; with False, less those that repeat, or less what is in brackets."""
-        blocks: list[str] = unpack(self._packed(page))[0] if repeated else self.own_blocks(page)
+        blocks: list[str] = unpack(self._text(page).packed)[0] if repeated else self.own_blocks(page)
         if not asides:
             blocks = [block if block.endswith("\n") else re.sub(_ASIDE, "", block).strip() for block in blocks]
         return [masked(block.removesuffix("\n")) for block in blocks if block]
 
     def own_blocks(self, page: int) -> list[str]:
         """Those that do not repeat, unmasked. A preformatted one ends with a line break."""
-        blocks: list[str] = unpack(self._packed(page))[0]
-        shared = [self._repeated.get(folder, ()) for folder in folders_above(self._graph.crawl.urls[page])]
-        hashes = _hashes(blocks)
-        own = set(hashes)
-        own.difference_update(*map(own.intersection, shared))
-        return [block for block, hashed in zip(blocks, hashes, strict=True) if hashed in own]
+        return list(compress(unpack(self._text(page).packed)[0], self._are_own(page)))
 
     def words(self, page: int) -> int:
         """How many words a page has outside its repeated blocks."""
-        if page not in self._words:
-            self._words[page] = words_in(self.own_blocks(page))
-        return self._words[page]
-
-    def has_words(self, page: int, least: int) -> bool:
-        """The first few blocks settle it for most pages."""
-        return words_in(self.own_blocks(page)[:least]) >= least or self.words(page) >= least
+        return sum(compress(self._text(page).words, self._are_own(page)))
 
     def has_more_than_prose(self, page: int) -> bool:
         """Whether it has a form to fill in, a player, a diagram or code."""
-        return bool(unpack(self._packed(page))[1])
+        return bool(unpack(self._text(page).packed)[1])
 
-    def _packed(self, page: int) -> bytes:
-        return next(filter(None, map(self._texts.get, self._graph.names_of(page))), b"[[],false]")
+    def prepare(self) -> None:
+        """Read the pages now, so that no fork has to."""
+        _ = self._repeated
+
+    def _are_own(self, page: int) -> Iterator[bool]:
+        hashes = self._text(page).hashes.tolist()
+        distinct = set(hashes)
+        shared = (self._repeated.get(folder, set()) for folder in folders_above(self._graph.crawl.urls[page]))
+        repeated = set(chain.from_iterable(map(distinct.intersection, shared)))
+        return map(not_, map(repeated.__contains__, hashes))
+
+    def _text(self, page: int) -> MeasuredText:
+        return next((text for text in map(self._texts.get, self._graph.names_of(page)) if text), _NO_TEXT)
 
     @cached_property
-    def _texts(self) -> dict[int, bytes]:
-        crawl = self._graph.crawl
-        if crawl.options.keep_text:
-            return {url: record.text for url, record in crawl.records.items()}
-        return {url: reading.text for url, reading in readings(crawl, text=True)}
+    def _texts(self) -> dict[int, MeasuredText]:
+        return dict(texts_of(self._graph.crawl))
 
     @cached_property
     def _repeated(self) -> dict[str, set[int]]:
@@ -86,16 +77,15 @@ class PageText:
         # A copy of a page is no sign that its text is a template's, so each text counts once.
         texts: dict[str, dict[bytes, array[int]]] = defaultdict(dict)
         for page in self._graph.pages:
-            packed = self._packed(page)
-            hashes = array("Q", set(_hashes(unpack(packed)[0])))
+            text = self._text(page)
+            hashes = array("Q", set(text.hashes))
             for folder in folders_above(self._graph.crawl.urls[page]):
-                texts[folder][packed] = hashes
-        repeated = {}
-        for folder, pages in texts.items():
-            if len(pages) >= (_SMALLEST_SECTION if folder.count("/") > 3 else 2):
-                counts = Counter(chain.from_iterable(pages.values()))
-                repeated[folder] = {block for block, times in counts.items() if 2 * times > len(pages)}
-        return repeated
+                texts[folder][text.packed] = hashes
+        return {
+            folder: _in_most(pages.values())
+            for folder, pages in texts.items()
+            if len(pages) >= (_SMALLEST_SECTION if folder.count("/") > 3 else 2)
+        }
 
 
 @per_graph
@@ -103,21 +93,6 @@ def text_of(graph: SiteGraph) -> PageText:
     return text_of(graph.whole) if graph.whole else PageText(graph)
 
 
-def split_words(blocks: list[str]) -> list[bytes]:
-    """Roughly, and fast: punctuation stays with its word."""
-    spaced = (block if block.isascii() else " ".join(re.findall(_WORD, block)) for block in blocks)
-    return " ".join(spaced).encode().split()
-
-
-def words_in(blocks: list[str]) -> int:
-    """
-    >>> words_in(["It's well-known - 3 words"]), words_in(["我们喜欢园艺。"])
-    (4, 3)
-    """
-    plain = " ".join(filter(str.isascii, blocks)).encode()  # which needs no regular expression
-    others = " ".join(filterfalse(str.isascii, blocks))
-    return len(plain.translate(None, _SIGNS).split()) + (re.subn(_WORD, "", others)[1] if others else 0)
-
-
-def _hashes(blocks: list[str]) -> list[int]:
-    return list(map(xxh3_64_intdigest, map(str.encode, blocks)))
+def _in_most(pages: Collection[array[int]]) -> set[int]:
+    hashes, times = np.unique_counts(np.frombuffer(b"".join(pages), np.uint64))
+    return set(hashes[2 * times > len(pages)].tolist())

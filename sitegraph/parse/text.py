@@ -1,6 +1,7 @@
 """The readable blocks of a page: its headings, paragraphs, list items and table cells."""
 
-from typing import NamedTuple
+from itertools import filterfalse
+from typing import NamedTuple, cast
 
 from turbohtml import Element, Node, Text
 
@@ -36,7 +37,7 @@ def read(tree: Node) -> Reading:
         return Reading([], True)  # a frameset
     body.remove(_UNSEEN)
     has_more_than_prose = body.select_one(_MORE_THAN_PROSE) is not None
-    for element in body.select(_WORDLESS):
+    for element in _elements(body, _WORDLESS):
         element.replace_with(Text(" "))
     for element in body.select("br"):
         element.replace_with(Text("\n"))
@@ -44,19 +45,39 @@ def read(tree: Node) -> Reading:
     for link in body.select("a[href] + a[href]"):
         if isinstance(link.previous_sibling, Element):
             link.insert_before(Text(" "))
-    for selector, mark in ((_BOXES, " "), (_BLOCKS, _CUT)):
-        for element in body.select(selector):
-            element.insert_before(Text(mark))
-            element.append(Text(mark))
-    for element in body.select(_PREFORMATTED):
-        lines = element.text.replace(_CUT * 2, _CUT).replace(_CUT, "\n")
-        element.replace_with(Text(f"{_CUT}{_VERBATIM}{lines}{_CUT}"))
-    runs = body.text.replace("\N{SOFT HYPHEN}", "").split(_CUT)
+    for element in _elements(body, _BOXES):
+        _surround(element, " ")
+    for element in _elements(body, _PREFORMATTED):
+        if element.closest("body"):  # or else it went with the one that held it
+            element.replace_with(Element("p", children=[Text(_VERBATIM + _lines_of(element))]))
+    # With only blocks left, each text node is one. That spares a step in Python for each element.
+    body.strip_tags(f":not({_BLOCKS})")
+    for comment in cast("list[Node]", body.xpath(".//comment() | .//processing-instruction()")):
+        comment.extract()
+    body.normalize()
+    runs = _CUT.join(filterfalse(str.isspace, body.strings)).replace("\N{SOFT HYPHEN}", "").split(_CUT)
     return Reading([block for run in runs if run and (block := _tidy(run))], has_more_than_prose)
+
+
+def _elements(within: Element, tags: str) -> list[Element]:
+    """Faster than a selector of several tags."""
+    return list(within.iter_elements(tags.split(", ")))
+
+
+def _surround(element: Element, mark: str) -> None:
+    element.insert_before(Text(mark))
+    element.append(Text(mark))
+
+
+def _lines_of(preformatted: Element) -> str:
+    for block in preformatted.select(_BLOCKS):
+        _surround(block, _CUT)
+    return preformatted.text.replace(_CUT * 2, _CUT).replace(_CUT, "\n")
 
 
 def _tidy(run: str) -> str:
     if run[0] != _VERBATIM:
-        return " ".join(run.split())
+        # Every space but the plain one is unprintable, so most runs need not be taken apart.
+        return run.strip() if run.isprintable() and "  " not in run else " ".join(run.split())
     lines = run[1:].rstrip().lstrip("\n")
     return lines and lines + "\n"

@@ -8,6 +8,7 @@ from sitegraph.errors import OutputError
 from sitegraph.graph.details import no_pages
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.text import text_of
+from sitegraph.parallel import in_batches, in_forks, workers_for
 from sitegraph.report.json import inert
 
 
@@ -15,13 +16,11 @@ def chunks(graph: SiteGraph, *, repeated: bool = True, asides: bool = True) -> I
     text = text_of(graph)
     if not text.is_available:
         raise OutputError(no_pages("their text"))
-    pages = (
-        {
-            "url": graph.crawl.urls[page],
-            "title": graph.title(page),
-            "words": text.words(page),
-            "blocks": text.blocks(page, repeated=repeated, asides=asides),
-        }
-        for page in graph.pages
-    )
-    return (inert(json.encode(page).decode()).encode() + b"\n" for page in pages)
+    text.prepare()
+
+    def line(page: int) -> bytes:
+        blocks = text.blocks(page, repeated=repeated, asides=asides)
+        row = {"url": graph.crawl.urls[page], "title": graph.title(page), "words": text.words(page), "blocks": blocks}
+        return inert(json.encode(row).decode()).encode() + b"\n"
+
+    return in_forks(lambda pages: b"".join(map(line, pages)), in_batches(graph.pages), workers_for(graph.crawl))

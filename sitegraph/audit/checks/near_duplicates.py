@@ -12,6 +12,7 @@ from sitegraph.audit.witness import Witness
 from sitegraph.graph.text import text_of
 from sitegraph.model.links import Role
 lazy from sitegraph.graph.similarity import clusters
+lazy from sitegraph.parallel import workers_for
 
 _MOST_RELATED = 5
 _EXACT_NAME = re.compile(r"[a-z][A-Z]|\w_\w|[A-Za-z]\d")  # FloatBuffer, set_mode, X200
@@ -40,7 +41,8 @@ def near_duplicates(site: Context) -> Iterator[Finding]:
     """Each page of a cluster but its original: the most linked, or else the one with the shortest URL."""
     graph, urls, text = site.graph, site.urls, text_of(site.graph)
     pages = sorted(site.public, key=lambda page: (page != graph.start, -graph.inlinks[page], len(urls[page])))
-    for original, *others in clusters(pages, text.own_blocks, partial(_subject, site)):
+    text.prepare()
+    for original, *others in clusters(pages, text.own_blocks, partial(_subject, site), workers_for(site.crawl)):
         editions = set(graph.successors(original, Role.ALTERNATE))  # as for Ireland and for Britain
         copies = [page for page in others if page not in editions]
         detail = f"nearly the same text as {site.crawl.scope.short(urls[original])}"

@@ -145,7 +145,7 @@ def thin_pages(site: Context) -> Iterator[Finding]:
     content = site.kinds.content
     users = Counter(chain.from_iterable(graph.successors(page, Role.PAGE | Role.ASSET) for page in content))
     for page in content:
-        if page == graph.start or text.has_words(page, _FEWEST_WORDS) or not graph.is_indexable(page):
+        if page == graph.start or text.words(page) >= _FEWEST_WORDS or not graph.is_indexable(page):
             continue
         if crawl.records[page].is_partial or text.has_more_than_prose(page) or not crawl.records[page].text:
             continue
