@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from sitegraph import planning
 from sitegraph.api import arguments
 from sitegraph.api.pages import Page, Pages, number_of
 from sitegraph.audit import Audit
@@ -34,6 +33,8 @@ lazy from sitegraph.api import own_data
 lazy from sitegraph.api.tidying import CutSitemap
 lazy from sitegraph.audit.crawl_pair import sides
 lazy from sitegraph.graph.networkx_view import as_networkx, content_successors
+lazy from sitegraph.planning import sections
+lazy from sitegraph.planning.what_if import Edits, edited
 lazy from sitegraph.report import html, notebook, tables
 lazy from sitegraph.report.diff import Diff
 lazy from sitegraph.report.explain import Explanation
@@ -266,18 +267,30 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         ['https://example.com/docs/', 'https://example.com/docs/a']
         """
         fixes = {finding.url: finding.fix for finding in self._quick_audit().findings if finding.fix}
-        return Sitemap(planning.section(self._graph, lookup.find_folder(self._graph, folder), fixes))._made_from(
+        return Sitemap(sections.section(self._graph, lookup.find_folder(self._graph, folder), fixes))._made_from(
             self._inputs
         )
 
-    def what_if(self, *, add: planning.Edits = (), remove: planning.Edits | str = ()) -> Sitemap:
+    def what_if(
+        self,
+        *,
+        add: Edits = (),
+        remove: Edits | str = (),
+        pages: Mapping[str, str] | Names = None,
+        menu: Names = None,
+        move: Mapping[str, str] | None = None,
+    ) -> Sitemap:
         """The site as it would be after some edits. A link is a (page, target) pair; a lone URL removes that page.
+
+        A pattern such as "/blog/*" stands for all its pages. `pages` adds pages, each with its title. `menu` links
+        to pages from the main menu. `move` gives pages or folders new URLs, as in {"/blog/*": "/news/*"}.
 
         >>> site = Sitemap.from_links({"/": ["/a"], "/a": ["/b"], "/b": ["/"]})
         >>> site.pages["/b"].depth, site.what_if(add=[("/", "/b")]).pages["/b"].depth
         (2, 1)
         """
-        return Sitemap(planning.edited(self._graph, add, remove))._made_from(self._inputs)
+        crawl = edited(self._graph, add=add, remove=remove, pages=pages, menu=menu, move=move)
+        return Sitemap(crawl)._made_from(self._inputs)
 
     def to_pandas(self, table: str = "pages") -> pd.DataFrame:
         """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.

@@ -1,6 +1,6 @@
 """The one way to make a Crawl that no crawler made, or to edit one. It keeps a record's columns in step."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -11,10 +11,11 @@ from msgspec import structs
 from sitegraph.model.crawl import Crawl, Listing, ListKind, UrlTable
 from sitegraph.model.kind_signs import signs_of
 from sitegraph.model.link_columns import Links, add_links
-from sitegraph.model.links import Link
+from sitegraph.model.links import Link, Role
 from sitegraph.model.packing import pack, unpack
 from sitegraph.model.record import Record, State, judge_status
-from sitegraph.model.signposts import renumbered
+from sitegraph.model.signposts import NOWHERE, Signposts, renumbered
+from sitegraph.model.weak_links import weak_links_of
 from sitegraph.options.table import Options
 from sitegraph.urls import Place, Scope, canonical, origin_of, spellings_of
 
@@ -54,9 +55,48 @@ class CrawlBuilder:
         urls = self.crawl.urls
         self.crawl.records[urls.add(url)] = Record(State.REDIRECT, status, redirect=urls.add(target))
 
-    def add_link(self, page: int, target: int) -> None:
-        url = self.crawl.urls[target]
-        self.set_links(page, [*self.crawl.links_on(page), _hyperlink(url, url)], written=url)
+    def add_links(self, page: int, texts: Mapping[int, str]) -> None:
+        """One to each of these targets, with its text."""
+        urls = self.crawl.urls
+        added = [_hyperlink(urls[target], urls[target])._replace(text=text) for target, text in texts.items()]
+        self.set_links(page, [*self.crawl.links_on(page), *added], written={link.target for link in added})
+
+    def add_to_list(self, page: int, is_meant: Callable[[set[int]], bool], targets: Iterable[int]) -> None:
+        """Put some of a page's links at the end of each of its lists whose targets are those meant."""
+        record = self.crawl.records[page]
+        if record.signposts:
+            own, signposts = record.target_ids, Signposts.unpacked(record.signposts)
+            places = tuple(map(own.index, targets))
+            lists = tuple(
+                each.extended(places) if is_meant({own[at] for at in each.places if at != NOWHERE}) else each
+                for each in signposts.lists
+            )
+            self.crawl.records[page] = structs.replace(record, signposts=Signposts(signposts.trails, lists).packed())
+
+    def move(self, moves: Mapping[str, str]) -> None:
+        """Each old URL redirects to its new one, and links are updated. No new one may be a page already.
+
+        A page keeps its number, and with it its text, its visits and its place in other pages' menus.
+        """
+        crawl, urls = self.crawl, self.crawl.urls
+        numbers = {urls.ids[old]: urls.add(new) for old, new in moves.items()}
+        touched = {*numbers, *numbers.values()}
+        pages = (page for page, each in crawl.records.items() if each.links)
+        holders = [page for page in pages if page in numbers or not touched.isdisjoint(crawl.records[page].target_ids)]
+        before = replace(crawl, urls=UrlTable(urls), records=dict(crawl.records))
+        page_for = {spare: page for page, spare in numbers.items()}
+        for url, record in crawl.records.items():
+            if record.redirect in page_for:
+                crawl.records[url] = structs.replace(record, redirect=page_for[record.redirect])
+        for page, spare in numbers.items():
+            urls[page], urls[spare] = urls[spare], urls[page]
+            urls.ids[urls[page]], urls.ids[urls[spare]] = page, spare
+            crawl.records[spare] = Record(State.REDIRECT, 301, redirect=page)
+            crawl.skipped.pop(spare, None)
+        for page in (page for page in holders if page not in page_for):
+            if weak := [(weakness, moves.get(url, url)) for weakness, url in weak_links_of(crawl.records[page])]:
+                crawl.records[page] = structs.replace(crawl.records[page], weak_links=pack(weak))
+            self.set_links(page, [_after(link, moves, has_moved=page in numbers) for link in before.links_on(page)])
 
     def remove_links(self, page: int, targets: set[int]) -> None:
         self.set_links(page, self.crawl.links_on(page, set(self.crawl.records[page].target_ids) - targets))
@@ -88,16 +128,20 @@ class CrawlBuilder:
             self.crawl.known.pop(url, None)
             self.crawl.listed.pop(url, None)
 
-    def set_links(self, page: int, links: list[Link], written: str = "") -> None:
-        """`written` is the target of a link that is now in the HTML, whatever scripts did before."""
+    def set_links(self, page: int, links: list[Link], written: Container[str] = ()) -> None:
+        """`written` are the targets of links that are now in the HTML, whatever scripts did before."""
         crawl, old = self.crawl, self.crawl.records[page]
         columns, target_of = Links(), dict[str, str]()
+        links = sorted(links, key=lambda link: link.kind != "hyperlink" or bool(link.rel))  # as the parser has them
         for link in links:
             # Masking may have made one href of two.
             is_distinct = target_of.setdefault(link.href.partition("#")[0].strip(), link.target) == link.target
             target_of[link.target] = link.target
             columns.add(link.href if is_distinct else link.target, link.kind, link.line, link.text, link.rel)
-        record = crawl.records[page] = structs.replace(old, roles=b"", links=_NO_LINKS, fragments=b"")
+        del columns.others[: columns.others.count(("hyperlink", ""))]
+        # It is no longer what the server sent, so no refresh may take it for unchanged.
+        record = structs.replace(old, roles=b"", links=_NO_LINKS, fragments=b"", etag="", modified="")
+        crawl.records[page] = record
         targets = add_links(
             record,
             columns,
@@ -106,12 +150,17 @@ class CrawlBuilder:
             set(unpack(old.anchors or b"[]")),
         )
         record.targets, record.unusable_links = crawl.urls.add_all(targets), old.unusable_links
+        if barred := {url for url, role in old.edges() if not role & Role.FOLLOW and crawl.urls[url] not in written}:
+            record.roles = bytes(role & ~Role.FOLLOW if url in barred else role for url, role in record.edges())
+        if old.weak_links:
+            weak = [(weakness, url) for weakness, url in weak_links_of(old) if url in targets and url not in written]
+            record.weak_links = pack(weak) if weak else b""
         record.signposts = renumbered(old.signposts, old.target_ids, record.target_ids)
         if old.signs:
             record.signs = _with_new_places(old, record)
         if old.scripted:
             made = {crawl.urls[url] for url, flag in zip(old.target_ids, old.scripted, strict=True) if flag}
-            record.scripted = bytes(target in made and target != written for target in targets)
+            record.scripted = bytes(target in made and target not in written for target in targets)
 
 
 def _with_new_places(old: Record, new: Record) -> bytes:
@@ -122,6 +171,18 @@ def _with_new_places(old: Record, new: Record) -> bytes:
         return [place_of[targets[at]] for at in places if targets[at] in place_of]
 
     return pack(structs.replace(signs, missing=moved(signs.missing), invited=moved(signs.invited)))
+
+
+def _after(link: Link, moves: Mapping[str, str], has_moved: bool) -> Link:
+    """A relative href on a page that has moved would lead elsewhere."""
+    is_relative = not link.href.startswith(("/", "#", "http:", "https:"))
+    if link.target not in moves and not (has_moved and is_relative):
+        return link
+    target = moves.get(link.target, link.target)
+    # Tracking parameters are no part of a target, and stay as they were written.
+    marks = "#" if "?" in target or "?" in link.target else "?#"
+    ending = link.href[min((link.href.index(mark) for mark in marks if mark in link.href), default=len(link.href)) :]
+    return link._replace(target=target, href=target + ending)
 
 
 def _hyperlink(href: str, target: str) -> Link:

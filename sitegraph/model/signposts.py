@@ -6,7 +6,7 @@ menu that every page repeats costs each of them about a byte for each link.
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import count
+from itertools import accumulate, count
 
 from msgspec import Struct
 
@@ -38,6 +38,14 @@ class LinkList(Struct, array_like=True, frozen=True, gc=False):
     shape: str
     labels: tuple[str, ...]  # the words before each OPEN
     places: tuple[int, ...]  # one for each LINK
+
+    def extended(self, places: tuple[int, ...]) -> LinkList:
+        """With more links at its end, as deep in its headings as its outermost."""
+        depths = list(accumulate({OPEN: 1, CLOSE: -1}.get(letter, 0) for letter in self.shape))
+        top = min(depth for depth, letter in zip(depths, self.shape, strict=True) if letter == LINK)
+        end = max(at for at, depth in enumerate(depths) if depth == top) + 1
+        shape = self.shape[:end] + LINK * len(places) + self.shape[end:]
+        return LinkList(shape, self.labels, self.places + places)
 
 
 class Signposts(Struct, array_like=True, frozen=True, gc=False):
