@@ -154,3 +154,12 @@ def test_an_orphan_names_all_that_lists_it(serve, tmp_path):
     for each in (site, sitegraph.load(tmp_path / "crawl.db")):
         assert each.audit().orphans[url + "lone"].detail == f"listed in {every}"
         assert f"Listed in {every}." in str(each.explain("/lone"))
+
+
+def test_xml_sitemaps_are_read_beside_a_long_crawl_and_still_find_the_orphan(serve):
+    paths = [f"/{n}" for n in range(200)]
+    routes = {"/": links(*paths), "/sitemap_index.xml": urlset("/lost", "/199"), "/lost": page()}
+    url = serve(routes | {path: page() for path in paths})
+    assert list(sitegraph.crawl(url, concurrency=2).audit().orphans) == [url + "lost"]
+    asked = [request.path for request in url.requests]
+    assert asked.index("/sitemap_index.xml") < asked.index("/199")

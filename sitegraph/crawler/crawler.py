@@ -8,9 +8,10 @@ from itertools import islice
 from sitegraph.crawler.engine import Driver, Engine
 from sitegraph.crawler.frontier import CHECKED, FAR, LISTED, Frontier
 from sitegraph.crawler.hooks import Hooks
+from sitegraph.crawler.http.response import Answer
 from sitegraph.crawler.setup.plan import Plan
 from sitegraph.crawler.steps import start_page, xml_sitemaps
-from sitegraph.crawler.steps.soft_404_probe import PROBE, probe
+from sitegraph.crawler.steps.soft_404_probe import PROBE, read_probe, send_probe
 from sitegraph.crawler.visitor import Visit
 from sitegraph.kinds.red_links import mark_missing_pages
 from sitegraph.model.links import Role
@@ -23,6 +24,7 @@ from sitegraph.words import count
 lazy from sitegraph.crawler.steps import folder_files
 lazy from sitegraph.crawler.steps.url_lists import add_listed
 
+_UNDER_WAY = 100  # answers, after which the nearest pages no longer have every connection to themselves
 _MOST_OPEN_CHECKS = 2000  # other hosts' links queue by host, so many must be open to keep them all busy
 
 
@@ -44,7 +46,10 @@ class Crawler:
         self._cookie_trails: dict[int, tuple[str, ...]] = {}  # for a URL, the redirects to it that set cookies
         self._changed: list[int] = []
         self._broken = 0
-        self._has_begun = False
+        self._has_begun = self._looks_aside = False
+        most_listed = max(self._options.max_pages, Options.max_pages)
+        self._sitemaps = xml_sitemaps.XmlSitemaps(plan.crawl, self._engine, most_listed, plan.options.external)
+        self._probe_answers: list[Answer | None] = []
 
     def run(self) -> None:
         crawl = self._crawl
@@ -56,10 +61,13 @@ class Crawler:
                 self._count(url)
             self._frontier.begin()
             if engine.wait():
+                self._look_aside()
+            if engine.wait():
                 self._visit_known_urls()
                 self._visit_former_pages()
                 self._read_anchors_elsewhere()
-                self._probe()
+                if self._probe_answers and not engine.stop:
+                    crawl.probe = read_probe(engine, crawl.scope.prefix + PROBE, self._probe_answers[0])
             engine.finish()
         crawl.stopped, crawl.traps = engine.stop, self._frontier.trap_counts()
         crawl.sampled = self._frontier.finish_sampling()
@@ -88,9 +96,7 @@ class Crawler:
 
     def _visit_known_urls(self) -> None:
         crawl, engine, limit = self._crawl, self._engine, self._limit_met()
-        xml_sitemaps.XmlSitemaps(
-            crawl, engine, max(self._options.max_pages, Options.max_pages), self._options.external
-        ).read()
+        self._sitemaps.finish()
         if server := self._plan.source.server:
             folder_files.add_files(crawl, server)
         if self._options.urls:
@@ -136,11 +142,15 @@ class Crawler:
         if is_allowed:
             self._engine.visitor.visit(Visit(url, lambda _: None))
 
-    def _probe(self) -> None:
+    def _look_aside(self) -> None:
+        """Begin on the XML sitemaps and the probe. After the links, each step would cost a round trip of its own."""
+        if self._looks_aside:
+            return
+        self._looks_aside = True
         url = self._crawl.scope.prefix + PROBE
         answers_404 = (server := self._plan.source.server) and server.answer(url).status in (404, None)
         if not (answers_404 or self._engine.stop or self._frontier.is_filtered_out(url)):
-            self._crawl.probe = probe(self._engine, url)
+            send_probe(self._engine, url, self._probe_answers.append)
 
     def _bar_unless(self, url: int, is_allowed: bool) -> None:
         if not is_allowed:
@@ -174,6 +184,10 @@ class Crawler:
     def _issue(self) -> None:
         """Hand the client its next few URLs; the rest stay in the frontier, where their order may yet change."""
         crawl, frontier, engine = self._crawl, self._frontier, self._engine
+        if self._looks_aside:
+            self._sitemaps.go_on()
+        elif self._has_begun and len(crawl.records) >= _UNDER_WAY:
+            self._look_aside()
         if engine.readers.may_start_workers:
             engine.readers.expect(self._pages_to_parse())
         room = 3 * self._options.concurrency if self._options.concurrency > 1 else 1

@@ -1,5 +1,6 @@
 """One request for a page that cannot exist, to learn what the site says in place of 404."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from sitegraph.crawler.engine import Engine
@@ -17,17 +18,17 @@ PROBE = "sitegraph-expects-404"
 _MOST_READ = 1 << 21
 
 
-def probe(engine: Engine, url: str) -> Probe | None:
-    """None if the site is frank about what it lacks, or will not say."""
-    answers: list[Answer | None] = []
-
+def send_probe(engine: Engine, url: str, done: Callable[[Answer | None], None]) -> None:
     def send(is_allowed: bool) -> None:
         if is_allowed:
-            request = Request(url, is_html, _MOST_READ, answers.append, may_retry=False)
+            request = Request(url, is_html, _MOST_READ, done, may_retry=False, is_guess=True)
             engine.client.follow(request, 1, lambda hop: hop == url + "/")
 
     engine.robots_policy.ask(url, send)
-    answer = answers[0] if engine.wait() and answers else None
+
+
+def read_probe(engine: Engine, url: str, answer: Answer | None) -> Probe | None:
+    """None if the site is frank about what it lacks, or will not say."""
     if answer and answer.location:
         return Probe(redirect=canonical(answer.location, url))
     if not answer or not answer.has_body or answer.is_challenge:

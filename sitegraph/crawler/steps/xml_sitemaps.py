@@ -1,5 +1,6 @@
 """Known URLs: the evidence, apart from links, that pages exist."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from sitegraph.crawler.engine import Engine
@@ -18,50 +19,60 @@ OTHER_NAMES = ("sitemap_index.xml", "sitemap-index.xml", "wp-sitemap.xml", "site
 
 
 class XmlSitemaps:
-    """Reads those that robots.txt or the start page names, those at the usual places, and all that these lead to."""
+    """Reads those that robots.txt or the start page names, those at the usual places, and all that these lead to.
+
+    It works beside the crawl of links, and tells the crawl nothing until `finish`.
+    """
 
     def __init__(self, crawl: Crawl, engine: Engine, most_urls: int, external: bool) -> None:
-        self._crawl, self._client, self._robots_policy, self._rule = (
-            crawl,
-            engine.client,
-            engine.robots_policy,
-            engine.rules.query,
-        )
-        self._wait = engine.wait
-        self._most_urls, self._external = most_urls, external
+        self._crawl, self._client, self._robots_policy = crawl, engine.client, engine.robots_policy
+        self._rule, self._most_urls, self._external = engine.rules.query, most_urls, external
         self._files: dict[str, bool] = {}  # whether the site named it, rather than we guessed it
         self._pending: list[str] = []
         self._problems: dict[str, str] = {}
+        self._listed: dict[str, tuple[Listing, ...]] = {}
         self._has_found_one = False  # though it may have failed
+        self._unanswered = 0
+        self._rounds = self._each_round()
 
-    def read(self) -> None:
+    def go_on(self) -> None:
+        """Send the next few requests, if the last have all been answered."""
+        while not self._unanswered and next(self._rounds, False):
+            pass
+
+    def finish(self) -> None:
+        crawl = self._crawl
+        for url, listings in self._listed.items():
+            for listing in listings:
+                crawl.add_listing(crawl.urls.add(url), listing)
+        crawl.has_whole_xml_sitemap = bool(self._listed) and not self._problems and not self._pending
+        self._listed.clear()
+        self._take_notes()
+
+    def _each_round(self) -> Iterator[bool]:
         scope = self._crawl.scope
         root = scope.prefix if self._crawl.is_folder else scope.origin + "/"
+        self._unanswered = 1
         if self._crawl.is_folder:
             self._client.follow(Request(root + "robots.txt", _anything, robots.MAX_SIZE, self._read_own_robots), 0)
         else:
-            self._robots_policy.load(
-                scope.origin, lambda: self._add(self._robots_policy.robots[scope.origin].sitemaps, root)
-            )
-        if not self._wait():
-            return
+            self._robots_policy.load(scope.origin, partial(self._read_robots, root))
+        yield True
         for folder in (root, scope.prefix):
             self._add(["sitemap.xml"], folder, is_named=False)
         # The start page may offer a sitemap for people just as well, so these too count as guesses.
         self._add(self._offered_by_start_page(), root, is_named=False)
         guesses = [scope.prefix + name for name in OTHER_NAMES]
-        while len(self._crawl.known) < self._most_urls:
+        while len(self._listed) < self._most_urls:
             while guesses and not self._pending and not self._has_found_one:
                 self._add([guesses.pop(0)], root, is_named=False)
             if not self._pending:
                 break
             batch, self._pending = self._pending[:_AT_ONCE], self._pending[_AT_ONCE:]
+            self._unanswered = len(batch)
             for url in batch:
                 self._robots_policy.ask(url, partial(self._fetch, url))
-            if not self._wait():
-                return
-        self._crawl.has_whole_xml_sitemap = bool(self._crawl.known) and not self._problems and not self._pending
-        self._take_notes()
+            yield True
 
     def _offered_by_start_page(self) -> list[str]:
         crawl = self._crawl
@@ -69,7 +80,12 @@ class XmlSitemaps:
         links = crawl.links_on(start) if start in crawl.records else []
         return [link.target for link in links if link.kind == "sitemap" and self._may_contact(link.target)]
 
+    def _read_robots(self, root: str) -> None:
+        self._unanswered -= 1
+        self._add(self._robots_policy.robots[self._crawl.scope.origin].sitemaps, root)
+
     def _read_own_robots(self, answer: Answer | None) -> None:
+        self._unanswered -= 1
         if answer and answer.has_body:
             self._add(robots.Robots(answer.body, "*").sitemaps, answer.exchange.url)
 
@@ -94,8 +110,11 @@ class XmlSitemaps:
                 url, _anything, xml_sitemap.MAX_SIZE, partial(self._take, url), is_guess=not self._files[url]
             )
             self._client.follow(request, _HOPS, self._may_contact)
+        else:
+            self._unanswered -= 1
 
     def _take(self, url: str, answer: Answer | None) -> None:
+        self._unanswered -= 1
         crawl = self._crawl
         listing = xml_sitemap.Entries([], [])
         if answer and answer.has_body:
@@ -103,9 +122,9 @@ class XmlSitemaps:
         self._add(listing.sitemaps, url)
         here = Listing(crawl.scope.short(url), ListKind.XML_SITEMAP)
         pages = [crawl.scope.respell(page) for href in listing.pages if (page := canonical(href, url, self._rule))]
-        for page in pages:
+        for page in dict.fromkeys(pages):
             if crawl.scope.place(page) is Place.INSIDE:
-                crawl.add_listing(crawl.urls.add(page), here)
+                self._listed[page] = (*self._listed.get(page, ()), here)
         if failure := _failure(answer, listing):
             self._problems[url] = failure
         elif pages and all(crawl.scope.place(page) is Place.EXTERNAL for page in pages):
