@@ -16,6 +16,7 @@ class Form(Enum):
     LINK = auto()  # in the syntax of a hyperlink
     IMAGE = auto()
     ADDRESS = auto()  # said to be one, as by `href=` or `url:`, but not of what
+    DEFINITION = auto()  # of a reference that its own file does not use
     VALUE = auto()  # it only looks like one
 
 
@@ -157,7 +158,9 @@ def _restructured(text: str) -> Iterator[_Found]:
 def _references(definitions: list[re.Match[str]], uses: dict[str, list[_Found]]) -> Iterator[_Found]:
     """One for each use, at the line that holds the address. A definition with no use here may serve another file."""
     for found in definitions:
-        for use in uses.pop(_label(found["label"] or ""), None) or [_Found(0, "", Form.ADDRESS)]:
+        label = found["label"] or ""  # an anonymous one has none, and is always used
+        unused = _Found(0, "", Form.DEFINITION if label else Form.ADDRESS, label)
+        for use in uses.pop(_label(label), [unused]):
             yield use._replace(start=found.start("to"), written=found["to"])
 
 

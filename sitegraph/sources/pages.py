@@ -71,6 +71,10 @@ class PageFiles:
                 ranked[page] = fits
         return self._settled(ranked, set(edited.values())) | edited
 
+    def may_be_of(self, page: int, file: str) -> bool:
+        """Whether the file is one of those between which a page is in doubt."""
+        return page not in self.of_page and any(other == file for _, other in self._fits(page))
+
     def is_named(self, page: int, names: tuple[str, ...]) -> bool:
         """Whether a link that has these names could be one to the file of this page."""
         file = self.of_page.get(page)

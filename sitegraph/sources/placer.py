@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
 from sitegraph.sources.matching import Grade, Likeness, grade, pair
-from sitegraph.sources.mentions import FILE_TAG, Mention, includes_in, may_include, mentions_in
+from sitegraph.sources.mentions import FILE_TAG, Form, Mention, includes_in, may_include, mentions_in
 from sitegraph.sources.names import address_of
 from sitegraph.sources.origin import Origin
 from sitegraph.sources.pages import PageFiles
@@ -19,6 +19,7 @@ from sitegraph.sources.tree import MOST_ENTRIES, PROSE, STYLES, Tree, ending_of
 
 _WORD = re.compile(r"[a-z0-9]+")
 _NO_CLUES = frozenset(("html", "htm", "index", "readme", "md"))
+_SNIPPET_OR_MENU = re.compile(r"(?:^|/)(?:_[^/]+$|SUMMARY\.|_?(?:includes?|partials|snippets|shortcodes|shared)/)")
 _DEEPEST_INCLUDE = 4
 _LINKS_IN_AN_EXCERPT = 6
 
@@ -28,7 +29,7 @@ class Placer:
         self._crawl, self._tree = crawl, Tree(roots, built)
         self._pages = PageFiles(crawl, self._tree)
         self._placed: dict[tuple[Link, int], Mention | None] = {}
-        self._elsewhere: dict[tuple[str, ...], list[Mention]] = {}
+        self._elsewhere: dict[tuple[object, ...], list[tuple[Likeness, Mention]]] = {}
         # Each is worked out once, and lasts as long as this does.
         self._mentions = cache(self._mentions_in)
         self._includes = cache(self._includes_in)
@@ -61,7 +62,7 @@ class Placer:
         if own and (place := self._place_among_links(page, link, twin)) in own:
             return own[place]
 
-        found = self._shared(link)
+        found = self._shared(page, link)
         if not found:
             return self._quoted(page, link)
         if len({(mention.file, mention.line) for mention in found}) == 1:
@@ -103,24 +104,46 @@ class Placer:
 
     def _pair(self, page: int, file: str, key: str) -> dict[int, Mention | None]:
         mentions = self._expanded(file, ())
+        if not self._includes(file):  # so nothing uses them
+            mentions = [mention for mention in mentions if mention.form is not Form.DEFINITION]
         if all(mention.address.key != key for mention in mentions):
             return {}
         return pair(self._links(page), mentions, key, self._is_named)
 
-    def _shared(self, link: Link) -> list[Mention]:
+    def _shared(self, page: int, link: Link) -> list[Mention]:
         """The best fits in the files that are no page's own: templates, configs, data, styles and snippets."""
-        key, is_in_style = address_of(link.href).key, ending_of(address_of(link.source).path) == "css"
-        question = (link.href, link.target, link.text, link.kind, link.source if is_in_style else "")
+        is_in_style = link.source.partition("?")[0].endswith(".css")
+        question = (link.href, link.target, link.text, link.kind, is_in_style)
         if question not in self._elsewhere:
-            fits: dict[Grade, list[Mention]] = defaultdict(list)
-            for file in self._shared_with(_clue(link.href)) if key else ():
-                if (ending_of(file) in STYLES) == is_in_style:
-                    for mention in self._mentions(file):
-                        fit = grade(link, mention, self._is_named) if mention.address.key == key else None
-                        if fit and _is_enough_alone(link, mention, fit):
-                            fits[fit].append(mention)
-            self._elsewhere[question] = _best(fits)
-        return self._elsewhere[question]
+            self._elsewhere[question] = list(self._fits_elsewhere(link, is_in_style))
+        fits = [
+            (likeness, mention)
+            for likeness, mention in self._elsewhere[question]
+            if _serves_other_pages(mention.file) or self._pages.may_be_of(page, mention.file)
+        ]
+        best = max((likeness for likeness, _ in fits), default=None)
+        return [mention for likeness, mention in fits if likeness is best]
+
+    def _fits_elsewhere(self, link: Link, is_in_style: bool) -> Iterator[tuple[Likeness, Mention]]:
+        """Each with the likeness of its text alone: a template may complete one address and leave another be."""
+        key = address_of(link.href).key
+        for file in self._shared_with(_clue(link.href)) if key else ():
+            if (ending_of(file) in STYLES) == is_in_style:
+                for mention in self._mentions(file):
+                    fit = grade(link, mention, self._is_named) if mention.address.key == key else None
+                    if fit and self._is_enough_alone(link, mention, fit):
+                        yield fit.text, mention
+
+    def _is_enough_alone(self, link: Link, mention: Mention, fit: Grade) -> bool:
+        """Nothing ties such a file to the page, so a hyperlink's text must agree, unless it is a site-wide setting."""
+        if link.kind != "hyperlink" or not link.text:
+            return True
+        if mention.text:
+            return fit.text is Likeness.SAME
+        if fit.text is not Likeness.POSSIBLE:
+            return True
+        home = self._crawl.chain(self._crawl.start)[-1]
+        return fit.address is Likeness.SAME and home in self._crawl.records and bool(self._alike(home, link))
 
     def _is_named(self, url: str, names: tuple[str, ...]) -> bool:
         page = self._crawl.urls.ids.get(url)
@@ -192,18 +215,6 @@ def _clue(href: str) -> bytes:
     return max(next(filter(None, words), [""]), key=len).encode()
 
 
-def _is_enough_alone(link: Link, mention: Mention, fit: Grade) -> bool:
-    """Nothing ties such a file to the page, so a hyperlink's text must agree, or else its address to the letter."""
-    if link.kind != "hyperlink" or not link.text:
-        return True
-    if mention.text:
-        return fit.text is Likeness.SAME
-    is_guess = fit.text is Likeness.POSSIBLE
-    return not is_guess or fit.address is Likeness.SAME
-
-
-def _best(fits: dict[Grade, list[Mention]]) -> list[Mention]:
-    """By text alone: a template may complete one address and leave another as it is. Drafts and READMEs come last."""
-    mentions = [(fit.text, ending_of(each.file) not in PROSE, each) for fit, found in fits.items() for each in found]
-    best = max((rank[:2] for rank in mentions), default=None)
-    return sorted((rank[2] for rank in mentions if rank[:2] == best), key=lambda each: (each.file, each.at))
+def _serves_other_pages(file: str) -> bool:
+    """Prose that is no page is mostly drafts and READMEs, whose links are copies of those in the site."""
+    return ending_of(file) not in PROSE or bool(_SNIPPET_OR_MENU.search(file))
