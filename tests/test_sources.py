@@ -131,6 +131,11 @@ def test_a_template_of_many_tags_is_read_in_one_pass(placed):
     ]
 
 
+def test_one_image_may_become_several_links(placed):
+    built = {"use/index.html": page("<link rel=preload as=image href=a.png><a href=a.png><img src=a.png alt=A></a>")}
+    assert placed(built, {"use.md": "\n![A](a.png)"}) == ["src/use.md:2"] * 3
+
+
 def test_an_excerpt_leads_to_its_post(placed):
     built = {"blog/index.html": page('<a href="../post/">Post</a>' + GONE), "post/index.html": page(GONE)}
     assert placed(built, {"post.md": "\n[the guide](/gone/)"}) == ["src/post.md:2"] * 2

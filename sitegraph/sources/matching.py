@@ -66,7 +66,7 @@ def _by_text(link: Link, mention: Mention, address: Likeness) -> Likeness:
         if mention.form is Form.LINK or not (roles & Role.ASSET or address is Likeness.SAME):
             return Likeness.NONE
         if mention.form is Form.IMAGE and link.kind != "image":
-            return Likeness.POSSIBLE if link.kind == "media" else Likeness.NONE
+            return Likeness.POSSIBLE if link.kind in ("media", "resource") else Likeness.NONE
         if mention.text and text:
             return Likeness.SAME if mention.text == text else Likeness.POSSIBLE
         return Likeness.POSSIBLE if mention.form is Form.VALUE else Likeness.CLOSE
@@ -84,14 +84,17 @@ def _by_text(link: Link, mention: Mention, address: Likeness) -> Likeness:
     return Likeness.NONE if mention.form is Form.VALUE else Likeness.POSSIBLE
 
 
-def pair(links: Sequence[Link], mentions: Sequence[Mention], key: str, is_named: IsNamed) -> dict[int, Mention | None]:
-    """Give each mention that has this key to one of a page's links, by its place among them; the best fits first.
+def pair(
+    links: Sequence[Link], mentions: Sequence[Mention], key: str, kind: str, is_named: IsNamed
+) -> dict[int, Mention | None]:
+    """Give each mention that has this key to one of a page's links of this kind, by its place; the best fits first.
 
+    Each kind is paired apart, since one image may also become a link to itself, and a preload.
     Links that are alike take their mentions in order. None stands for a link that may be any of several, or none.
     """
     alike: dict[Link, list[int]] = defaultdict(list)
     for place, link in enumerate(links):
-        if address_of(link.href).key == key:
+        if link.kind == kind and address_of(link.href).key == key:
             alike[link._replace(line=None)].append(place)
     keyed = [at for at, mention in enumerate(mentions) if mention.address.key == key]
     fits: dict[Grade, dict[Link, list[int]]] = defaultdict(lambda: defaultdict(list))

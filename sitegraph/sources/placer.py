@@ -76,7 +76,7 @@ class Placer:
     def _own(self, page: int, link: Link) -> dict[int, Mention | None]:
         """What the page's own file made of its links that resemble this one, by their places."""
         if self._may_hold(page, _clue(link.href)):
-            return self._paired(page, self._pages.of_page[page], address_of(link.href).key)
+            return self._paired(page, self._pages.of_page[page], address_of(link.href).key, link.kind)
         return {}
 
     def _quoted(self, page: int, link: Link) -> Mention | None:
@@ -102,13 +102,13 @@ class Placer:
         places = [place for place, each in enumerate(self._links(page)) if each == link]
         return places[twin] if twin < len(places) else -1
 
-    def _pair(self, page: int, file: str, key: str) -> dict[int, Mention | None]:
+    def _pair(self, page: int, file: str, key: str, kind: str) -> dict[int, Mention | None]:
         mentions = self._expanded(file, ())
         if not self._includes(file):  # so nothing uses them
             mentions = [mention for mention in mentions if mention.form is not Form.DEFINITION]
         if all(mention.address.key != key for mention in mentions):
             return {}
-        return pair(self._links(page), mentions, key, self._is_named)
+        return pair(self._links(page), mentions, key, kind, self._is_named)
 
     def _shared(self, page: int, link: Link) -> list[Mention]:
         """The best fits in the files that are no page's own: templates, configs, data, styles and snippets."""

@@ -20,7 +20,9 @@ DATA = frozenset(("yml", "yaml", "toml"))
 SCRIPTS = frozenset(("js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "json", "py"))
 _READ = PROSE | TEMPLATES | STYLES | DATA
 # A repository's other scripts are its product, and there may be thousands.
-_SITES_SCRIPT = re.compile(r"conf|sidebar|nav|menu|footer|header|theme|layout|pages/|data/|_meta|\.v\w+press/", re.I)
+_SITES_SCRIPT = re.compile(
+    r"conf|sidebar|nav|menu|footer|header|theme|layout|(?:pages|data|components)/|_meta|press/", re.I
+)
 TEMPLATES_FOLDER = re.compile(r"_?(?:layouts?|includes|partials|templates|overrides|themes?|components)")
 
 _NEVER_SOURCES = frozenset(("node_modules", "__pycache__", "site-packages", "_site", "_build", "bower_components"))
