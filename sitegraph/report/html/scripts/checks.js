@@ -10,7 +10,10 @@ function followCheck(problem) {
     const opens = (check.open = !check.open);
     const value = opens ? "yes" : "no";
     // An address opens the check that it leads to, so it must not lead to one that was closed.
-    place.replace({ at: opens ? check.id : check.closest("section").id, [key]: opens === opensByItself ? null : value });
+    place.replace({
+      at: opens ? check.id : check.closest("section").id,
+      [key]: opens === opensByItself ? null : value,
+    });
   });
 
   place.watch(CUT_KEYS, () => {

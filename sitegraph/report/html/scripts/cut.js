@@ -8,7 +8,8 @@ class Cut {
   /** As in "section Blog". Empty for the whole site. */
   name = "";
   pages = allPages;
-  #isIn = null;
+  /** For each page, 1 if it is in the cut. Null for the whole site. */
+  isIn = null;
   #sizes = new Map();
 
   constructor() {
@@ -23,18 +24,18 @@ class Cut {
       const [cells, name] = [cellsOf("pages", key), place.get(key)];
       this.pages = this.pages.filter((page) => cells[page] === name);
     }
-    this.#isIn = this.name ? new Uint8Array(paths.length) : null;
-    if (this.name) for (const page of this.pages) this.#isIn[page] = 1;
+    this.isIn = this.name ? new Uint8Array(paths.length) : null;
+    if (this.name) for (const page of this.pages) this.isIn[page] = 1;
     this.#sizes.clear();
     document.documentElement.classList.toggle("is-cut", Boolean(this.name));
   }
 
   has(page) {
-    return !this.#isIn || this.#isIn[page] === 1;
+    return !this.isIn || this.isIn[page] === 1;
   }
 
   hasPath(short) {
-    return !this.#isIn || this.has(pageNumbers().get(short));
+    return !this.isIn || this.has(pageNumbers().get(short));
   }
 
   /** How many pages of one of the page sets are in it. */

@@ -40,16 +40,17 @@ class Detail {
     this.dialog.querySelector(".about").replaceChildren(...about.filter(Boolean));
     this.dialog.querySelector(".table").hidden = this.#rows.length < 2 && !this.#rows[0]?.path;
     if (!this.dialog.open) this.dialog.showModal();
+    this.dialog.querySelector(".close").focus();
     this.dialog.scrollTop = 0;
   }
 
   #fixHeading(number, lead, title) {
-    const cell = (column) => cellsOf("edits", column)[number - 1];
+    const cell = (column) => cellOfFix(number, column);
     const kind = element("span", { class: `severity ${SEVERITY_OF[cell("severity")]}` }, cell("check"));
     return [
       element("p", { class: "label" }, `Fix no. ${number}`),
       title(cell("action")),
-      element("p", { class: "quiet" }, kind, " ", cell("place")),
+      element("p", { class: "quiet" }, kind, " ", placeOfFix(number)),
     ];
   }
 
@@ -58,13 +59,7 @@ class Detail {
     return [
       element("p", { class: `label severity ${severityOf(finding)}` }, finding.problem.name),
       title(addressOf(finding)),
-      number &&
-        element(
-          "p",
-          { class: "quiet" },
-          `Fix no. ${number}: `,
-          fixLink(number, cellsOf("edits", "action")[number - 1]),
-        ),
+      number && element("p", { class: "quiet" }, `Fix no. ${number}: `, fixLink(number, cellOfFix(number, "action"))),
     ];
   }
 

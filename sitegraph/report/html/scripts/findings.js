@@ -23,6 +23,7 @@ function findingsWithKey(key) {
 }
 
 const findingsByFix = once(() => Map.groupBy(data.problems.flatMap(allFindingsOf), (each) => cellOf(each, "edit")));
+const cellOfFix = (number, column) => cellsOf("edits", column)[number - 1];
 const findingsOfFix = (number) => findingsByFix().get(number) ?? [];
 
 /** How many pages hold its links. Null for a fault of the page itself. */
@@ -42,12 +43,23 @@ function placesOf(finding, most = Infinity) {
 
 /** How many pages a fix reaches. */
 function reachOf(number) {
-  const whole = cellsOf("edits", "pages")[number - 1];
+  const whole = cellOfFix(number, "pages");
   if (!cut.name) return whole;
   const pages = new Set([...new Set(findingsOfFix(number).map(pageSetOf))].flatMap((set) => [...pageSets[set]]));
   const inside = [...pages].filter((page) => cut.has(page)).length;
   // One finding may stand for many pages, which only the whole figure counts.
   return inside === pages.size ? whole : inside;
+}
+
+/** Where its links are. The whole site's example may lie outside the cut. */
+function placeOfFix(number) {
+  const whole = cellOfFix(number, "place") ?? "";
+  const lead = cut.name && whole && findingsOfFix(number).find(isInCut);
+  const [example] = lead ? placesOf(lead, 1) : [];
+  if (!example) return whole;
+  const [page, pages] = [example[1], reachOf(number)];
+  if (lead.problem.in_template[lead.row]) return `In the template of ${count(pages, "page")} here, such as ${page}`;
+  return pages > 1 ? `On ${page} and ${count(pages - 1, "more page")}` : `On ${page}`;
 }
 
 function fixesInCut() {

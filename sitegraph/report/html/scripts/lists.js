@@ -29,10 +29,11 @@ function findingsList(problem) {
   const columns = withCells(data.tables[problem.check].columns, "pages", (row) => placeCount(at(row)));
   const rows = findingsOf(problem).map(({ row }) => row);
   return contentsOf(columns, rows, {
-    url: (row, linesOnPaper) => [
-      ...plainCell(columns.url, row, linesOnPaper),
-      !linesOnPaper && findingLink(at(row), "Details"),
-    ],
+    url: (row, linesOnPaper) => {
+      const [first, ...others] = plainCell(columns.url, row, linesOnPaper);
+      if (!linesOnPaper) first.append(" ", findingLink(at(row), "Open"));
+      return [first, ...others];
+    },
     places: (row, linesOnPaper) => placesCell(at(row), linesOnPaper),
     pages: (row) => pageCountCell(at(row)),
     edit: (row) => columns.edit.cells[row] && fixLink(columns.edit.cells[row], plainCell(columns.edit, row)),
@@ -40,7 +41,8 @@ function findingsList(problem) {
 }
 
 function workList() {
-  const columns = withCells(data.tables.edits.columns, "pages", (row) => reachOf(row + 1));
+  const counted = withCells(data.tables.edits.columns, "pages", (row) => reachOf(row + 1));
+  const columns = withCells(counted, "place", (row) => placeOfFix(row + 1));
   const rows = fixesInCut().map((number) => number - 1);
   return contentsOf(columns, rows, { action: (row) => fixLink(row + 1, columns.action.cells[row]) });
 }

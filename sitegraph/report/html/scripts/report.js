@@ -2,6 +2,10 @@
 
 const thumbnail = new PageMap(document.querySelector(".thumbnail"));
 thumbnail.colourBy("depth");
+place.watch(CUT_KEYS, () => {
+  thumbnail.isMatch = cut.isIn;
+  thumbnail.repaint();
+});
 
 const tables = Array.from(document.querySelectorAll("[data-table]"), (root) => {
   const name = root.dataset.table;
@@ -16,6 +20,15 @@ document.querySelector(".theme").addEventListener("click", () => {
   explorer.map.repaint();
   thumbnail.repaint();
 });
+
+// After Reload, a browser looks for the reader's place before the tables have their rows, and misses it.
+try {
+  const [address, top] = JSON.parse(sessionStorage.sitegraphScroll ?? "[]");
+  if (address === location.href && history.state?.isVisited) scrollTo(0, top);
+  addEventListener("pagehide", () => (sessionStorage.sitegraphScroll = JSON.stringify([location.href, scrollY])));
+} catch {
+  // Where storage is forbidden, its guess stands.
+}
 
 for (const control of document.querySelectorAll(".print")) control.addEventListener("click", () => print());
 addEventListener("beforeprint", () => {

@@ -48,9 +48,9 @@ function showCutFigures(content, fixes) {
 }
 
 function fixItem(number, allContent) {
-  const cell = (column) => cellsOf("edits", column)[number - 1];
+  const cell = (column) => cellOfFix(number, column);
   const [severity, pages] = [SEVERITY_OF[cell("severity")], reachOf(number)];
-  const where = (cell("place") ?? "").replace(/^./, (letter) => ` ${letter.toLowerCase()}`);
+  const where = placeOfFix(number).replace(/^./, (letter) => ` ${letter.toLowerCase()}`);
   const kind = element("span", { class: `severity ${severity}` }, cell("check"));
   const about = element("small", {}, cell("new") && [element("b", { class: "new" }, "New"), " "], kind, where);
   const visits =
