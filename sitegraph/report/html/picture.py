@@ -12,7 +12,7 @@ from sitegraph.errors import OutputError
 from sitegraph.graph.site_graph import SiteGraph
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
-_ROOM_ON_A4 = 795, 500  # points, across and down a landscape sheet
+_ROOM_ON_A4 = 795, 485  # points, across and down a landscape sheet
 _SMALLEST_SCALE = 0.55  # at which a map's smallest words, of 11 points, come out at 6
 
 

@@ -2,7 +2,6 @@
 // A finding is in the cut if one of its pages is, as for `sitegraph report --section`.
 
 const CUT_KEYS = ["section", "segment"];
-const MOST_PARTS = 100; // in the menu, of each division; on a flat site every page is a section
 
 class Cut {
   /** As in "section Blog". Empty for the whole site. */
@@ -59,7 +58,7 @@ function cutMenu() {
   const valueOf = (keys) => JSON.stringify(Object.fromEntries(CUT_KEYS.map((key) => [key, keys[key] ?? ""])));
   const option = (keys, label) => element("option", { value: valueOf(keys) }, label);
   const groups = CUT_KEYS.flatMap((key) => {
-    const parts = tallyOf(key).slice(0, MOST_PARTS);
+    const parts = tallyOf(key).slice(0, MOST_CHOICES);
     const options = parts.map(([name, size]) => option({ [key]: name }, `${name} (${count(size, "URL")})`));
     return parts.length > 1 ? element("optgroup", { label: `One ${key}` }, options) : [];
   });

@@ -48,7 +48,7 @@ class Detail {
     const cell = (column) => cellOfFix(number, column);
     const kind = element("span", { class: `severity ${SEVERITY_OF[cell("severity")]}` }, cell("check"));
     return [
-      element("p", { class: "label" }, `Fix no. ${number}`),
+      element("p", { class: "label" }, `Fix no. ${number} · ${document.querySelector("h1").textContent}`),
       title(cell("action")),
       element("p", { class: "quiet" }, kind, " ", placeOfFix(number)),
     ];

@@ -26,14 +26,6 @@ function address(short) {
     : element("span", { class: "url" }, short);
 }
 
-const asPath = (typed) => typed.trim().toLowerCase().replace(`${data.origin}/`, "/");
-
-/** A test for lower-case text: whether it holds every word that was typed. A pasted URL finds its path. */
-function matcher(typed) {
-  const words = asPath(typed).split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.includes(word));
-}
-
 /** A function whose work is put off until it is first called. */
 function once(compute) {
   let value;

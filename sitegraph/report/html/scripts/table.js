@@ -28,14 +28,12 @@ function rowFilter(columns) {
     ({ kind }) => (kind === "number" ? "numbers" : "words"),
   );
   const texts = [];
-  const textOfRow = (row) =>
-    (texts[row] ??= words
-      .map(({ cells }) => textOf(cells[row]))
-      .join(" ")
-      .toLowerCase());
+  const plain = (text) => unaccented(unescaped(text));
+  const textOfRow = (row) => (texts[row] ??= words.map(({ cells }) => plain(textOf(cells[row]))).join(" "));
   const testOf = (word) => {
-    const [matches, number] = [matcher(word), /^\d[\d,]*$/.test(word) ? Number(word.replaceAll(",", "")) : NaN];
-    return (row) => matches(textOfRow(row)) || numbers.some(({ cells }) => cells[row] === number);
+    const text = plain(word.replace(`${data.origin}/`, "/")); // a pasted URL finds its path
+    const number = /^\d[\d,]*$/.test(word) ? Number(word.replaceAll(",", "")) : NaN;
+    return (row) => textOfRow(row).includes(text) || numbers.some(({ cells }) => cells[row] === number);
   };
   return (typed) => {
     const tests = typed.trim().split(/\s+/).map(testOf);
