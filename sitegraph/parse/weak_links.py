@@ -30,7 +30,7 @@ def read(tree: Node, url: str, links: Links, resolve: Resolver) -> bytes:
 class _Page:
     def __init__(self, tree: Node, url: str, links: Links, resolve: Resolver) -> None:
         self._tree, self._url, self._resolve = tree, url, resolve
-        self._hrefs, self._texts, self._plain = links.hrefs, links.texts, links.plain
+        self._hrefs, self._texts, self._places, self._plain = links.hrefs, links.texts, links.places, links.plain
         # The `rel` of each hyperlink that is not plain, by its place.
         self._marked = {at: rel for at, (kind, rel) in enumerate(links.others, self._plain) if kind == "hyperlink"}
 
@@ -50,10 +50,10 @@ class _Page:
     def nofollow(self) -> _Found:
         """Nothing is lost while another link on the page leads there."""
         barred = dict.fromkeys(at for at, rel in self._marked.items() if is_nofollow(rel))
-        if targets := list(filter(None, map(self._target, barred))):
-            followed = (*range(self._plain), *(self._marked.keys() - barred.keys()))
-            reached = set(self._resolve.all([self._hrefs[at].partition("#")[0] for at in followed]))
-            yield from ((Weakness.NOFOLLOW, target) for target in targets if target not in reached)
+        if own := {at: target for at in barred if (target := self._target(at))}:
+            places = self._places
+            reached = {*places[: self._plain], *(places[at] for at in self._marked.keys() - barred.keys())}
+            yield from ((Weakness.NOFOLLOW, target) for at, target in own.items() if places[at] not in reached)
 
     def tracked(self) -> _Found:
         if "?" in "".join(self._hrefs):

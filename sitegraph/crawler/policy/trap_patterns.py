@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 from urllib.parse import unquote
 
 from sitegraph.urls import path_of
@@ -43,6 +44,7 @@ def runaway(url: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)  # it is asked before a page is requested, and again once it is read
 def series_of(url: str, *, any_number: bool = False) -> str | None:
     """The path with its dates and page numbers masked, or failing those `any_number`. None if it has none."""
     path = path_of(url)
