@@ -1,6 +1,6 @@
 // The map with names: the top box, and a column for each section. It is an ARIA tree, and has that pattern's keys.
 
-const ROOM = { phone: 30, desktop: 150 }; // boxes that are in view before the reader opens any
+const ROOM = 24; // boxes in a column before the reader opens any; a phone has one column for all sections
 const isPhone = matchMedia("(max-width: 720px)"); // as in explorer.css
 
 class Board {
@@ -31,11 +31,13 @@ class Board {
   /** Starts afresh, with all pages or with those for which `isMatch` is 1. */
   narrow(isMatch) {
     this.top = this.#current = new Box(new Matches(isMatch), null, [0]);
-    this.top.unfold(isPhone.matches ? ROOM.phone : ROOM.desktop);
+    const sections = this.top.children;
+    const room = isPhone.matches ? ROOM / sections.length : ROOM;
+    for (const section of sections) if (!section.isGroup) section.unfold(room);
     this.#elements = new Map();
     this.#selected = undefined;
     const column = (section) => element("div", { class: "column", role: "none", style: `--hue: ${hueOf(section)}` });
-    this.#columns = new Map(this.top.children.map((section) => [section, column(section)]));
+    this.#columns = new Map(sections.map((section) => [section, column(section)]));
     const columns = element("div", { class: "columns", role: "none" }, [...this.#columns.values()]);
     if (this.root.firstChild) this.root.scrollTop = 0; // not while the report opens, which a layout would slow
     this.root.replaceChildren(this.#elementOf(this.top), columns);

@@ -37,13 +37,13 @@ class Matches {
 
 /** One node with all that is under it, or else a group of siblings, which has a name of its own: "140 more". */
 class Box {
-  isOpen = false;
   #children;
   #figures;
 
   constructor(matches, parent, nodes, groupName) {
     Object.assign(this, { matches, parent, nodes });
     this.level = parent ? parent.level + 1 : 0;
+    this.isOpen = !parent;
     this.isGroup = Boolean(groupName);
     this.name = groupName ?? nameOfNode(nodes[0]);
     this.page = this.isGroup ? null : tree.pages[nodes[0]];
@@ -116,19 +116,19 @@ class Box {
   /** Itself and the boxes in view under it, from the top down. */
   inView() {
     const boxes = [];
-    for (const waiting = [this]; waiting.length; ) {
+    for (const waiting = [this]; waiting.length;) {
       boxes.push(waiting.pop());
       if (boxes.at(-1).isOpen) waiting.push(...boxes.at(-1).children.toReversed());
     }
     return boxes;
   }
 
-  /** Opens itself, and then one whole level after another while no more than `room` boxes are in view. */
+  /** Opens one whole level after another, while no more than `room` boxes are in view under it. */
   unfold(room) {
-    for (let level = [this]; level.length; ) {
+    for (let level = this.canOpen ? [this] : []; level.length;) {
       const children = level.flatMap((box) => box.children);
       room -= children.length;
-      if (room < 0 && level[0] !== this) return;
+      if (room < 0) return;
       for (const box of level) box.isOpen = true;
       level = children.filter((box) => box.canOpen && !box.isGroup);
     }

@@ -12,7 +12,9 @@ class Explorer {
     this.board = new Board(root.querySelector(".board"), (page) => this.#select(page));
     this.map = new PageMap(root);
     this.panel = new Panel(root.querySelector(".panel"));
-    this.filter.after(...GROUPS.flatMap((name) => groupMenu(name, (chosen) => this.#go({ ...chosen, page: "" })) ?? []));
+    this.filter.after(
+      ...GROUPS.flatMap((name) => groupMenu(name, (chosen) => this.#go({ ...chosen, page: "" })) ?? []),
+    );
     const option = ({ key, label }) => element("option", { value: key }, label);
     this.filter.append(...FILTER_GROUPS.map(([label, filters]) => element("optgroup", { label }, filters.map(option))));
     root.querySelector(".of-unread").hidden = !Object.keys(tree.unread).length;

@@ -7,7 +7,8 @@ const FURTHEST_RETURN = 1000; // items that a list grows by itself, to show the 
 /** Scrolls a box to an element in it, and leaves the rest of the page where it is. */
 function scrollWithin(box, inner) {
   const [frame, { top, bottom }] = [box.getBoundingClientRect(), inner.getBoundingClientRect()];
-  if (top < frame.top || bottom > frame.bottom) box.scrollTop += (top + bottom - frame.top - frame.bottom) / 2;
+  const highest = frame.top + parseFloat(getComputedStyle(inner).scrollMarginTop);
+  if (top < highest || bottom > frame.bottom) box.scrollTop += (top + bottom - frame.top - frame.bottom) / 2;
 }
 
 /** A view that is shown again is as it was left: as long, scrolled as far, and with the same item in focus. */
