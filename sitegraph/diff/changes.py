@@ -1,11 +1,13 @@
 """What differs between two crawls. What only one of them looked at is not a change."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitegraph.audit.crawl_pair import Side
 from sitegraph.graph.kinds import kinds_of
+from sitegraph.matching.sure import sure_matches
+from sitegraph.matching.types import Page, Reason
 from sitegraph.model.record import State
 
 
@@ -79,14 +81,20 @@ def _keep_to_content(old: Side, new: Side, changes: PageChanges) -> None:
 
 
 def _pair_renamed_pages(old: Side, new: Side, changes: PageChanges) -> None:
-    """A page that vanished has moved if it alone had a title that one added page alone has now."""
-    added, old_titles = defaultdict(list), Counter(map(old.graph.title, kinds_of(old.graph).content))
-    for url in changes.added:
-        added[new.graph.title(new.ids[url])].append(url)
-    for url in (*changes.gone, *changes.cut_off):
-        title = old.graph.title(old.ids[url])
-        if title and old_titles[title] == len(added[title]) == 1 and not new.has_page(url):
-            changes.moved.append(Change(url, url, added[title][0]))
+    """A page that vanished has moved if an added page is its sure match, and no other's."""
+    vanished = [url for url in (*changes.gone, *changes.cut_off) if not new.has_page(url)]
+    if vanished and changes.added:
+        bearers = Counter(map(old.graph.title, kinds_of(old.graph).content))
+        titles = {url: old.graph.title(old.ids[url]) or "" for url in vanished}
+        lost = [Page(url, title if bearers[title] == 1 else "") for url, title in titles.items()]
+        added = {url: Page(url, new.graph.title(new.ids[url]) or "") for url in changes.added}
+        # The pages that stayed tell which folders are parallel, as two languages are.
+        live = {url: Page(url) for url in map(new.urls.__getitem__, new.graph.pages)} | added
+        matches = sure_matches(lost, live)
+        suitors = Counter(match.url for match in matches.values())
+        for url, match in matches.items():
+            if match.url in added and (match.reason is Reason.TITLE or suitors[match.url] == 1):
+                changes.moved.append(Change(url, url, match.url))
     moved = {url for change in changes.moved for url in change[1:]}
     for listed in (changes.added, changes.gone, changes.cut_off):
         listed[:] = [url for url in listed if url not in moved]

@@ -22,8 +22,8 @@ _MOST_RIVALS = 4  # in one band
 _MIXERS = np.random.RandomState(0).randint(1 << 62, size=(_BANDS * _ROWS + 1, 1), dtype=np.uint64) * 2 + 1
 _NAME_IN_CODE = re.compile(r"[a-z]\.?[A-Z]|\w_\w|\w\(")
 
-_Hashes = NDArray[np.uint64]
-_Sketched = tuple[int, _Hashes, list[int]]  # a page, its sketch and its bands
+Hashes = NDArray[np.uint64]
+_Sketched = tuple[int, Hashes, list[int]]  # a page, its sketch and its bands
 
 
 def clusters(
@@ -33,7 +33,7 @@ def clusters(
 
     Pages whose `subject` differs are never alike.
     """
-    leaders: dict[int, tuple[_Hashes, list[int]]] = {}
+    leaders: dict[int, tuple[Hashes, list[int]]] = {}
     by_band: dict[int, list[int]] = {}
     # Reference pages use the same sentences of different functions. So pages are alike only if their code is equal.
     code = cache(lambda page: _code_in(text(page)))
@@ -46,7 +46,7 @@ def clusters(
 
     for page, sketch, bands in chain.from_iterable(in_forks(sketch_all, in_batches(compared), workers)):
         for rival in dict.fromkeys(leader for band in bands for leader in by_band.get(band, ())):
-            if _likeness(sketch, leaders[rival][0]) >= _ALIKE and code(rival) == code(page):
+            if likeness(sketch, leaders[rival][0]) >= _ALIKE and code(rival) == code(page):
                 leaders[rival][1].append(page)
                 break
         else:
@@ -58,11 +58,17 @@ def clusters(
 
 
 def _sketched(page: int, blocks: list[str], subject: str) -> _Sketched | None:
-    if not _is_prose(blocks) or len(pairs := _pairs(split_words(blocks))) < _FEWEST_PAIRS:
+    if not _is_prose(blocks) or (sketch := sketch_of(blocks)) is None:
         return None
-    sketch, salt = pairs[:_SKETCH].copy(), crc32(subject.encode())
+    salt = crc32(subject.encode())
     least = (_MIXERS[1:] * sketch).min(axis=1).reshape(_BANDS, _ROWS)
     return page, sketch, [band ^ salt for band in np.bitwise_xor.reduce(least, axis=1).tolist()]
+
+
+def sketch_of(blocks: list[str]) -> Hashes | None:
+    """What `likeness` compares. None if the text is too short to tell by."""
+    pairs = _pairs(split_words(blocks))
+    return pairs[:_SKETCH].copy() if len(pairs) >= _FEWEST_PAIRS else None
 
 
 def _is_prose(blocks: list[str]) -> bool:
@@ -71,12 +77,12 @@ def _is_prose(blocks: list[str]) -> bool:
     return 2 * sum(size for size in sizes if size >= _SHORTEST_PARAGRAPH) > sum(sizes)
 
 
-def _pairs(words: list[bytes]) -> _Hashes:
+def _pairs(words: list[bytes]) -> Hashes:
     """The distinct hashes of each word with the next, sorted."""
     hashes = np.fromiter(map(crc32, words), np.uint64, len(words))
     mixed = (hashes[:-1] << 32 | hashes[1:]) * _MIXERS[0]
     pairs = np.sort((mixed ^ mixed >> 29) * _MIXERS[0])
-    distinct: _Hashes = np.append(pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]])  # np.unique is slower
+    distinct: Hashes = np.append(pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]])  # np.unique is slower
     return distinct
 
 
@@ -86,7 +92,7 @@ def _code_in(blocks: list[str]) -> int:
     return crc32("\0".join(sorted(listings.union(names))).encode())
 
 
-def _likeness(one: _Hashes, other: _Hashes) -> float:
+def likeness(one: Hashes, other: Hashes) -> float:
     """Jaccard's index, as far as both sketches reach."""
     reach = min((each[-1] for each in (one, other) if len(each) == _SKETCH), default=None)
     if reach is not None:

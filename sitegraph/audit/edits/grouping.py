@@ -7,10 +7,10 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from sitegraph.audit.edits.guesses import shared_start
 from sitegraph.audit.finding import Finding
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.matching.spelling import shared_start
 from sitegraph.model.links import Link
 from sitegraph.urls import folder_of, folders_above
 

@@ -1,0 +1,80 @@
+"""The live pages that each lost one is most like: by itself, and then with where its neighbours went."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from math import sqrt
+from typing import NamedTuple
+
+from sitegraph.matching.folder_moves import FolderMoves
+from sitegraph.matching.index import Index
+from sitegraph.matching.likeness import SAME, Scales
+from sitegraph.matching.spelling import Path
+from sitegraph.matching.terms import Terms, terms_of
+from sitegraph.matching.types import Match, Page, Reason
+
+_CANDIDATES = 10
+# On the scale of `likeness`, where 1 is a name with the same words.
+_MOVE = 0.5  # added where all of its folder went
+_SURE = 0.2  # added for a sure match
+STRONG = 0.8  # a name, a title or a text that is this alike is evidence by itself
+CLEAR_LEAD = 0.15
+
+
+class Candidate(NamedTuple):
+    score: float
+    page: int
+    strongest: float
+    reason: Reason
+    is_with_folder: bool = False
+
+
+class Ranking:
+    def __init__(self, lost: Sequence[Page], pages: Sequence[Page], sure: Mapping[str, Match], stayed: set[Path]):
+        self.new = list(terms_of(pages))
+        self.old = list(terms_of(lost, known=set(chain.from_iterable(page.name | page.title for page in self.new))))
+        self._scales = Scales(self.old, self.new)
+        self._at = {page.path: number for number, page in enumerate(self.new)}
+        index = Index(map(self._scales.keys, self.new))
+        numbers = {page.url: number for number, page in enumerate(pages)}
+        self._by_likeness = []
+        pairs = {path: path for path in stayed}
+        for page, old in zip(lost, self.old, strict=True):
+            found = {each: self._candidate(old, each) for each in index.nearest(self._scales.keys(old), _CANDIDATES)}
+            if match := sure.get(page.url):
+                plain = self._candidate(old, numbers[match.url])
+                found[plain.page] = Candidate(
+                    plain.score - plain.strongest + SAME + _SURE, plain.page, SAME, match.reason
+                )
+            self._by_likeness.append(ranked := _in_order(found.values()))
+            if ranked and has_clear_lead(ranked) and ranked[0].strongest >= STRONG:
+                pairs[old.path] = self.new[ranked[0].page].path
+        self.moves = FolderMoves(pairs, unpaired={old.path for old in self.old} - pairs.keys())
+
+    def best_two(self, number: int) -> list[Candidate]:
+        """For the lost page of this number."""
+        path, ranked = self.old[number].path, self._by_likeness[number]
+        beside = self.moves.of(path)
+        # A folder's own page follows the pages under it, and may have absorbed one of them.
+        hubs = beside | self.moves.under(path)
+        places = chain((folder + path[-1:] for folder in beside), hubs)
+        further = {self._at[place] for place in places if place in self._at} - {each.page for each in ranked}
+
+        def with_moves(each: Candidate) -> Candidate:
+            place = self.new[each.page].path
+            share = max(beside.get(place[:-1], 0), hubs.get(place, 0))
+            return each._replace(score=each.score + _MOVE * sqrt(share), is_with_folder=True) if share else each
+
+        candidates = chain(ranked, (self._candidate(self.old[number], page) for page in further))
+        return _in_order(map(with_moves, candidates))[:2]
+
+    def _candidate(self, old: Terms, page: int) -> Candidate:
+        total, strongest, reason = self._scales.likeness(old, self.new[page])
+        return Candidate(total, page, strongest, reason)
+
+
+def has_clear_lead(ranked: list[Candidate]) -> bool:
+    return len(ranked) == 1 or ranked[0].score - ranked[1].score >= CLEAR_LEAD
+
+
+def _in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: (-each.score, each.page))
