@@ -11,6 +11,7 @@ lazy from sitegraph.audit.finding import Finding
 lazy from sitegraph.batch import crawl_sites
 lazy from sitegraph.crawler.hooks import Response
 lazy from sitegraph.errors import SitegraphError
+lazy from sitegraph.migration import redirects
 lazy from sitegraph.mirroring import mirror
 lazy from sitegraph.model.links import Link
 
@@ -27,6 +28,7 @@ __all__ = [
     "import_crawl",
     "load",
     "mirror",
+    "redirects",
 ]
 
 

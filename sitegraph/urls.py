@@ -16,11 +16,11 @@ NO_BASE_URL = "http://site.invalid/"  # for a folder; by RFC 2606 it can never b
 
 _LONGEST_URL = 2 * 1024 * 1024  # as in Chromium
 _SESSION = r"jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|s(?:ession_?)?id(?==[\da-z]{26})"
-_TRACKING = (
+TRACKING = (
     r"utm_\w*|gclid|gclsrc|gbraid|wbraid|gad_source|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid"
     r"|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|mkt_tok"
 )
-_NOISE_PARAMETER = re.compile(rf"(?:{_TRACKING}|{_SESSION})(?:=|$)", re.I)
+_NOISE_PARAMETER = re.compile(rf"(?:{TRACKING}|{_SESSION})(?:=|$)", re.I)
 _PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.I)
 _SECRET = re.compile(rf"(?<=//)[^/?#]*@|(?<=[?&;])(?:{_SESSION})=[^&#?]*", re.I)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")

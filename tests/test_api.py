@@ -22,9 +22,8 @@ SITE = {
 
 
 def test_the_public_names():
-    assert (
-        " ".join(dir(sitegraph))
-        == "Audit Finding Link Page Response SitegraphError Sitemap crawl crawl_sites import_crawl load mirror"
+    assert " ".join(dir(sitegraph)) == (
+        "Audit Finding Link Page Response SitegraphError Sitemap crawl crawl_sites import_crawl load mirror redirects"
     )
     assert all(getattr(sitegraph, name).__doc__ for name in dir(sitegraph))
 

@@ -23,6 +23,14 @@ DIFF_OUTPUTS = {
     "png": ("sitemap-diff.png", "the picture"),
     "pdf": ("sitemap-diff.pdf", "the picture"),
 }
+REDIRECT_OUTPUTS = {
+    "json": ("-", "every row"),
+    "csv": ("", "every row, to review and give back as OLD"),
+    "nginx": ("redirects.nginx.conf", "the confident rows, as maps for nginx"),
+    "apache": ("redirects.apache.conf", "the same, as rules for Apache or an .htaccess file"),
+    "netlify": ("_redirects", "the same, for Netlify"),
+    "cloudflare": ("_redirects", "the same, for Cloudflare Pages"),
+}
 _CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
 _CRAWL_EPILOG = """\
 A PATTERN matches as in robots.txt: /tag/*, *.pdf$, sort= or re:REGEX. Flags that take a PATTERN, a
@@ -45,6 +53,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         "explain": _explain,
         "diff": _diff,
         "import": _import,
+        "redirects": _redirects,
         "mirror": _mirror,
     }
     top = _Parser(
@@ -183,6 +192,15 @@ def _import(parser: argparse.ArgumentParser) -> None:
     add("--save", metavar="CRAWL", help="save the crawl here (default: a new file in .sitegraph)")
     add("--overwrite", action="store_true", help="replace the crawl that the --save file holds")
     _add_reporting(parser)
+
+
+def _redirects(parser: argparse.ArgumentParser) -> None:
+    """find the new page for each old URL of a migration, and write the server's rules"""
+    parser.usage = "sitegraph redirects OLD NEW [--to URL] [outputs]"
+    parser.add_argument("old", metavar="OLD", help="a saved crawl, any URL list, or the CSV after review")
+    parser.add_argument("new", metavar="NEW", help="a saved crawl of the new site, or of its staging copy")
+    parser.add_argument("--to", metavar="URL", help="the host that the site moves to, if it leaves the old one")
+    _add_outputs(parser, REDIRECT_OUTPUTS)
 
 
 def _mirror(parser: argparse.ArgumentParser) -> None:

@@ -17,6 +17,7 @@ from sitegraph.report.summary import Line
 from sitegraph.store import history
 from sitegraph.words import printable
 lazy from sitegraph.cli.importing import import_crawl
+lazy from sitegraph.cli.redirects import map_redirects
 lazy from sitegraph.cli.sites import crawl_sites
 lazy from sitegraph.options.location import locate
 
@@ -113,6 +114,10 @@ def diff(args: Namespace) -> int:
     return 0
 
 
+def redirects(args: Namespace) -> int:
+    return map_redirects(args)
+
+
 def mirror(args: Namespace) -> int:
     config = configs.for_crawl(args, args.url)
     configs.announce(config)
@@ -127,6 +132,7 @@ COMMANDS = {
     "explain": explain,
     "diff": diff,
     "import": lambda args: import_crawl(args),
+    "redirects": redirects,
     "mirror": mirror,
 }
 

@@ -1,34 +1,37 @@
 """The likeliest page for every lost one, and whether to trust it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from sitegraph.matching.likeness import SAME
-from sitegraph.matching.ranking import CLEAR_LEAD, STRONG, Candidate, Ranking, has_clear_lead
+from sitegraph.matching.ranking import CLEAR_LEAD, ENOUGH, STRONG, Candidate, Ranking, has_clear_lead
 from sitegraph.matching.sure import sure_matches
 from sitegraph.matching.terms import Terms, path_in_words
 from sitegraph.matching.types import Match, Page, Reason
 from sitegraph.urls import path_of
 
-_LEAST = 0.3  # score, for any guess
-_ENOUGH = 1.4  # for confidence: the same name is not, without some sign from its folders or a sure match
-_BEYOND_DOUBT = 1.5 * SAME  # as for the same name with the same title or text
+_LEAST = 0.5  # score, for any guess
+_BEYOND_DOUBT = 2.4  # as for the same name with the same title or text
 
 
-def best_matches(lost: Sequence[Page], live: Mapping[str, Page], stayed: Iterable[str] = ()) -> dict[str, Match]:
-    """By lost URL, unless nothing is like it. `live` is as for `sure_matches`. Both sites have the `stayed`."""
+def best_matches(lost: Sequence[Page], live: Mapping[str, Page], known: Mapping[str, str]) -> dict[str, Match]:
+    """By lost URL, unless nothing is like it.
+
+    `live` is as for `sure_matches`. `known` has the old URLs that still work, each with its page.
+    """
     sure = sure_matches(lost, live)
     pages = sorted({page.url: page for page in live.values()}.values(), key=lambda page: page.url)
-    unmoved = set(map(path_in_words, stayed))
-    ranking = Ranking(lost, pages, sure, unmoved)
+    pairs = {path_in_words(old): path_in_words(new) for old, new in known.items()}
+    ranking = Ranking(lost, pages, sure, pairs)
     rankings = list(map(ranking.best_two, range(len(lost))))
     # How like each live page its likest old one is.
-    claims = {number: SAME for number, page in enumerate(ranking.new) if page.path in unmoved}
+    taken = set(pairs.values())
+    claims = {number: SAME for number, page in enumerate(ranking.new) if page.path in taken}
     for best in (ranked[0] for ranked in rankings if ranked):
         claims[best.page] = max(claims.get(best.page, 0), best.strongest)
 
     def doubt(old: Terms, ranked: list[Candidate], *, is_sure: bool) -> str:
         best = ranked[0]
-        if best.strongest < STRONG or best.score < _ENOUGH:
+        if best.strongest < STRONG or best.score < ENOUGH:
             return "little else agrees"
         if not has_clear_lead(ranked):
             return f"{path_of(pages[ranked[1].page].url)} is nearly as likely"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 _MOST_POSTINGS = 10_000  # looked at for one page. The commonest terms are the ones left out
 
@@ -20,9 +21,10 @@ class Index[Term]:
         self._scores = np.zeros(total)
 
     def nearest(self, terms: Mapping[Term, float], most: int) -> list[int]:
-        """The pages whose weights give the largest sum of products with these."""
+        """The pages whose weights give the largest sum of products with these, the largest first."""
         known = sorted((len(self._postings[term][0]), term) for term in terms if term in self._postings)
-        touched, looked_at = [], 0
+        touched: list[NDArray[np.int_]] = []
+        looked_at = 0
         for size, term in known:
             if touched and looked_at + size > _MOST_POSTINGS:
                 break
@@ -36,5 +38,6 @@ class Index[Term]:
         pages = np.concatenate(touched)
         scores = self._scores[pages]
         self._scores[pages] = 0
-        nearest: list[int] = (pages[np.argpartition(-scores, most)[:most]] if len(pages) > most else pages).tolist()
+        top = np.argpartition(-scores, most)[:most] if len(pages) > most else np.arange(len(pages))
+        nearest: list[int] = pages[top[np.argsort(-scores[top], kind="stable")]].tolist()
         return nearest

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
+from functools import lru_cache
 from itertools import chain
-from math import cbrt, fsum, hypot, log
+from math import cbrt, fsum, log
 from typing import NamedTuple
 
 from sitegraph.graph import similarity
@@ -11,10 +12,12 @@ from sitegraph.matching.terms import Terms
 from sitegraph.matching.types import Reason
 
 SAME = 1.2  # for equal names, titles or texts. The same words in another order are worth 1
-_IN_FOLDER = 0.7  # for a word of one page's name that the other has only in its folders
 _LESSER = 0.5  # for folders' words, and for any sign but the strongest
+_KEPT = 0.8  # for a page that has every word of the old path somewhere
+_IN_FOLDER = 0.7  # for a word of one page's name that the other has only in its folders
 _SAME_TEXT = 0.6  # the share of pairs of words that a lightly edited text keeps
 _TEXT_KEYS = 8  # hashes. Texts that are half alike share one of these 99 times in 100
+_SHORTEST_ABBREVIATION = 3
 
 
 class Likeness(NamedTuple):
@@ -25,55 +28,78 @@ class Likeness(NamedTuple):
 
 class Scales:
     def __init__(self, old: Sequence[Terms], new: Sequence[Terms]) -> None:
-        bearers = Counter(chain.from_iterable(page.name | page.folders | page.title for page in (*old, *new)))
+        bearers = Counter(chain.from_iterable(page.terms for page in (*old, *new)))
         self._weights = {term: log(1 + (len(old) + len(new)) / pages) for term, pages in bearers.items()}
         self._heaviest = log(1 + len(old) + len(new))
+        self._weight = lru_cache(maxsize=1 << 16)(self._sum)  # the pages of a folder share many sets
 
     def keys(self, page: Terms) -> dict[str, float]:
-        """What an index finds the page by, as a vector of length 1."""
+        """What an index finds the page by."""
         keys = {term: self._weights[term] * _LESSER for term in page.folders}
         keys |= {term: self._weights[term] for term in page.name | page.title}
         keys |= {f"={whole}": self._heaviest for whole in (*page.whole_names, page.whole_title) if whole}
         if page.sketch is not None:
             keys |= {f"#{hashed}": self._heaviest for hashed in page.sketch[:_TEXT_KEYS].tolist()}
-        length = hypot(*sorted(keys.values()))
-        return {key: weight / length for key, weight in keys.items()}
+        return keys
 
     def likeness(self, old: Terms, new: Terms) -> Likeness:
-        """The strongest sign counts in full; the others, and the words of the folders, for half."""
-        signs = [self._of_names(old, new)]
-        if old.title:
-            is_same = old.whole_title == new.whole_title
-            signs.append((SAME, Reason.TITLE) if is_same else (self._overlap(old.title, new.title), Reason.WORDS))
-        if old.sketch is not None and new.sketch is not None:
-            signs.append((SAME * min(1, similarity.likeness(old.sketch, new.sketch) / _SAME_TEXT), Reason.TEXT))
-        strongest, reason = max(signs, key=lambda sign: sign[0])
-        others = sum(strength for strength, _ in signs) - strongest + self._of_places(old, new)
-        return Likeness(strongest + _LESSER * others, strongest, reason if strongest else Reason.PLACE)
+        strongest, reason = self._of_names(old, new)
+        others = self._of_places(old, new)
+        for strength, why in self._of_titles_and_texts(old, new) if old.title or old.sketch is not None else ():
+            others += min(strength, strongest)
+            if strength > strongest:
+                strongest, reason = strength, why
+        kept = self._share(old.terms, new.terms)
+        return Likeness(strongest + _LESSER * others + _KEPT * kept, strongest, reason if strongest else Reason.PLACE)
 
     def _of_names(self, old: Terms, new: Terms) -> tuple[float, Reason]:
-        if any(name in new.whole_names for name in old.whole_names):
+        if not set(old.whole_names).isdisjoint(new.whole_names):
             return SAME, Reason.NAME
-        if new.whole_title in old.whole_names:
+        if new.whole_title in old.whole_names or _abbreviates(old, new):
             return 1, Reason.WORDS
         kept = self._share(old.name, new.name | new.title, new.folders)
-        foreseen = kept and max(self._share(terms, old.name, old.folders) for terms in (new.name, new.title))
-        return cbrt(kept * kept * foreseen), Reason.WORDS  # a word that was lost tells more than one that was added
+        foreseen = kept and max(
+            self._share(new.name, old.name, old.folders), self._share(new.title, old.name, old.folders)
+        )
+        by_words = cbrt(kept * kept * foreseen)  # a word that was lost tells more than one that was added
+        one, other = _trigrams(old.path[-1]), _trigrams(new.path[-1])
+        return max(by_words, 2 * len(one & other) / (len(one) + len(other))), Reason.WORDS
 
     def _of_places(self, old: Terms, new: Terms) -> float:
         if not (old.folders or new.folders):
             return 1
-        kept = self._share(old.folders, new.folders | new.name | new.title)
-        return (kept + self._share(new.folders, old.folders | old.name)) / 2
+        return (self._share(old.folders, new.terms) + self._share(new.folders, old.terms)) / 2
 
-    def _share(self, terms: Set[str], named: Set[str], in_folders: Set[str] = frozenset()) -> float:
-        found = self._weight(terms & named)
+    def _of_titles_and_texts(self, old: Terms, new: Terms) -> list[tuple[float, Reason]]:
+        signs = []
+        if old.title and old.whole_title == new.whole_title:
+            signs.append((SAME, Reason.TITLE))
+        elif shared := old.title & new.title:
+            signs.append((2 * self._sum(shared) / (self._weight(old.title) + self._weight(new.title)), Reason.WORDS))
+        if old.sketch is not None and new.sketch is not None:
+            signs.append((SAME * min(1, similarity.likeness(old.sketch, new.sketch) / _SAME_TEXT), Reason.TEXT))
+        return signs
+
+    def _share(self, terms: frozenset[str], found: Set[str], in_folders: Set[str] = frozenset()) -> float:
+        weight = self._sum(terms & found)
         if not terms.isdisjoint(in_folders):
-            found += _IN_FOLDER * self._weight((terms & in_folders) - named)
-        return found / self._weight(terms) if found else 0
+            weight += _IN_FOLDER * self._sum((terms & in_folders) - found)
+        return weight / self._weight(terms) if weight else 0
 
-    def _overlap(self, one: Set[str], other: Set[str]) -> float:
-        return 2 * self._weight(one & other) / (self._weight(one) + self._weight(other))
-
-    def _weight(self, terms: Set[str]) -> float:
+    def _sum(self, terms: frozenset[str]) -> float:
         return fsum(map(self._weights.__getitem__, terms))  # a set's order must not show in the last digit
+
+
+def _abbreviates(old: Terms, new: Terms) -> bool:
+    """One name is the other with its last word cut short, as config is. A name of words run together is not."""
+    one, other = old.path[-1], new.path[-1]
+    short, long = (one, other) if len(one) < len(other) else (other, one)
+    is_cut = len(short) >= _SHORTEST_ABBREVIATION and long.startswith(short) and long[len(short) :].isalpha()
+    return is_cut and long.isascii() and len(old.name) <= 2 * len(one.split("-"))  # a word is two terms
+
+
+@lru_cache(maxsize=1 << 12)
+def _trigrams(name: str) -> frozenset[str]:
+    """Runs of three letters, which survive a slip or a word stuck on."""
+    padded = f"^{name or ' '}$"
+    return frozenset(padded[at : at + 3] for at in range(len(padded) - 2))

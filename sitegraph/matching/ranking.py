@@ -1,6 +1,7 @@
 """The live pages that each lost one is most like: by itself, and then with where its neighbours went."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 from math import sqrt
 from typing import NamedTuple
@@ -12,11 +13,14 @@ from sitegraph.matching.spelling import Path
 from sitegraph.matching.terms import Terms, terms_of
 from sitegraph.matching.types import Match, Page, Reason
 
-_CANDIDATES = 10
+_FEW, _MANY = 5, 20  # candidates; the many are weighed only if none of the few is plainly it
 # On the scale of `likeness`, where 1 is a name with the same words.
-_MOVE = 0.5  # added where all of its folder went
-_SURE = 0.2  # added for a sure match
+_MOVE = 0.7  # added where all of its folder went
+_SURE = 0.4  # added for a sure match
+_HUB = 0.1  # added for a page with others under it, which is the likelier of two namesakes
+_EDITION = 0.6  # taken off for a page of another language or version
 STRONG = 0.8  # a name, a title or a text that is this alike is evidence by itself
+ENOUGH = 1.85  # for confidence: the same name is not, without some sign from its folders or a sure match
 CLEAR_LEAD = 0.15
 
 
@@ -29,17 +33,23 @@ class Candidate(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, lost: Sequence[Page], pages: Sequence[Page], sure: Mapping[str, Match], stayed: set[Path]):
+    def __init__(
+        self, lost: Sequence[Page], pages: Sequence[Page], sure: Mapping[str, Match], known: Mapping[Path, Path]
+    ) -> None:
         self.new = list(terms_of(pages))
         self.old = list(terms_of(lost, known=set(chain.from_iterable(page.name | page.title for page in self.new))))
         self._scales = Scales(self.old, self.new)
         self._at = {page.path: number for number, page in enumerate(self.new)}
+        self._hubs, self._editions = {path[:-1] for path in self._at}, _editions(self._at.keys())
         index = Index(map(self._scales.keys, self.new))
         numbers = {page.url: number for number, page in enumerate(pages)}
         self._by_likeness = []
-        pairs = {path: path for path in stayed}
+        pairs = dict(known)
         for page, old in zip(lost, self.old, strict=True):
-            found = {each: self._candidate(old, each) for each in index.nearest(self._scales.keys(old), _CANDIDATES)}
+            nearest = index.nearest(self._scales.keys(old), _MANY)
+            found = {each: self._candidate(old, each) for each in nearest[:_FEW]}
+            if all(each.strongest < SAME or each.score < ENOUGH for each in found.values()):
+                found |= {each: self._candidate(old, each) for each in nearest[_FEW:]}
             if match := sure.get(page.url):
                 plain = self._candidate(old, numbers[match.url])
                 found[plain.page] = Candidate(
@@ -69,7 +79,19 @@ class Ranking:
 
     def _candidate(self, old: Terms, page: int) -> Candidate:
         total, strongest, reason = self._scales.likeness(old, self.new[page])
+        path = self.new[page].path
+        if path in self._hubs:
+            total += _HUB
+        if path[0] in self._editions and path[0] not in old.path:
+            total -= _EDITION
         return Candidate(total, page, strongest, reason)
+
+
+def _editions(paths: Set[Path]) -> set[str]:
+    """Top folders such as /de/ and /v1/, many of whose pages are also at the same path outside them."""
+    pages = Counter(path[0] for path in paths)
+    twins = Counter(path[0] for path in paths if path[1:] in paths)
+    return {folder for folder, number in twins.items() if number >= max(3, pages[folder] / 3)}
 
 
 def has_clear_lead(ranked: list[Candidate]) -> bool:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from sitegraph.graph.similarity import Hashes
-from sitegraph.graph.text import UNSPACED
+from sitegraph.parse.words import UNSPACED
 from sitegraph.matching.spelling import PAGE_ENDING, Path
 from sitegraph.matching.types import Page
 from sitegraph.urls import path_of
 
-_STEM = 4  # letters: "depl" is in both "deploy" and "deployment", and most languages inflect at the end
+_STEM = 5  # letters: "deplo" is in both "deploy" and "deployment", and most languages inflect at the end
 _SHORTEST_PART = 3  # letters, of words that were run together
 _LONGEST_COMPOUND = 30
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -32,6 +32,7 @@ class Terms(NamedTuple):
     name: frozenset[str]
     folders: frozenset[str]
     title: frozenset[str]
+    terms: frozenset[str]  # all three
     whole_names: tuple[str, ...]  # with nothing between the words; the second is without a serial number
     whole_title: str
     sketch: Hashes | None
@@ -52,30 +53,38 @@ def terms_of(pages: Sequence[Page], known: Container[str] = ()) -> Iterator[Term
 
     for page, path in zip(pages, paths, strict=True):
         title, names = _in_words(page.title), (path[-1], bare_names.get(path))
+        name, folders = of_text(path[-1]), of_text("-".join(path[:-1]))
         yield Terms(
             path=path,
-            name=of_text(path[-1]),
-            folders=of_text("-".join(path[:-1])),
+            name=name,
+            folders=folders,
             title=of_text(title),
-            whole_names=tuple(_run_together(name) for name in names if name),
+            terms=name | folders | of_text(title),
+            whole_names=tuple(_run_together(each) for each in names if each),
             whole_title=_run_together(title),
             sketch=page.sketch,
         )
 
 
 def path_in_words(url: str) -> Path:
-    """A script's page is named by its query, and any other query only varies a page. A number is no name by itself.
+    """A number is no name by itself.
 
     >>> path_in_words("https://example.com/w/index.php?title=Café_Menu"), path_in_words("https://example.com/item/7?a")
     (('w', 'cafe-menu'), ('item-7',))
     """
     path, _, query = path_of(url).partition("?")
-    values = " ".join(value for _, value in parse_qsl(query)) if query and _SCRIPT.search(path) else ""
+    values = " ".join(value for _, value in parse_qsl(query)) if is_named_by_query(path_of(url)) else ""
     path = unquote(path).rstrip("/")
     if ending := PAGE_ENDING.search(path.lower()):
         path = path[: -len(ending[0])]
     segments = list(filter(None, map(_in_words, (*path.split("/"), values)))) or [""]
     return (*segments[:-2], "-".join(segments[-2:])) if segments[-1].isdigit() else tuple(segments)
+
+
+def is_named_by_query(path: str) -> bool:
+    """A script's page is, as in /?p=7 or /item.php?id=7. Any other query only varies a page."""
+    address, _, query = path.partition("?")
+    return bool(query and _SCRIPT.search(address))
 
 
 @lru_cache(maxsize=1024)

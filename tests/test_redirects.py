@@ -1,0 +1,182 @@
+"""The new page for each old URL."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from sites import Reply, links, page, redirect
+
+import sitegraph
+from sitegraph import Sitemap
+
+SITE = "https://site.example"
+
+
+def site(paths, origin=SITE, **facts):
+    return Sitemap.from_links({f"{origin}/": list(paths)}, titles=paths if isinstance(paths, dict) else None, **facts)
+
+
+def path(url):
+    return url and "/" + url.split("/", 3)[3]
+
+
+def guesses(old, new, **options):
+    """A guess that is not confident ends in a question mark."""
+    rows = sitegraph.redirects(old, new, **options)
+    return {path(row.old): row.new and path(row.new) + ("" if row.confident else "?") for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/About_Us.html", "/about-us/"),
+        ("/2019/05/first-frost-of-autumn/", "/blog/first-frost-of-autumn/"),
+        ("/index.php?title=Crop_Rotation", "/crop-rotation"),
+        ("/docs/config", "/docs/configuration"),
+        ("/menu/cr%C3%A8me-br%C3%BBl%C3%A9e", "/menu/creme-brulee"),
+        ("/index.php", "/"),
+        ("/shop/phone-case-14", "/shop/phone-case-15?"),
+        ("/c/faq", "/a/faq?"),
+        ("/zebra", None),
+    ],
+)
+def test_the_best_guess(old, new):
+    live = "/about-us/ /blog/first-frost-of-autumn/ /crop-rotation /docs/configuration /menu/creme-brulee /a/faq /b/faq"
+    assert guesses([old], site([*live.split(), "/shop/phone-case-15"])) == {old: new}
+
+
+def test_a_folders_move_decides_between_namesakes():
+    new = site(["/trees/ash", "/trees/elm", "/trees/index-of-names", "/trees/care", "/roses/care"])
+    assert guesses(["/wood/care"], new)["/wood/care"].endswith("?")
+    assert guesses(["/wood/ash", "/wood/elm", "/wood/care"], new)["/wood/care"] == "/trees/care"
+
+
+def test_a_shops_serial_numbers_are_no_part_of_its_names():
+    names = ["olio", "soumission", "sharp-objects", "set-me-free"]
+    moves = {f"/catalogue/{name}_{900 + n}/index.html": f"/products/{name}" for n, name in enumerate(names)}
+    assert guesses(moves, site(list(moves.values()))) == moves
+
+
+def test_another_language_is_not_where_a_page_went():
+    both = [f"{language}/{name}" for language in ("/en", "/de") for name in ("news", "team", "jobs")]
+    assert guesses([*both, "/en/pricing"], site([*both, "/de/pricing"])) == {"/en/pricing": "/de/pricing?"}
+
+
+def test_titles_match_unless_every_page_has_the_same():
+    new = site({"/frost": "First frost | New", "/soil": "Clay soil | New", "/x": "Tools | New"})
+    old = site({"/?p=1": "First frost - Old", "/?p=2": "Clay soil - Old", "/?p=3": "Bees - Old"})
+    assert guesses(old, new) == {"/?p=1": "/frost", "/?p=2": "/soil", "/?p=3": None}
+    assert guesses(site({"/a": "Acme", "/b": "Acme"}), site({"/c": "Acme"})) == {"/a": None, "/b": None}
+
+
+def test_text_matches_where_names_and_titles_do_not(folder):
+    def built(name, pages):
+        texts = {
+            f"{each}.html": " ".join(f"w{n}" for n in random.Random(seed).sample(range(999), 80))
+            for each, seed in pages.items()
+        }
+        files = {file: page(f"<p>{text} {name}</p>", title=file) for file, text in texts.items()}
+        return sitegraph.crawl(folder({"index.html": links(*files), **files}, name), save=f"{name}.db")
+
+    rows = sitegraph.redirects(built("old", {"ant": 1, "bee": 2}), built("new", {"cow": 2, "dog": 1, "eel": 3}))
+    assert [(path(row.new), row.confident, row.reason[:12]) for row in rows] == [
+        ("/dog.html", True, "similar text"),
+        ("/cow.html", True, "similar text"),
+    ]
+
+
+def test_only_what_has_gone_goes_and_only_to_indexable_content(serve):
+    noindex = '<meta name="robots" content="noindex">'
+    routes = {"/n/secret-plan": page(head=noindex), "/kept": page(), "/sent": redirect("/kept"), "/n/busy-bee": page()}
+    url = serve({"/": links(*routes, "/busy-bee"), "/busy-bee": Reply(status=403), **routes})
+    old = ["/secret-plan", "/kept", "/kept?colour=red", "/sent", "/busy-bee", "/logo.png"]
+    assert guesses(old, sitegraph.crawl(url)) == {"/secret-plan": None, "/busy-bee": "/n/busy-bee?"}
+
+
+def test_an_incomplete_crawl_cannot_say_that_a_url_has_gone(serve):
+    url = serve({"/": links("/n/crop-rotation"), "/n/crop-rotation": links("/deep"), "/deep": links("/crop-rotation")})
+    assert guesses(["/crop-rotation"], sitegraph.crawl(url, depth=1)) == {"/crop-rotation": "/n/crop-rotation?"}
+
+
+def test_a_staging_copy_that_is_all_noindex_still_has_targets(serve):
+    noindex = '<meta name="robots" content="noindex">'
+    url = serve({"/": links("/n/crop-rotation", head=noindex), "/n/crop-rotation": page(head=noindex)})
+    assert guesses([f"{SITE}/crop-rotation"], sitegraph.crawl(url)) == {"/crop-rotation": "/n/crop-rotation"}
+
+
+def test_the_old_sites_own_redirects_skip_a_hop():
+    old = Sitemap.from_links({f"{SITE}/": ["/r"], "/r": ["/crop-rotation"]}, statuses={"/r": 301})
+    assert guesses(old, site(["/n/crop-rotation"])) == dict.fromkeys(["/crop-rotation", "/r"], "/n/crop-rotation")
+
+
+def test_two_hosts():
+    old, new = site(["/kept", "/a.html"], "http://old.example"), site(["/kept", "/a/"], "https://staging.example")
+    assert guesses(old, new) == {"/a.html": "/a/"}
+    assert b"example" not in sitegraph.redirects(old, new).render("apache")
+    assert [row.new for row in sitegraph.redirects(old, new, to=SITE)] == [f"{SITE}/", f"{SITE}/a/", f"{SITE}/kept"]
+
+
+@pytest.fixture
+def saved():
+    site(["/guides/crop-rotation", "/guides/clay-soil", "/kept"]).save("new.db")
+    rows = "".join(
+        f"https://old.example/{name},{n}\n" for n, name in enumerate(["crop-rotation", "zebra", "clay-soil"])
+    )
+    Path("old.csv").write_text(f"Page,Clicks\n{rows}")
+
+
+def test_from_a_list_through_review_to_rules(cli, saved):
+    rows = json.loads(cli("redirects", "old.csv", "new.db", "--json", "--csv", "map.csv").out)["redirects"]
+    assert [(row["old"], row["new"], row["confident"], row["visits"]) for row in rows] == [
+        ("https://old.example/clay-soil", f"{SITE}/guides/clay-soil", True, 2),
+        ("https://old.example/zebra", None, False, 1),
+        ("https://old.example/crop-rotation", f"{SITE}/guides/crop-rotation", True, 0),
+    ]
+    text = (
+        Path("map.csv").read_text("utf-8-sig").replace("zebra,,no", "zebra, /kept ,Yes").replace("soil,yes", "soil,NO")
+    )
+    Path("map.csv").write_text(f"Checked by Ann\n\n{text.replace(',', ';')};;\n", "utf-16")
+    assert "as reviewed" in cli("redirects", "map.csv", "new.db", "--netlify").out
+    assert Path("_redirects").read_text().splitlines()[1:] == [
+        "/zebra /kept 301",
+        "/crop-rotation /guides/crop-rotation 301",
+    ]
+
+
+def test_a_review_makes_no_chain_or_loop_and_hides_no_page():
+    Path("map.csv").write_text("Old URL,New URL\n/a,/b\n/b,/r\n/c,/d\n/d,/c\n/kept,/end\n/e,/typo\n/f,/kept\n")
+    new = Sitemap.from_links({f"{SITE}/": ["/kept", "/r"], "/r": ["/end"]}, statuses={"/r": 301})
+    assert " ".join(guesses("map.csv", new).values()) == "/end /end /d? /c? /typo? /kept /end?"
+    assert "Refused 4 rows" in sitegraph.redirects("map.csv", new).summary()
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("old,new,confident\n/a,/kept,maybe", 'Row 2 of in.csv: "maybe" is in the column confident'),
+        ("old,new\n/a,ask Ann", 'Row 2 of in.csv: "ask Ann" is no URL'),
+        ("old,new\n/a,/kept\n/a,/", "Row 3 of in.csv sends"),
+        ("no URLs here", "in.csv: 0 URLs"),
+    ],
+)
+def test_a_bad_file_gets_one_line(cli, saved, text, error):
+    Path("in.csv").write_text(text)
+    assert error in cli("redirects", "in.csv", "new.db").error
+
+
+def test_no_file_of_the_users_is_replaced(cli, saved):
+    assert "an input" in cli("redirects", "old.csv", "new.db", "--csv", "old.csv").error
+    assert "taken by --netlify" in cli("redirects", "old.csv", "new.db", "--netlify", "--cloudflare").error
+    assert [cli("redirects", "old.csv", "new.db", "--netlify").status for _ in range(2)] == [0, 0]
+    with Path("_redirects").open("a") as file:
+        file.write("/mine /kept 301\n")
+    assert "would be replaced" in cli("redirects", "old.csv", "new.db", "--netlify").error
+    with pytest.raises(sitegraph.SitegraphError, match="is an input"):
+        sitegraph.redirects("old.csv", "new.db").write("old.csv")
+
+
+def test_diff_sees_a_page_that_changed_its_title_as_it_moved():
+    old = site({"/blog/crop-rotation": "Rotation"})
+    new = Sitemap.from_links({f"{SITE}/": ["/guides/crop-rotation"]}, titles={"/guides/crop-rotation": "Crops"})
+    assert [path(change.new) for change in old.diff(new).moved] == ["/guides/crop-rotation"]
