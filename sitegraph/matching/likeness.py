@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from math import cbrt, fsum, log
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Scales:
         bearers = Counter(chain.from_iterable(page.terms for page in (*old, *new)))
         self._weights = {term: log(1 + (len(old) + len(new)) / pages) for term, pages in bearers.items()}
         self._heaviest = log(1 + len(old) + len(new))
-        self._weight = lru_cache(maxsize=1 << 16)(self._sum)  # the pages of a folder share many sets
+        self._weight = cache(self._sum)  # for a page's own sets
 
     def keys(self, page: Terms) -> dict[str, float]:
         """What an index finds the page by."""
@@ -62,8 +62,7 @@ class Scales:
             self._share(new.name, old.name, old.folders), self._share(new.title, old.name, old.folders)
         )
         by_words = cbrt(kept * kept * foreseen)  # a word that was lost tells more than one that was added
-        one, other = _trigrams(old.path[-1]), _trigrams(new.path[-1])
-        return max(by_words, 2 * len(one & other) / (len(one) + len(other))), Reason.WORDS
+        return max(by_words, _by_letters(old.path[-1], new.path[-1])), Reason.WORDS
 
     def _of_places(self, old: Terms, new: Terms) -> float:
         if not (old.folders or new.folders):
@@ -98,8 +97,12 @@ def _abbreviates(old: Terms, new: Terms) -> bool:
     return is_cut and long.isascii() and len(old.name) <= 2 * len(one.split("-"))  # a word is two terms
 
 
-@lru_cache(maxsize=1 << 12)
-def _trigrams(name: str) -> frozenset[str]:
-    """Runs of three letters, which survive a slip or a word stuck on."""
-    padded = f"^{name or ' '}$"
-    return frozenset(padded[at : at + 3] for at in range(len(padded) - 2))
+def _by_letters(one: str, other: str) -> float:
+    """The share of their runs of three letters that both names have. Most survive a slip, or a word stuck on."""
+    return 2 * sum(map(f"^{other}$".__contains__, _trigrams(one))) / (len(one) + len(other) or 1)
+
+
+@lru_cache(maxsize=1)
+def _trigrams(name: str) -> set[str]:
+    padded = f"^{name}$"
+    return {padded[at : at + 3] for at in range(len(name))}

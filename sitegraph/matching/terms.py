@@ -10,9 +10,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from sitegraph.graph.similarity import Hashes
-from sitegraph.parse.words import UNSPACED
 from sitegraph.matching.spelling import PAGE_ENDING, Path
 from sitegraph.matching.types import Page
+from sitegraph.parse.words import UNSPACED
 from sitegraph.urls import path_of
 
 _STEM = 5  # letters: "deplo" is in both "deploy" and "deployment", and most languages inflect at the end
@@ -97,7 +97,7 @@ def _in_words(text: str) -> str:
 
 def _run_together(words: str) -> str:
     """Numbers stay apart: 1-11 is not 11-1."""
-    return re.sub(r"(?<!\d)-|-(?!\d)", "", words)
+    return re.sub(r"-(?!(?<=\d-)\d)", "", words)
 
 
 def _without_serial_numbers(paths: list[Path]) -> dict[Path, str]:
