@@ -1,7 +1,7 @@
 """Work on a finished crawl, shared between the cores and handed back in order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from functools import partial
@@ -47,7 +47,7 @@ def in_workers[T, R](work: Callable[[T], R], tasks: Iterable[T], workers: int) -
         yield from map(work, rest)
 
 
-def in_forks[T, R](work: Callable[[T], R], tasks: Iterable[T], workers: int) -> Iterator[R]:
+def in_forks[T, R](work: Callable[[T], R], tasks: Iterable[T], workers: int) -> Generator[R]:
     """The same for `work` that needs too much of the crawl to be pickled. Where no fork is safe, it is done here.
 
     What it changes or caches in a fork is lost.

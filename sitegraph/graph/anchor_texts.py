@@ -10,8 +10,10 @@ from sitegraph.graph.menus import menus_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.links import Link, Role
 from sitegraph.urls import folders_above
+lazy from sitegraph.parallel import in_batches, in_forks, workers_for
 
 _Place = Callable[[str, str], tuple[bool, str]]
+_Counts = Counter[tuple[int, str, str]]  # pages, by target, text and position
 
 
 class AnchorText(NamedTuple):
@@ -46,31 +48,51 @@ class Placer:
 _IN_CONTENT = False, "content"
 
 
-def links_by_page(graph: SiteGraph, roles: int = Role.ANY) -> Iterator[tuple[int, list[Link]]]:
-    """Stylesheets count as pages here. Of a page and its aliases, the first with links stands for all."""
+def pages_with_links(graph: SiteGraph) -> list[tuple[int, int]]:
+    """Each with the URL that it was read at: of a page and its aliases, the first with links. Stylesheets count."""
     crawl = graph.crawl
     read: dict[int, int] = {}
     for url in sorted(crawl.records.keys() - graph.hidden, key=crawl.urls.__getitem__):
         if crawl.records[url].links:
             read.setdefault(graph.landing(url), url)
-    return ((page, crawl.links_on(url, set(graph.linked(page, roles)))) for page, url in read.items())
+    return list(read.items())
+
+
+def links_by_page(graph: SiteGraph, pages: Iterable[tuple[int, int]], roles: int) -> Iterator[tuple[int, list[Link]]]:
+    for page, url in pages:
+        if targets := set(graph.linked(page, roles)):
+            yield page, graph.crawl.links_on(url, targets)
 
 
 @per_graph
 def anchor_texts(graph: SiteGraph) -> dict[int, list[AnchorText]]:
     """For each landing. It unpacks every link of the site."""
-    return anchor_texts_in(graph, links_by_page(graph, Role.CLICK))
+
+    def count(pages: list[tuple[int, int]]) -> _Counts:
+        return _counted(graph, placer, links_by_page(graph, pages, Role.CLICK))
+
+    placer, total = Placer(graph), _Counts()
+    for counts in in_forks(count, in_batches(pages_with_links(graph)), workers_for(graph.crawl)):
+        total.update(counts)
+    return _commonest_first(total)
 
 
 def anchor_texts_in(graph: SiteGraph, links: Iterable[tuple[int, list[Link]]]) -> dict[int, list[AnchorText]]:
     """Among these links of these pages, the commonest first. Those of copies and forms do not count."""
-    ids, placer, machinery = graph.crawl.urls.ids, Placer(graph), machinery_of(graph)
-    counts: Counter[tuple[int, str, str]] = Counter()
+    return _commonest_first(_counted(graph, Placer(graph), links))
+
+
+def _counted(graph: SiteGraph, placer: Placer, links: Iterable[tuple[int, list[Link]]]) -> _Counts:
+    ids, machinery, counts = graph.crawl.urls.ids, machinery_of(graph), _Counts()
     for page, own in links:
         if page not in machinery:
             place, said = placer.on(page), {(link.target, link.text) for link in own if link.kind == "hyperlink"}
             placed = {(graph.landing(ids[url]), text, place(url, text)[1]) for url, text in said}
             counts.update(each for each in placed if each[0] != page)
+    return counts
+
+
+def _commonest_first(counts: _Counts) -> dict[int, list[AnchorText]]:
     texts = defaultdict(list)
     for (target, text, position), pages in counts.items():
         texts[target].append(AnchorText(text, position, pages))

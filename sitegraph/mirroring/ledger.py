@@ -40,6 +40,18 @@ class Entry(Struct, gc=False):
     ending: str = ""  # of the name that the server gave a download
 
 
+class Original(Struct, gc=False):
+    """A page or a stylesheet as it was served."""
+
+    url: str
+    entry: Entry
+    compressed: bytes
+
+    def document(self) -> Document:
+        entry = self.entry
+        return Document(self.url, decompress(self.compressed), entry.content_type, entry.charset, entry.refresh)
+
+
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self.folder, self.home = folder, folder / HOME
@@ -92,10 +104,9 @@ class Ledger:
         is_rewritten = self.entries[url].content_type in REWRITTEN_TYPES
         return is_rewritten and bool(self._database.execute("SELECT 1 FROM originals WHERE url = ?", (url,)).fetchone())
 
-    def original(self, url: str) -> Document:
+    def original(self, url: str) -> Original:
         (body,) = self._database.execute("SELECT body FROM originals WHERE url = ?", (url,)).fetchone()
-        entry = self.entries[url]
-        return Document(url, decompress(body), entry.content_type, entry.charset, entry.refresh)
+        return Original(url, self.entries[url], body)
 
     def waiting_file(self, url: str) -> Path:
         """Where a URL's next file waits to be moved into place."""

@@ -1,7 +1,9 @@
 """From the ledger to the files of the copy. Each step can be killed and taken again."""
 
+from contextlib import closing
 from functools import cache, partial
 from hashlib import file_digest
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +12,10 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.mirroring.addresses import Addresses, Destination
-from sitegraph.mirroring.ledger import Entry, Ledger
+from sitegraph.mirroring.ledger import Entry, Ledger, Original
 from sitegraph.mirroring.names import choose_names
 from sitegraph.mirroring.rewriting import rewritten
+from sitegraph.parallel import in_batches, in_forks, workers_for
 from sitegraph.parse.types import Rules
 
 
@@ -34,15 +37,21 @@ def publish(ledger: Ledger, graph: SiteGraph, rules: Rules) -> Published:
     files = {url: Destination(names[url]) for url in own}
     files |= {url: Destination(names[e.leads_to], e.fragment) for url, e in entries.items() if e.leads_to in files}
 
-    shelf = _Shelf(ledger)
+    def rewrite(originals: list[Original]) -> list[bytes]:
+        return [
+            rewritten(each.document(), rules, partial(Addresses, files, rules.query, names[each.url]))
+            for each in originals
+        ]
+
+    shelf, to_rewrite = _Shelf(ledger), dict.fromkeys(filter(ledger.has_original, own))
     for url in own:
-        name, waiting = names[url], ledger.waiting_file(url)
-        if ledger.has_original(url):
-            body = rewritten(ledger.original(url), rules, partial(Addresses, files, rules.query, name))
-            shelf.place(url, name, xxh3_128_hexdigest(body), body)
-        elif waiting.exists():
-            shelf.place(url, name, _digest_of(waiting), None)
-    return Published(files, own, shelf.written, shelf.left_alone)
+        if url not in to_rewrite and (waiting := ledger.waiting_file(url)).exists():
+            shelf.place(url, names[url], _digest_of(waiting), None)
+    originals = in_batches(map(ledger.original, to_rewrite))
+    with closing(in_forks(rewrite, originals, workers_for(graph.crawl))) as bodies:
+        for url, body in zip(to_rewrite, chain.from_iterable(bodies), strict=True):
+            shelf.place(url, names[url], xxh3_128_hexdigest(body), body)
+    return Published(files, own, shelf.written, sorted(shelf.left_alone))
 
 
 def _note_detours(ledger: Ledger, graph: SiteGraph) -> None:

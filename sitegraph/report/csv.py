@@ -1,21 +1,22 @@
 """The tables as CSV that a spreadsheet opens whole, and in which it finds no formula."""
 
-import csv
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator
-from functools import lru_cache
-from io import StringIO
-from itertools import chain, islice
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache, partial
+from io import BytesIO
+from itertools import batched, chain, islice
 from pathlib import Path
 
 from sitegraph.audit import Audit
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.parallel import in_forks, workers_for
 from sitegraph.report import marks, tables
 from sitegraph.report.columns import AROUND_FIELDS
 from sitegraph.words import printable
 
 MOST_ROWS = 1_048_575  # in a sheet of Excel, below the heading
+_BATCH = 1000  # rows
 _FEWEST_COLUMNS = 6  # that any table has had
 _LONGEST_CELL = 32_767  # in UTF-16 units; Excel spills the rest into a row of its own
 # Where the decimal mark is a comma, Excel starts a cell at each semicolon, quoted or not.
@@ -31,10 +32,11 @@ def files(graph: SiteGraph, audit: Audit, path: Path) -> Iterator[tuple[Path, It
     """The pages at `path`, and the other tables beside it. Use up one file before asking for the next."""
     for name in tables.names(graph):
         table, first = tables.table(graph, audit, name), _path_of(name, path)
-        rows = table.rows()
-        yield first, _chunks(table.columns, islice(rows, MOST_ROWS))
-        for part, row in enumerate(rows, 2):  # each turn takes a whole sheet of them
-            yield first.with_stem(f"{first.stem}-{part}"), _chunks(table.columns, islice(chain([row], rows), MOST_ROWS))
+        lines = _lines(table, workers_for(graph.crawl))
+        yield first, _chunks(table.columns, islice(lines, MOST_ROWS))
+        for part, line in enumerate(lines, 2):  # each turn takes a whole sheet of them
+            sheet = islice(chain([line], lines), MOST_ROWS)
+            yield first.with_stem(f"{first.stem}-{part}"), _chunks(table.columns, sheet)
 
 
 def chunks(graph: SiteGraph, audit: Audit, name: str = "pages") -> Iterator[bytes]:
@@ -43,7 +45,7 @@ def chunks(graph: SiteGraph, audit: Audit, name: str = "pages") -> Iterator[byte
 
 
 def table_chunks(table: tables.Table) -> Iterator[bytes]:
-    return _chunks(table.columns, table.rows())
+    return _chunks(table.columns, _lines(table, workers=0))
 
 
 def is_table(path: Path) -> bool:
@@ -64,21 +66,44 @@ def _path_of(name: str, path: Path) -> Path:
     return path if name == "pages" else path.with_stem(f"{path.stem}-{name}")
 
 
-def _chunks(columns: dict[str, type], rows: Iterator[tables.Row]) -> Iterator[bytes]:
-    yield BOM_UTF8 + _lines(iter([tuple(columns)]))  # without the mark, Excel takes it for Windows-1252
-    while batch := list(islice(rows, 1000)):
-        by_column = zip(columns.values(), zip(*batch, strict=True), strict=True)
-        yield _lines(zip(*(map(_inert, cells) if kind is str else cells for kind, cells in by_column), strict=True))
+def _chunks(columns: dict[str, type], lines: Iterator[bytes]) -> Iterator[bytes]:
+    yield BOM_UTF8 + _encoded(dict.fromkeys(columns, str), [tuple(columns)])  # the mark tells Excel that it is UTF-8
+    yield from map(b"".join, batched(lines, _BATCH, strict=False))
 
 
-def _lines(rows: Iterator[tables.Row]) -> bytes:
-    csv.writer(text := StringIO()).writerows(rows)
-    return text.getvalue().encode()
+def _lines(table: tables.Table, workers: int) -> Iterator[bytes]:
+    """A line for each row, since no cell keeps a line break."""
+    encoded = partial(_encoded, table.columns)
+    blocks: Iterator[bytes]
+    if table.parts:
+        parts = table.parts()
+        blocks = in_forks(lambda at: encoded(parts[at]), range(len(parts)), workers)
+    else:
+        blocks = map(encoded, batched(table.rows(), _BATCH, strict=False))
+    return chain.from_iterable(map(BytesIO, blocks))
 
 
-@lru_cache(maxsize=1 << 14)
-def _inert(cell: str | None) -> str:
-    text = _BEFORE_FORMULA.sub("'", printable(cell or ""))
-    if 2 * len(text) <= _LONGEST_CELL:
-        return text
-    return text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
+def _encoded(columns: dict[str, type], rows: Iterable[tables.Row]) -> bytes:
+    """A column at a time, since most cells recur. `csv.writer` would look at every character of each again."""
+    if not (by_column := list(zip(*rows, strict=True))):
+        return b""
+    kinds = columns.values()
+    cells = (map(_text if kind is str else _number, column) for kind, column in zip(kinds, by_column, strict=True))
+    return b"\r\n".join(map(b",".join, zip(*cells, strict=True))) + b"\r\n"
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _number(cell: float | None) -> bytes:
+    return b"" if cell is None else str(cell).encode()
+
+
+@lru_cache(maxsize=1 << 15)
+def _text(cell: str | None) -> bytes:
+    text = printable(cell or "")
+    if ";" in text or not text[:1].isalnum():
+        text = _BEFORE_FORMULA.sub("'", text)
+    if 2 * len(text) > _LONGEST_CELL:
+        text = text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
+    if "," in text or '"' in text:  # RFC 4180 §2
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode()

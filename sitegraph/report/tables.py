@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import Places
 from sitegraph.audit.edits.grouping import first_link
 from sitegraph.errors import OutputError
-from sitegraph.graph.anchor_texts import Placer, anchor_texts, links_by_page
+from sitegraph.graph.anchor_texts import Placer, anchor_texts, links_by_page, pages_with_links
 from sitegraph.graph.cuts import DIVISIONS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import origin_of, place_of
 from sitegraph.model.links import Role
+from sitegraph.parallel import in_batches
 from sitegraph.report.columns import In, Site, columns_in, with_fields
 
 Row = tuple[str | int | float | bool | None, ...]
@@ -21,6 +23,7 @@ Row = tuple[str | int | float | bool | None, ...]
 class Table(NamedTuple):
     columns: dict[str, type]  # each is str, int, float or bool
     rows: Callable[[], Iterator[Row]]  # each call starts again
+    parts: Callable[[], list[Iterator[Row]]] | None = None  # the same rows, if several processes can share the work
 
 
 def names(graph: SiteGraph) -> list[str]:
@@ -35,7 +38,7 @@ def table(graph: SiteGraph, audit: Audit, name: str) -> Table:
     columns, rows = _TABLES[name]
     if name == "pages":
         columns = {name: column.type for name, column in with_fields(In.CSV, graph).items()}
-    return Table(columns, partial(rows, graph, audit))
+    return Table(columns, partial(rows, graph, audit), partial(_PARTS[name], graph) if name in _PARTS else None)
 
 
 def _pages(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
@@ -60,10 +63,19 @@ _LINKS = {
 
 
 def _links(graph: SiteGraph, _: Audit) -> Iterator[Row]:
+    return chain.from_iterable(_links_in_parts(graph))
+
+
+def _links_in_parts(graph: SiteGraph) -> list[Iterator[Row]]:
+    outcome, placer = cache(partial(_outcome, graph)), Placer(graph)
+    return [_links_of(graph, pages, placer, outcome) for pages in in_batches(pages_with_links(graph))]
+
+
+def _links_of(
+    graph: SiteGraph, pages: list[tuple[int, int]], placer: Placer, outcome: Callable[[str], Row]
+) -> Iterator[Row]:
     """Every link but those to images, and those within a page."""
-    outcome = cache(partial(_outcome, graph))
-    placer = Placer(graph)
-    for page, links in links_by_page(graph):
+    for page, links in links_by_page(graph, pages, Role.ANY):
         source, place = graph.crawl.urls[page], placer.on(page)
         for own_name, target, href, kind, text, rel, fragment, line in links:
             if kind not in ("image", "guess") and not (fragment and target == own_name):
@@ -92,8 +104,17 @@ _IMAGES = {
 
 
 def _images(graph: SiteGraph, _: Audit) -> Iterator[Row]:
-    crawl, outcome = graph.crawl, cache(partial(_outcome, graph))
-    for page, links in links_by_page(graph, Role.ASSET):
+    return chain.from_iterable(_images_in_parts(graph))
+
+
+def _images_in_parts(graph: SiteGraph) -> list[Iterator[Row]]:
+    outcome = cache(partial(_outcome, graph))
+    return [_images_of(graph, pages, outcome) for pages in in_batches(pages_with_links(graph))]
+
+
+def _images_of(graph: SiteGraph, pages: list[tuple[int, int]], outcome: Callable[[str], Row]) -> Iterator[Row]:
+    crawl = graph.crawl
+    for page, links in links_by_page(graph, pages, Role.ASSET):
         for link in links:
             if link.kind == "image":
                 file = crawl.records.get(graph.landing(crawl.urls.ids[link.target]))
@@ -174,3 +195,4 @@ _TABLES: dict[str, tuple[dict[str, type], Callable[[SiteGraph, Audit], Iterator[
     "findings": (_FINDINGS, _findings),
     "listed": (_LISTED, _listed),
 }
+_PARTS = {"links": _links_in_parts, "images": _images_in_parts}
