@@ -114,7 +114,7 @@ def test_a_bad_header_is_not_repeated(cli, dead, value):
 def test_an_exempt_link_is_no_finding_and_makes_no_orphan(serve):
     other = serve({})
     exempt = f'<a data-sitegraph-ignore href="{other}">a</a><a data-sitegraph-ignore href="/b#none">b</a>'
-    exempt += '<p data-proofer-ignore><a href="/later">c</a><img src="/later.png" alt=""></p>'
+    exempt += '<p data-proofer-ignore><a href="/later">c</a><img src="/later.png" alt=""><a href="file:///a">d</a></p>'
     url = serve({"/": links("/gone", extra=exempt), "/b": links("/"), "/sitemap.xml": urlset("/", "/b")})
     site = sitegraph.crawl(url, external=True)
     assert [each.url for each in site.audit().failures("warning")] == [url + "gone"]

@@ -124,8 +124,8 @@ class OtherHosts:
         if self._recalled:
             hours = math.ceil((time.time() - min(good.at for good in self._recalled.values())) / 3600)
             crawl.notes.append(
-                f"Remembered from the last {count(hours, 'hour')}, and not asked for again: "
-                f"{count(len(self._recalled), 'good answer')} of other hosts. --remember none asks for all."
+                f"Remembered, and not asked for again: {count(len(self._recalled), 'good answer')} of other hosts, "
+                f"under {count(hours, 'hour')} old. --remember none asks for all."
             )
         if self._folder and self._asked_at:
             try:

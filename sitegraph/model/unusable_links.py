@@ -47,7 +47,7 @@ def find_unusable(links: Links, addresses: list[str], unresolved: Iterable[str])
         [
             (without_secrets(href)[:_LONGEST], flaws[address], kind, " ".join(text.split()), line)
             for address, href, kind, text, line in rows
-            if address in flaws and kind not in ("guess", "button")
+            if address in flaws and kind not in ("guess", "exempt", "button")
         ]
     )
 

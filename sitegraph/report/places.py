@@ -29,7 +29,9 @@ def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
             by_href[(origin, finding.url) if origin else link.href].append(_Use(link, origin, finding))
         if not links:
             line = f":{finding.line}" if finding.line else ""
-            yield f"{_page(graph, finding.url)}{line} ({_fault(graph, finding)})"
+            page = f"{_page(graph, finding.url)}{line} ({_fault(graph, finding)})"
+            if page not in edit.action:
+                yield page
     for uses in by_href.values():
         pages = sorted({use.link.source for use in uses})
         is_template = len(pages) > 1 and (all(use.finding.template for use in uses) or menus_of(graph).holding(pages))
