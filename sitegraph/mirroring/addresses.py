@@ -8,11 +8,16 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from sitegraph.parse.resolver import Resolver
-from sitegraph.urls import QueryRule
+from sitegraph.urls import QueryRule, folder_of
 
 _ABSOLUTE = re.compile(r"https?://", re.I)
 _SIMPLE_PATH = re.compile(r"[^/:?\\][^:?\\]*(?<![/.])")
+_PATH_ALONE = re.compile(r"[^\0- :?]+")  # it means the same on every page of a folder, in any encoding
 _SPACE = "".join(map(chr, range(33)))  # what a browser strips from a URL's ends
+
+
+#: Addresses that were seen to work from disk as they stand, by the folders of the file and of its base URL.
+type Sound = dict[tuple[str, str], set[str]]
 
 
 class Destination(NamedTuple):
@@ -28,10 +33,13 @@ class Address(NamedTuple):
 class Addresses:
     """For the links of the file `name`, which resolve from the URL `base`."""
 
-    def __init__(self, files: Mapping[str, Destination], rule: QueryRule, name: str, base: str, encoding: str) -> None:
+    def __init__(
+        self, files: Mapping[str, Destination], rule: QueryRule, sound: Sound, name: str, base: str, encoding: str
+    ) -> None:
         self._files, self._name, self._folder = files, name, posixpath.dirname(name)
         self._canonical = Resolver(base, encoding, rule)
         self._whole = Resolver(base, encoding, QueryRule())  # the live site may need what the crawl drops
+        self._sound = sound.setdefault((self._folder, folder_of(base)), set())
         self._found: dict[str, tuple[str, Destination] | None] = {}
 
     def nearest(self, href: str) -> Address:
@@ -47,9 +55,12 @@ class Addresses:
             mark, fragment = "#" * bool(file.fragment), quote(file.fragment, safe="%/?:@!$&*+;=")
         return Address(path + mark + fragment, True)
 
-    def must_change(self, address: str) -> bool:
-        """Whether links to it, whatever their fragments, must be rewritten."""
-        return self.nearest(href := f"{address}#any").href != href
+    def changing(self, addresses: set[str]) -> set[str]:
+        """Those whose links, whatever their fragments, must be rewritten."""
+        unknown = addresses - self._sound
+        changing = {address for address in unknown if self.nearest(href := f"{address}#any").href != href}
+        self._sound.update(filter(_PATH_ALONE.fullmatch, unknown - changing))
+        return changing
 
     def live(self, href: str) -> Address:
         address, mark, fragment = href.strip(_SPACE).partition("#")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.mirroring.addresses import Addresses, Destination
+from sitegraph.mirroring.addresses import Addresses, Destination, Sound
 from sitegraph.mirroring.ledger import Entry, Ledger, Original
 from sitegraph.mirroring.names import choose_names
 from sitegraph.mirroring.rewriting import rewritten
@@ -38,8 +38,9 @@ def publish(ledger: Ledger, graph: SiteGraph, rules: Rules) -> Published:
     files |= {url: Destination(names[e.leads_to], e.fragment) for url, e in entries.items() if e.leads_to in files}
 
     def rewrite(originals: list[Original]) -> list[bytes]:
+        sound: Sound = {}  # the pages of a batch are neighbours, and have many links in common
         return [
-            rewritten(each.document(), rules, partial(Addresses, files, rules.query, names[each.url]))
+            rewritten(each.document(), rules, partial(Addresses, files, rules.query, sound, names[each.url]))
             for each in originals
         ]
 

@@ -114,7 +114,7 @@ def _link_places(tree: Node, rules: Rules, addresses: Addresses) -> Iterator[tup
     # Nearly every link is an <a href> that can stay as it is, and those are sifted out together.
     anchors = tree.select("a[href]")
     targets = [(anchor.attr("href") or "").partition("#")[0] for anchor in anchors]
-    changing = set(filter(addresses.must_change, set(targets)))
+    changing = addresses.changing(set(targets))
     yield from zip(compress(anchors, map(changing.__contains__, targets)), repeat("href"))
     for element in tree.iter_elements(attributes.keys() - {"*", "a", "style"}):
         yield from zip(repeat(element), attributes[element.tag])
