@@ -2,11 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from io import BytesIO
 from itertools import batched, chain, islice
 from pathlib import Path
+from typing import Any
 
 from sitegraph.audit import Audit
 from sitegraph.graph.site_graph import SiteGraph
@@ -16,6 +17,7 @@ from sitegraph.report.columns import AROUND_FIELDS
 from sitegraph.words import printable
 
 MOST_ROWS = 1_048_575  # in a sheet of Excel, below the heading
+_MOST_KNOWN = 20_000  # cells of a column
 _BATCH = 1000  # rows
 _FEWEST_COLUMNS = 6  # that any table has had
 _LONGEST_CELL = 32_767  # in UTF-16 units; Excel spills the rest into a row of its own
@@ -67,13 +69,14 @@ def _path_of(name: str, path: Path) -> Path:
 
 
 def _chunks(columns: dict[str, type], lines: Iterator[bytes]) -> Iterator[bytes]:
-    yield BOM_UTF8 + _encoded(dict.fromkeys(columns, str), [tuple(columns)])  # the mark tells Excel that it is UTF-8
+    yield BOM_UTF8 + b",".join(map(_text, columns)) + b"\r\n"  # the mark tells Excel that it is UTF-8
     yield from map(b"".join, batched(lines, _BATCH, strict=False))
 
 
 def _lines(table: tables.Table, workers: int) -> Iterator[bytes]:
     """A line for each row, since no cell keeps a line break."""
-    encoded = partial(_encoded, table.columns)
+    encoders = [_number if kind is float else _Known(kind).__getitem__ for kind in table.columns.values()]
+    encoded = partial(_encoded, encoders)
     blocks: Iterator[bytes]
     if table.parts:
         parts = table.parts()
@@ -83,21 +86,30 @@ def _lines(table: tables.Table, workers: int) -> Iterator[bytes]:
     return chain.from_iterable(map(BytesIO, blocks))
 
 
-def _encoded(columns: dict[str, type], rows: Iterable[tables.Row]) -> bytes:
+def _encoded(encoders: list[Callable[[Any], bytes]], rows: Iterable[tables.Row]) -> bytes:
     """A column at a time, since most cells recur. `csv.writer` would look at every character of each again."""
     if not (by_column := list(zip(*rows, strict=True))):
         return b""
-    kinds = columns.values()
-    cells = (map(_text if kind is str else _number, column) for kind, column in zip(kinds, by_column, strict=True))
+    cells = map(map, encoders, by_column, strict=True)
     return b"\r\n".join(map(b",".join, zip(*cells, strict=True))) + b"\r\n"
 
 
-@lru_cache(maxsize=1 << 14, typed=True)
+class _Known(dict[Any, bytes]):
+    """The cells of one column that were lately encoded. It is half as fast again as `lru_cache`."""
+
+    def __init__(self, kind: type) -> None:
+        self._encode: Callable[[Any], bytes] = _text if kind is str else _number
+
+    def __missing__(self, cell: Any) -> bytes:
+        if len(self) > _MOST_KNOWN:
+            self.clear()
+        return self.setdefault(cell, self._encode(cell))
+
+
 def _number(cell: float | None) -> bytes:
     return b"" if cell is None else str(cell).encode()
 
 
-@lru_cache(maxsize=1 << 15)
 def _text(cell: str | None) -> bytes:
     text = printable(cell or "")
     if ";" in text or not text[:1].isalnum():
