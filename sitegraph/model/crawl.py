@@ -183,7 +183,7 @@ class Crawl:
             for at, href, text, line, (kind, rel) in zip(places, hrefs, texts, lines, kinds, strict=True)
             if at >= 0 and (only is None or targets[at] in only)
         ]
-        for place, link in enumerate(links):
+        for place, link in enumerate(links if may_hold_secret("".join(hrefs + texts)) else ()):
             if may_hold_secret(link.href) or may_hold_secret(link.text):
                 href = masked(link.href)
                 links[place] = link._replace(href=href, text=masked(link.text), fragment=href.partition("#")[2])

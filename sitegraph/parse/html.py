@@ -143,14 +143,15 @@ def _facts_of(view: _View, document: Document, rules: Rules) -> Reading:
         is_start = document.is_start
         facts.signposts = signposts.read(tree, source, anchors, links, resolve, facts.targets, is_start=is_start)
     facts.weak_links = weak_links.read(tree, document.url, links, resolve)
-    details.read_into(facts, deepcopy(tree) if rules.keep_text else tree, document, encoding, rules)
     page_signs = kind_signs.read(tree, source, metas, schema_types, facts.targets, resolve)
     page_signs.nofollow = not robots.isdisjoint(("nofollow", "none"))
-    if (
+    needs_gist = (
         document.take_gist
         or document.is_start
         or url_conventions.invites_doubt(document.url, facts.targets, page_signs)
-    ):
+    )
+    details.read_into(facts, deepcopy(tree) if rules.keep_text and needs_gist else tree, document, encoding, rules)
+    if needs_gist:
         facts.gist = kind_signs.gist(tree, document.url, resolve)
     facts.signs = pack(page_signs)
     return facts
