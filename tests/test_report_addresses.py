@@ -10,6 +10,7 @@ from sites import Server, links, page, urlset
 
 import sitegraph
 from sitegraph.report.html import problems
+from sitegraph.report.html.overview import overview_of
 
 # ruff: noqa: F811  (fixtures are imported)
 
@@ -118,7 +119,7 @@ def test_a_finding_lists_every_page_and_says_where_the_other_lines_are(visit):
 def test_the_cut_in_the_page_agrees_with_that_of_the_command(visit, site, section):
     tab, part = visit("#summary"), site.cut(section=section)
     tab.get_by_label("Part of the site").select_option(label=f"{section} ({len(part)} URLs)")
-    figures = document_fromstring(part.render("html")).xpath("//dl[@class='figures only-whole']//dd/text()")
+    figures = [figure.value for figure in overview_of(part._graph, part.audit()).figures]
     expect(tab.locator(".figures:visible dd")).to_have_text(figures)
     broken = part.audit().broken_links
     expect(tab.locator("#check-broken-link h3")).to_contain_text(f"{len(broken)} broken link")
