@@ -75,7 +75,7 @@ def running(kind, work, rules, files=()):
             assert server.poll() is None, server.stderr.read()
             time.sleep(0.01)
         yield ask
-        assert "warn" not in (work / "log").read_text()
+        assert b"warn" not in (work / "log").read_bytes()
     finally:
         server.kill()
         server.communicate()

@@ -65,8 +65,8 @@ def test_a_server_sends_each_old_url_to_its_page_and_nothing_else(kind, tmp_path
 
 
 def test_a_rule_that_a_server_would_confuse_is_left_out():
-    rows = reviewed({"/a//b": "/other", "/c%2Fd": "/other", "/e%00": "/other"}, ["/a/b", *LIVE])
-    assert [url.removeprefix(SITE) for url in rows.left_out("nginx")] == ["/a//b", "/e%00"]
+    rows = reviewed({"/a//b": "/other", "/c%2Fd": "/other", "/e%": "/other"}, ["/a/b", *LIVE])
+    assert [url.removeprefix(SITE) for url in rows.left_out("nginx")] == ["/a//b", "/e%"]
     assert rows.left_out("apache")[f"{SITE}/c%2Fd"] == "Apache refuses an escaped slash"
 
 

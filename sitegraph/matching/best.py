@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from sitegraph.matching.likeness import SAME
-from sitegraph.matching.ranking import CLEAR_LEAD, ENOUGH, STRONG, Candidate, Ranking, has_clear_lead
+from sitegraph.matching.ranking import CLEAR_LEAD, STRONG, Candidate, Ranking, has_clear_lead
 from sitegraph.matching.sure import sure_matches
 from sitegraph.matching.terms import Terms, path_in_words
 from sitegraph.matching.types import Match, Page, Reason
 from sitegraph.urls import path_of
 
 _LEAST = 0.5  # score, for any guess
-_BEYOND_DOUBT = 2.4  # as for the same name with the same title or text
+_ENOUGH = 1.95  # for confidence: the same name is not, without some sign from its folders or a sure match
+_BEYOND_DOUBT = 2.5  # as for the same name with the same title or text
 
 
 def best_matches(lost: Sequence[Page], live: Mapping[str, Page], known: Mapping[str, str]) -> dict[str, Match]:
@@ -31,7 +32,7 @@ def best_matches(lost: Sequence[Page], live: Mapping[str, Page], known: Mapping[
 
     def doubt(old: Terms, ranked: list[Candidate], *, is_sure: bool) -> str:
         best = ranked[0]
-        if best.strongest < STRONG or best.score < ENOUGH:
+        if best.strongest < STRONG or best.score < _ENOUGH:
             return "little else agrees"
         if not has_clear_lead(ranked):
             return f"{path_of(pages[ranked[1].page].url)} is nearly as likely"

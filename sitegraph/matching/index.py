@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-_MOST_POSTINGS = 10_000  # looked at for one page. The commonest terms are the ones left out
+_MOST_POSTINGS = 4000  # looked at for one page. The commonest terms are the ones left out
 
 
 class Index[Term]:
@@ -21,7 +21,7 @@ class Index[Term]:
         self._scores = np.zeros(total)
 
     def nearest(self, terms: Mapping[Term, float], most: int) -> list[int]:
-        """The pages whose weights give the largest sum of products with these, the largest first."""
+        """The pages whose weights give the largest sum of products with these."""
         known = sorted((len(self._postings[term][0]), term) for term in terms if term in self._postings)
         touched: list[NDArray[np.int_]] = []
         looked_at = 0
@@ -38,6 +38,5 @@ class Index[Term]:
         pages = np.concatenate(touched)
         scores = self._scores[pages]
         self._scores[pages] = 0
-        top = np.argpartition(-scores, most)[:most] if len(pages) > most else np.arange(len(pages))
-        nearest: list[int] = pages[top[np.argsort(-scores[top], kind="stable")]].tolist()
+        nearest: list[int] = (pages[np.argpartition(-scores, most)[:most]] if len(pages) > most else pages).tolist()
         return nearest

@@ -12,8 +12,8 @@ from sitegraph.matching.terms import Terms
 from sitegraph.matching.types import Reason
 
 SAME = 1.2  # for equal names, titles or texts. The same words in another order are worth 1
-_LESSER = 0.5  # for folders' words, and for any sign but the strongest
-_KEPT = 0.8  # for a page that has every word of the old path somewhere
+_LESSER = 0.6  # for folders' words, and for any sign but the strongest
+_KEPT = 0.9  # for a page that has every word of the old path somewhere
 _IN_FOLDER = 0.7  # for a word of one page's name that the other has only in its folders
 _SAME_TEXT = 0.6  # the share of pairs of words that a lightly edited text keeps
 _TEXT_KEYS = 8  # hashes. Texts that are half alike share one of these 99 times in 100

@@ -13,14 +13,14 @@ from sitegraph.matching.spelling import Path
 from sitegraph.matching.terms import Terms, terms_of
 from sitegraph.matching.types import Match, Page, Reason
 
-_FEW, _MANY = 5, 20  # candidates; the many are weighed only if none of the few is plainly it
+_FEWEST, _MOST = 5, 30  # candidates for each page: as many as make about this many pairs in all
+_PAIRS = 300_000
 # On the scale of `likeness`, where 1 is a name with the same words.
-_MOVE = 0.7  # added where all of its folder went
-_SURE = 0.4  # added for a sure match
+_MOVE = 0.6  # added where all of its folder went
+_SURE = 0.5  # added for a sure match
 _HUB = 0.1  # added for a page with others under it, which is the likelier of two namesakes
-_EDITION = 0.6  # taken off for a page of another language or version
+_EDITION = 1.0  # taken off for a page of another language or version
 STRONG = 0.8  # a name, a title or a text that is this alike is evidence by itself
-ENOUGH = 1.85  # for confidence: the same name is not, without some sign from its folders or a sure match
 CLEAR_LEAD = 0.15
 
 
@@ -43,13 +43,11 @@ class Ranking:
         self._hubs, self._editions = {path[:-1] for path in self._at}, _editions(self._at.keys())
         index = Index(map(self._scales.keys, self.new))
         numbers = {page.url: number for number, page in enumerate(pages)}
+        many = max(_FEWEST, min(_MOST, _PAIRS // (len(lost) + 1)))
         self._by_likeness = []
         pairs = dict(known)
         for page, old in zip(lost, self.old, strict=True):
-            nearest = index.nearest(self._scales.keys(old), _MANY)
-            found = {each: self._candidate(old, each) for each in nearest[:_FEW]}
-            if all(each.strongest < SAME or each.score < ENOUGH for each in found.values()):
-                found |= {each: self._candidate(old, each) for each in nearest[_FEW:]}
+            found = {each: self._candidate(old, each) for each in index.nearest(self._scales.keys(old), many)}
             if match := sure.get(page.url):
                 plain = self._candidate(old, numbers[match.url])
                 found[plain.page] = Candidate(

@@ -68,7 +68,8 @@ def _under_header(rows: Iterator[list[str]]) -> list[tuple[int, dict[str, str]]]
         names = next((header for header in headers if {"old", "new"} <= set(header)), [])
     if not names:
         return None
-    cells = ((number, row) for number, row in filled if list(map(_column, row[:9])) != names[:9])
+    # A header may come again, where two files were joined.
+    cells = ((number, row) for number, row in filled if _column(row[0]) != names[0] or not names[0])
     return [(number, dict(zip(names, chain(row, [""] * len(names)), strict=False))) for number, row in cells]
 
 

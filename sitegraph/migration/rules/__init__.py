@@ -15,6 +15,7 @@ from sitegraph.migration.types import Rows
 from sitegraph.report.marks import MARK
 from sitegraph.urls import as_uri, origin_of, path_of, stem_of
 
+_REFUSED = re.compile(r"%00|%(?![0-9A-F]{2})")
 WRITERS: dict[str, Callable[[Job], Iterator[str]]] = {
     "nginx": nginx.lines,
     "apache": apache.lines,
@@ -41,8 +42,8 @@ def rule_file(server: str, rows: Rows, site: NewSite) -> RuleFile:
         target, served = _target(row.new, site.origin_for(rows.origin), site), served_path(path)
         if is_masked(row.old) or is_masked(row.new):
             job.left_out[row.old] = "it holds a secret"
-        elif b"\0" in served or {b".", b".."} & set(served.split(b"/")) or target.startswith("//"):
-            job.left_out[row.old] = "servers would misread the path"
+        elif _REFUSED.search(path) or {b".", b".."} & set(served.split(b"/")) or target.startswith("//"):
+            job.left_out[row.old] = "servers would refuse or misread the path"
         elif (served, query) in live:
             job.left_out[row.old] = "a server takes it for a URL that works"
         elif taken.setdefault((served, query), target) != target:
