@@ -98,15 +98,15 @@ def links_in(tree: Node, document: Document, rules: Rules, line_of: LineOf) -> L
     kinds = _kinds(rules.link_changes)
     tags = kinds.keys() - {"*"}
     links, elements = Links(), []
-    has_exempt = (b"-ignore" in document.body or "-ignore" in document.rendered) and bool(tree.select(_EXEMPT))
+    of_any_tag = tree.select(", ".join([*map(selector_of, kinds["*"]), _EXEMPT]))  # one walk of the tree for both
+    has_exempt = any(element.matches(_EXEMPT) for element in of_any_tag)
     if kinds["a"] == _USUAL_ANCHOR and not (document.signed_in or has_exempt):
         # Nearly every link is an <a href> with no rel, and these are taken together.
         links = _plain_hyperlinks(tree.select("a[href]:not([rel], [onclick])"), line_of)
         elements, tags = tree.select("a:is([rel], [onclick], :not([href]))"), tags - {"a"}
     elements += tree.iter_elements(tags)
     places = [(element, kinds[element.tag]) for element in elements]
-    if kinds["*"]:
-        places += zip(tree.select(", ".join(map(selector_of, kinds["*"]))), repeat(kinds["*"]))
+    places += zip(of_any_tag, repeat(kinds["*"]))
     if document.link and "href" in kinds["link"]:
         places += zip(_header_elements(tree, document), repeat(kinds["link"]))
     for element, kind_of_attribute in places:
