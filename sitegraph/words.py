@@ -40,6 +40,12 @@ def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def one_line(text: str, width: int) -> str:
+    """A message that may quote anything. Its middle goes, since the remedy is at its end."""
+    text = " ".join(text.splitlines())
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 :]}"
+
+
 def some(names: Iterable[str], total: int, width: int = 50) -> str:
     """
     >>> some(["/a", "/b", "/c", "/d"], 4)

@@ -11,7 +11,7 @@ import pytest
 from sites import links, page, redirect
 
 import sitegraph
-from sitegraph import Sitemap
+from sitegraph import SitegraphError, Sitemap
 from sitegraph.draw.common.scales import steps
 
 ROOT = "https://shop.example"
@@ -109,3 +109,20 @@ def test_mappings_take_paths(site):
     assert (depths["/blog/a"], depths.get("/none"), "/shop/" in depths) == (2, None, True)
     assert pickle.loads(pickle.dumps(depths))["/blog/a"] == site.cut(section="/blog/").audit().depths["/blog/a"]
     assert pd.Series([f"{ROOT}/blog/", f"{ROOT}/none"]).map(depths).isna().tolist() == [False, True]
+
+
+def test_a_wrong_argument_gets_one_short_line(site):
+    site.save("site.db")
+    calls = [
+        *(site.explain, site.diff, site.section, site.to_pandas, site.draw, site.write, site.render, site.save),
+        *(site.audit().of, site.with_columns, sitegraph.crawl, sitegraph.load, sitegraph.import_crawl),
+        lambda value: site.picture(color=value),
+        lambda value: site.what_if(move=value),
+        lambda value: site.diff(site, map=value),
+        lambda value: sitegraph.load("site.db", click_goal=value),
+        lambda value: sitegraph.load("site.db", urls=value),
+    ]
+    for call in calls:
+        for value in -5, "x" * 43_000, list(range(9999)), pd.DataFrame({"a": range(99)}), object():
+            with pytest.raises(SitegraphError, match=r"^.{1,320}\Z"):
+                call(value)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from requests import Session
 
 
+@arguments.checked
 def crawl(
     source: File | None = None,
     *,
@@ -137,6 +138,7 @@ def carry_out(
 def _hooks(on_headers: Hook | None, on_page: Hook | None, to_file: str | Iterable[str]) -> Hooks:
     if not all(hook is None or callable(hook) for hook in (on_headers, on_page)):
         raise OptionError("on_headers and on_page each take a function of one argument, the Response.")
+    to_file = to_file if isinstance(to_file, str) else [] if to_file is None else list(to_file)
     if to_file and not on_page:
         raise OptionError("to_file names the files that on_page gets. Add on_page, or use sitegraph.mirror.")
     try:
@@ -146,11 +148,7 @@ def _hooks(on_headers: Hook | None, on_page: Hook | None, to_file: str | Iterabl
 
 
 def _path_or_switch(value: File | bool | None) -> Path | bool:
-    return (
-        bool(value)
-        if value is None or isinstance(value, bool)
-        else arguments.path("Each of save, resume and refresh", value)
-    )
+    return bool(value) if value is None or isinstance(value, bool) else Path(value)
 
 
 @contextmanager

@@ -32,6 +32,7 @@ _NO_TABLE = (
 _MOST_WITHOUT_LINKS = 0.25
 
 
+@arguments.checked
 def import_crawl(*files: File | pd.DataFrame | Iterable[File], start: str | None = None) -> Sitemap:
     """Open Screaming Frog's exports of links and pages, advertools' output, or a table of sources and targets.
 
@@ -45,7 +46,7 @@ def import_crawl(*files: File | pd.DataFrame | Iterable[File], start: str | None
     sources = [each for given in files for each in (given if isinstance(given, list | tuple) else [given])]
     if not sources:
         raise OptionError('import_crawl takes the files to read, as in import_crawl("all_inlinks.csv").')
-    if start is not None and not (isinstance(start, str) and canonical(start, "http://host/")):
+    if start is not None and not canonical(start, "http://host/"):
         raise arguments.wrong("start", "a URL or a path", start)
     reading = Reading()
     notes = [_read(source, reading) for source in sources]

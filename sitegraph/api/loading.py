@@ -29,6 +29,7 @@ lazy from sitegraph.audit.baseline_files import read_json
 lazy from sitegraph.parse import fields
 
 
+@arguments.checked
 def load(
     path: File | None = None,
     *,
@@ -60,7 +61,7 @@ def load(
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
     patterns = read_control("exclude", exclude)
-    file = history.newest() if path is None else arguments.path("load", path)
+    file = history.newest() if path is None else Path(path)
     crawl = database.load(file)
     options = replace(crawl.options, **chosen)
     earlier = prepare_audit(options, baseline)

@@ -88,7 +88,7 @@ class Pages(Mapping[str, Page]):
 
 def number_of(crawl: Crawl, url: object) -> int:
     """Any spelling of a canonical URL will do, and so will a path. -1 if the crawl never saw it."""
-    if not url or not isinstance(url, str):
+    if not isinstance(url, str) or not url:
         return -1
     ids = crawl.urls.ids
     return ids[url] if url in ids else ids.get(masked(canonical(url, crawl.scope.prefix) or ""), -1)

@@ -82,6 +82,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         files.check_not_crawled(path, self._graph)
 
     @classmethod
+    @arguments.checked
     def from_links(
         cls,
         links: Mapping[str, Iterable[str]] | nx.DiGraph[str] | pd.Series[Any],
@@ -208,6 +209,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """One screen: what was covered, what to edit, and why the crawl stopped."""
         return "".join(f"{line.text}\n" for line in self.summary_lines())
 
+    @arguments.checked
     def summary_lines(self, width: int = 120, *, thorough: bool = False, fail_on: str | None = None) -> list[Line]:
         """The summary for a screen this wide. Each line has its `text`, and a `tone` to colour it by.
 
@@ -217,6 +219,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         audit = self._audit(is_quick=not (thorough or self._baseline))
         return summarise(self._graph, audit, self.path, width, fail_on)
 
+    @arguments.checked
     def explain(self, url: str) -> Explanation:
         """How a URL or a path is reached, who links to it, and what is wrong with it.
 
@@ -230,6 +233,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         origin = origin_of(self._graph, link)
         return (origin.file, origin.line) if origin else None
 
+    @arguments.checked
     def diff(
         self, new: Sitemap, *, map: Mapping[str, str] | None = None, section: Names = None, segment: Names = None
     ) -> Diff:
@@ -247,6 +251,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         cut = Cut.named([after._graph, before._graph], section, segment) or new._cut or self._cut
         return Diff(*sides(before._graph, before._quick_audit(), after._graph, after._quick_audit(), map or {}), cut)
 
+    @arguments.checked
     def cut(self, *, section: Names = None, segment: Names = None) -> Sitemap:
         """Only the pages of these sections and segments, and the findings that they hold. Case does not matter.
 
@@ -259,6 +264,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
             cut = Cut(cut.section or self._cut.section, cut.segment or self._cut.segment)
         return CutSitemap(self._uncut, cut) if cut else self
 
+    @arguments.checked
     def section(self, folder: str) -> Sitemap:
         """The pages in one folder, with depths from its first page.
 
@@ -292,6 +298,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         crawl = edited(self._graph, add=add, remove=remove, pages=pages, menu=menu, move=move)
         return Sitemap(crawl)._made_from(self._inputs)
 
+    @arguments.checked
     def to_pandas(self, table: str = "pages") -> pd.DataFrame:
         """A typed frame of "pages", "links", "images", "findings" or "listed": the tables of `--csv`.
 
@@ -308,10 +315,12 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         return Picture(self.render("png", **options))
 
+    @arguments.checked
     def explore(self, height: int = 640) -> Embedded:
         """The report's explorer of every page, for a notebook cell."""
         return notebook.Embedded(html.explorer(self._graph, self.audit()), height)
 
+    @arguments.checked
     def draw(
         self,
         path: File,
@@ -328,11 +337,12 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
 
         >>> Sitemap.from_links({"/": ["/a", "/b"]}).draw("map.svg", color="depth")
         """
-        suffix = arguments.path("draw", path).suffix.lower()[1:]
+        suffix = Path(path).suffix.lower()[1:]
         if suffix not in ("dot", *formats.PICTURES):
             raise OutputError(f"Cannot tell how to draw {path}. End its name in .svg, .png, .pdf or .dot.")
         self.write(path, suffix, view=view, focus=focus, max_nodes=max_nodes, color=color)
 
+    @arguments.checked
     def write(self, path: File, format: str | None = None, **options: Any) -> list[Path]:
         """Write an output, and return its files. A format is named as its flag is; by default, by the suffix.
 
@@ -342,7 +352,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> [file.name for file in Sitemap.from_links({"/": ["/a"]}).write("audit.csv")]
         ['audit.csv', 'audit-links.csv', 'audit-images.csv', 'audit-findings.csv']
         """
-        file = arguments.path("write", path)
+        file = Path(path)
         suffix = file.suffix.lower()[1:]
         if not (format or suffix):
             raise OutputError(f"Cannot tell what to write to {path}. Give it a suffix such as .html, or name a format.")
@@ -370,13 +380,15 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         return b"".join(self.stream(format, **options))
 
+    @arguments.checked
     def stream(self, format: str, **options: Any) -> Iterable[bytes]:
         """What `render` gives, in pieces, so that a long list is never held whole."""
         writer = formats.named(format)
         return writer.make(self._job(writer, options))
 
+    @arguments.checked
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Save the crawl for `sitegraph.load` and the command line."""
-        with closing(database.Writer.create(arguments.path("save", path), self._crawl, overwrite)) as writer:
+        with closing(database.Writer.create(Path(path), self._crawl, overwrite)) as writer:
             writer.mark(self._crawl.records)
             writer.finish(self._graph.depths)

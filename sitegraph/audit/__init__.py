@@ -29,7 +29,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.suggestions import Suggestion, suggested_links
 from sitegraph.model.imported import Told
 from sitegraph.urls import origin_of
-from sitegraph.words import clip, count, described, did_you_mean, printable
+from sitegraph.words import count, described, did_you_mean, one_line, printable
 lazy from sitegraph.graph.pagerank import link_scores
 
 _MOST_ROWS = 25  # in Jupyter
@@ -90,7 +90,7 @@ class Audit:
         if not isinstance(check, str):
             raise OptionError(f"of takes the name of a check, not {described(check)}.")
         if check not in CHECKS:
-            raise OptionError(f"There is no check named {clip(check, 60)}.{did_you_mean(check[:60], CHECKS)}")
+            raise OptionError(f"There is no check named {one_line(check, 60)}.{did_you_mean(check[:60], CHECKS)}")
         found = ((finding.url, finding) for finding in self.findings if finding.check == check)
         return ByUrl(self._graph.crawl.scope.prefix, found)
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from sitegraph.api import arguments
 from sitegraph.api.config import open_config
 from sitegraph.api.crawling import interruption
 from sitegraph.api.loading import prepare_audit
@@ -24,6 +25,7 @@ from sitegraph.report.marks import Recogniser
 from sitegraph.store import history
 
 
+@arguments.checked
 def crawl_sites(
     sites: File | Iterable[File],
     into: File = "sites",

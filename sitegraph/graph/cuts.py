@@ -61,7 +61,7 @@ class Cut(NamedTuple):
 def _own_names(graphs: Sequence[SiteGraph], division: str, typed: Names) -> tuple[str, ...]:
     if not isinstance(typed, Iterable) and typed is not None:
         raise OptionError(f"{division} takes a name or a list of names, not {typed!r}.")
-    wanted = [typed] if isinstance(typed, str) else list(map(str, typed or ()))
+    wanted = [typed] if isinstance(typed, str) else list(map(str, () if typed is None else typed))
     known = list(dict.fromkeys(name for graph in graphs for name in groups_of(graph, division))) if wanted else []
     found = []
     for each in wanted:

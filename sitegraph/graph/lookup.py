@@ -8,7 +8,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import root_of
 from sitegraph.masking import masked
 from sitegraph.urls import QueryRule, canonical, stem_of
-from sitegraph.words import clip, described, did_you_mean
+from sitegraph.words import described, did_you_mean, one_line
 
 
 class ByUrl[Value](dict[str, Value]):
@@ -71,14 +71,14 @@ def find_number(graph: SiteGraph, typed: str) -> int:
     url = find_url(graph, typed)
     if url not in graph.crawl.urls.ids:
         hint = nearest_page(graph, url) or " Name a URL that it did."
-        raise OptionError(f"The crawl never saw {clip(masked(typed), 100)}.{hint}")
+        raise OptionError(f"The crawl never saw {one_line(masked(typed), 100)}.{hint}")
     return graph.crawl.urls.ids[url]
 
 
 def find_page(graph: SiteGraph, typed: str) -> int:
     page = graph.landing(find_number(graph, typed))
     if not graph.is_page(page):
-        raise OptionError(f"{clip(masked(typed), 100)} is not a page that the crawl read. Name one that is.")
+        raise OptionError(f"{one_line(masked(typed), 100)} is not a page that the crawl read. Name one that is.")
     return page
 
 

@@ -9,6 +9,7 @@ from sitegraph.model.builder import CrawlBuilder
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.record import REDIRECTS
 from sitegraph.urls import NO_BASE_URL, Place, canonical, origin_of
+from sitegraph.words import described
 
 
 def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Crawl:
@@ -22,7 +23,7 @@ def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Cra
 
     def url_of(name: object) -> str:
         if not (url := canonical(str(name), root)):
-            raise OptionError(f"{name!r} is not an http or https URL, or a path. Leave it out of from_links.")
+            raise OptionError(f"{described(name)} is not an http or https URL, or a path. Leave it out of from_links.")
         return url
 
     title_of = {url_of(name): str(title) for name, title in _present(titles)}
@@ -31,7 +32,7 @@ def from_links(given: Any, start: str | None, titles: Any, statuses: Any) -> Cra
     for name, targets in links.items():
         hrefs_on.setdefault(url_of(name), []).extend(str(each) for each in targets if not is_missing(each))
     if url_of(first) not in hrefs_on:
-        raise OptionError(f"The start page {first} is not among the pages. Name one that is.")
+        raise OptionError(f"The start page {described(first)} is not among the pages. Name one that is.")
 
     builder = CrawlBuilder.starting_at(url_of(first))
     crawl = builder.crawl
@@ -58,4 +59,4 @@ def _status(value: Any) -> int:
     try:
         return int(value)
     except TypeError, ValueError:
-        raise OptionError(f"{value!r} is not an HTTP status. Give from_links numbers such as 404.") from None
+        raise OptionError(f"{described(value)} is not an HTTP status. Give from_links numbers such as 404.") from None

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sitegraph.api import arguments
 from sitegraph.api.config import open_config
 from sitegraph.api.crawling import carry_out, interruption
 from sitegraph.crawler.hooks import Hook, Hooks
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from requests import Session
 
 
+@arguments.checked
 def mirror(
     url: str,
     folder: str | os.PathLike[str],

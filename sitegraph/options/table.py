@@ -8,7 +8,7 @@ from sitegraph.errors import OptionError
 from sitegraph.options import cover
 from sitegraph.options import values as v
 from sitegraph.version import __version__
-from sitegraph.words import did_you_mean
+from sitegraph.words import did_you_mean, one_line
 
 
 class Control(NamedTuple):
@@ -240,4 +240,4 @@ def read_control(name: str, value: object) -> Any:
         return DEFAULTS[name] if value is None else CONTROLS[name].read(value)
     except ValueError as error:
         label = name if DEFAULTS[name] is True else flag_of(name)
-        raise OptionError(f"{label} {error}{'' if str(error).endswith('?') else '.'}") from None
+        raise OptionError(f"{label} {one_line(str(error), 280)}{'' if str(error).endswith('?') else '.'}") from None

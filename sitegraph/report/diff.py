@@ -15,7 +15,7 @@ from sitegraph.report import formats
 from sitegraph.report.job import DiffJob
 from sitegraph.report.json import finding_as_dict, inert
 from sitegraph.report.markdown import code
-from sitegraph.words import clip, count, printable
+from sitegraph.words import clip, count, described, printable
 
 _EDITS = {
     "removed-link": "removing the link {source} -> {target}",
@@ -92,8 +92,8 @@ class Diff(Changes):
 
     def render(self, format: str = "svg") -> bytes:
         """The map with what was added, removed, moved and cut off, as "svg", "png", "pdf" or "dot"."""
-        if format not in (*formats.PICTURES, "dot"):
-            raise OutputError(f"A diff cannot be drawn as {format!r}. Choose svg, png, pdf or dot.")
+        if not isinstance(format, str) or format not in (*formats.PICTURES, "dot"):
+            raise OutputError(f"A diff cannot be drawn as {described(format)}. Choose svg, png, pdf or dot.")
         job = DiffJob(self, self._old, self._new)
         return b"".join(formats.named("tree-dot" if format == "dot" else format).make(job))
 

@@ -18,7 +18,7 @@ from sitegraph.graph.kinds import kinds_of
 from sitegraph.words import count
 
 DASHES = Entry("one dash per click from the start")
-_LARGE = 0.03  # of the pages
+_FEWEST_PAGES, _LARGE = 5, 0.03  # for a section to be of some size: pages, and a share of them all
 _CLEAR_LEAD = 0.25  # clicks on average, between two sections whose deepest pages are equally deep
 
 
@@ -71,7 +71,7 @@ def _tags(sections: list[Box]) -> dict[Box, list[str]]:
 
 def _tags_by_visits(sections: list[Box], visits: Mapping[int, float]) -> dict[Box, list[str]]:
     """For the sections of some size in which most pages had none."""
-    least = _LARGE * sum(box.count for box in sections)
+    least = max(_FEWEST_PAGES, _LARGE * sum(box.count for box in sections))
     unvisited = {box: sum(not visits.get(page) for page in box.pages) for box in sections if box.count >= least}
     return {box: [f"{100 * n // box.count}% unvisited"] for box, n in unvisited.items() if 2 * n > box.count}
 
