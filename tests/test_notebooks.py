@@ -43,7 +43,7 @@ def outputs_of(notebook):
     [
         ("1-first-map", ["Found 4 broken links", "4 clicks from the start page"]),
         ("2-site-audit", ["brought in 2 pages", "cut off 3 pages", "30 -> 30 pages\n\nFixed findings (2)"]),
-        ("3-link-analysis", ["5 pages hang on 'Field notes'", "Field notes, page 2"]),
+        ("3-link-analysis", ["5 pages hang on 'Field notes'", "Field notes, page 2", "with the hub"]),
     ],
 )
 def test_a_notebook_runs_and_shows_what_was_committed(sample, name, claims):
