@@ -123,7 +123,7 @@ def test_advertools():
         row("/", "/old#top", "/gone", "/slow", "/unseen", "/end"),
         row("/new", "/", redirect_urls=f"{SITE}/old", redirect_reasons=301.0),
         row("/gone", "/never", status=404),
-        row("/end"),
+        row("/end", h1=float("nan")),
         {"url": f"{SITE}/slow", "errors": "<twisted.python.failure.Failure TimeoutError>"},
     ]
     Path("crawl.jl").write_text("".join(json.dumps(each) + "\n" for each in rows))

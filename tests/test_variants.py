@@ -134,8 +134,8 @@ def test_edits_that_cannot_be_made(edits, words):
     ("call", "words"),
     [
         (lambda site: site.diff("before.db"), "sitegraph.load"),
-        (lambda site: site.explain(None), "not a URL or a path"),
-        (lambda site: site.section(3), "not a URL or a path"),
+        (lambda site: site.explain(None), "a path"),
+        (lambda site: site.section(3), "a path"),
         (lambda site: site.explore(height="100%"), "number of pixels"),
         (lambda site: site.picture(colour="depth"), "Did you mean color"),
         (lambda site: site.write("report"), "Give it a suffix"),

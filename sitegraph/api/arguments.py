@@ -44,7 +44,8 @@ _RULES: list[tuple[str, str, Callable[[object], bool]]] = [
     ("sites", "a list of sites, or its file", lambda value: _is_path(value) or _are_texts(value)),
     ("titles statuses", "a dict or a Series by URL", _is_by_url),
     ("map", "a dict of old and new URL prefixes", _is_renaming),
-    ("width height", "a whole number", lambda value: isinstance(value, int)),
+    ("height", "a number of pixels", lambda value: isinstance(value, int)),
+    ("width", "a whole number", lambda value: isinstance(value, int)),
 ]
 _RULE_OF = {name: (wanted, test) for names, wanted, test in _RULES for name in names.split()}
 

@@ -1,17 +1,17 @@
 """The tables of links or pages in a file, whatever its format. Content decides, not names."""
 
 import csv
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import TextIOWrapper
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-import msgspec
-
 from sitegraph.importers.crawls.names import columns_named
 from sitegraph.importers.files import archives, workbooks
 from sitegraph.importers.files.cells import address_in, is_bare_host, trimmed
+from sitegraph.importers.files.frames import text_of
 from sitegraph.importers.url_lists import encoding_of
 from sitegraph.importers.url_lists.types import UnreadableError
 
@@ -80,13 +80,14 @@ def _fit(sample: list[str], delimiter: str) -> tuple[bool, int]:
 
 def _json_rows(lines: Iterable[str]) -> Iterator[Row]:
     """A header, and then a row for each line."""
-    records = map(msgspec.json.Decoder(dict[str, object]).decode, filter(str.strip, lines))
+    records = map(json.loads, filter(str.strip, lines))  # which, unlike msgspec, takes the NaN that Python writes
     first = list(islice(records, _SAMPLE))
     keys = list(dict.fromkeys(chain(*first, _OF_ADVERTOOLS if "url" in first[0] else ())))
     keys = [keys[at] for at in sorted(set(columns_named(keys).values()))]
     yield keys
     for record in chain(first, records):
-        yield ["" if value is None else str(value) for value in map(record.get, keys)]
+        # JSON can spell half a character, which nothing could save.
+        yield [text_of(value).encode(errors="replace").decode() for value in map(record.get, keys)]
 
 
 def table_of(rows: Iterator[Row]) -> Table | None:
