@@ -1,11 +1,13 @@
 """All that a crawl knows about one URL."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from sitegraph.audit import Audit
 from sitegraph.audit.checks.indexing import why_not_indexable
+from sitegraph.audit.context import context_of
 from sitegraph.audit.finding import Finding
+from sitegraph.audit.registry import run_checks
 from sitegraph.graph.anchor_texts import AnchorText, anchor_texts_in
 from sitegraph.graph.hierarchy import hierarchy_of
 from sitegraph.graph.kinds import kinds_of
@@ -29,7 +31,7 @@ _WHY_SKIPPED = WHY_SKIPPED | {
 class Explanation:
     """How a URL is reached, who links to it and what is wrong with it. `print()` it, or read its fields."""
 
-    def __init__(self, graph: SiteGraph, audit: Audit, typed: str) -> None:
+    def __init__(self, graph: SiteGraph, audit: Callable[[], Audit], typed: str) -> None:
         self._graph, crawl = graph, graph.crawl
         self.url: str = find_url(graph, typed)
         self._id = url = crawl.urls.ids.get(self.url, -1)
@@ -50,12 +52,17 @@ class Explanation:
         )
         self._sources = list({graph.landing(source): source for source in self._sources}.values())
         names = {crawl.urls[name] for name in self._names if name >= 0}
+
+        def is_about_it(finding: Finding) -> bool:
+            return finding.url.partition("#")[0] in names or not names.isdisjoint(finding.sources)
+
+        # The whole audit guesses every fix, which a sound page has no use for.
+        found = run_checks(context_of(graph), is_quick=True).values()
+        is_sound = graph.is_page(url) and not any(any(map(is_about_it, findings)) for findings in found)
         #: Findings about the URL, and about the links on it.
-        self.findings: list[Finding] = [
-            each for each in audit.findings if each.url.partition("#")[0] in names or not names.isdisjoint(each.sources)
-        ]
+        self.findings: list[Finding] = [] if is_sound else list(filter(is_about_it, audit().findings))
         #: Why it was never fetched; empty if it was.
-        self.not_fetched: str = "" if url in crawl.records else _why_not_fetched(graph, audit, self.url)
+        self.not_fetched: str = "" if url in crawl.records else _why_not_fetched(graph, self.url)
 
     @property
     def links_in(self) -> list[Link]:
@@ -181,13 +188,13 @@ def _step(graph: SiteGraph, page: int, target: int) -> Link:
     return next(link for link in links if ROLE_OF_KIND[link.kind] & role)._replace(source=crawl.urls[page])
 
 
-def _why_not_fetched(graph: SiteGraph, audit: Audit, url: str) -> str:
+def _why_not_fetched(graph: SiteGraph, url: str) -> str:
     crawl, scope = graph.crawl, graph.crawl.scope
     if url in crawl.urls.ids:
         return _WHY_SKIPPED[crawl.why_skipped(crawl.urls.ids[url])]
     if scope.place(url) is Place.EXTERNAL:
         return "it is outside the site, and no page links to it"
     why = "no page that was read links to it, and nothing lists it"
-    if audit.coverage.limit:
-        why += f" (the crawl is incomplete: {audit.coverage.limit})"
+    if limit := context_of(graph).coverage.limit:
+        why += f" (the crawl is incomplete: {limit})"
     return why + (f".{hint}" if (hint := nearest_page(graph, url)) else "")
