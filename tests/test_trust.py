@@ -122,6 +122,22 @@ def test_a_saved_crawl_chooses_no_proxy_and_no_file_elsewhere(mine, other, cli, 
     assert cli("crawl", how, "theirs.db", "--depth", 2, f"--{name}", value).status == 0
 
 
+def test_a_saved_crawl_turns_no_certificate_check_off(mine, cli):
+    forged(mine, insecure=True)
+    assert sitegraph.crawl(refresh="theirs.db")._crawl.options.insecure is False
+    mine.requests.clear()
+    assert "Give --insecure again" in cli("crawl", "--resume", "theirs.db", "--depth", 2).error
+    assert mine.requests == []
+    assert cli("crawl", "--resume", "theirs.db", "--depth", 2, "--insecure").status == 0
+
+
+@pytest.mark.parametrize("how", ["--resume", "--refresh"])
+def test_a_saved_crawl_chooses_no_certificates_to_trust(mine, cli, how):
+    Path("theirs.pem").write_text("sent along with the crawl")
+    forged(mine, ca_file=str(Path("theirs.pem").resolve()))
+    assert "Give --ca-file again" in cli("crawl", how, "theirs.db", "--depth", 2).error
+
+
 def test_a_saved_crawl_reads_no_variable(mine, cli):
     forged(mine, header=["Accept: ${WORD}"], cookie=["a=${WORD}"], post=[["/in", "a=${WORD}"]])
     assert cli("crawl", "--refresh", "theirs.db").status == 0

@@ -182,7 +182,8 @@ def keeps_pages(options: Options, is_signed_in: bool) -> bool:
 
 def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, Any]:
     """What is typed now outranks what was saved, which outranks the config file."""
-    saved = {name: value for name, value in saved.items() if name not in AUDIT_CONTROLS}  # of today's choosing
+    chosen_anew = {*AUDIT_CONTROLS, *(() if order.resume else _PERMISSIONS)}
+    saved = {name: value for name, value in saved.items() if name not in chosen_anew}
     fresh = {**order.config, **order.controls}
     had_lists, saved = "urls" in saved, untrusted_files.inherited(saved, fresh)
     if order.resume:
@@ -190,7 +191,7 @@ def _with_saved_controls(order: Order, saved: Mapping[str, Any]) -> dict[str, An
         config = {n: v for n, v in order.config.items() if CONTROLS[n].group in free or (n == "urls" and had_lists)}
         given = {**config, **saved, **order.controls}
     else:
-        given = {**order.config, **{n: v for n, v in saved.items() if n not in _PERMISSIONS}, **order.controls}
+        given = {**order.config, **saved, **order.controls}
     # Headers were saved without those that are secret.
     given["header"] = list(dict.fromkeys([*saved.get("header", ()), *read_control("header", fresh.get("header"))]))
     return given

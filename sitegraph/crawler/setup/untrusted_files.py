@@ -16,6 +16,7 @@ from sitegraph.urls import canonical, origin_of, spellings_of
 
 _FOR_ITS_SITE = ("auth", "header", "cookie", "cookie_file", "post", "insecure")
 _GET_THE_TRAFFIC = ("proxy", "scheduler")
+_DECIDE_WHOM_TO_TRUST = {"insecure": "accepted any certificate", "ca_file": "trusted a file of certificates"}
 
 
 def check_found(config: Config, named: str | None, typed: Container[str]) -> None:
@@ -87,6 +88,9 @@ def inherited(saved: Mapping[str, Any], given: Container[str]) -> dict[str, Any]
         del controls["header"]
     if controls.pop("proxy", None) and "proxy" not in given:
         raise OptionError("That crawl used a proxy, which a saved file may not choose. Give --proxy URL or none.")
+    for name, deed in _DECIDE_WHOM_TO_TRUST.items():
+        if controls.pop(name, None) and name not in given:
+            raise OptionError(f"That crawl {deed}, which a saved file may not ask for. Give {flag_of(name)} again.")
     for name in FILE_CONTROLS:
         for file in files_named_by({name: controls.get(name)}):
             if not (file.is_absolute() and _lies_in(Path(), file)):
