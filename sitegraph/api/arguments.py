@@ -28,10 +28,6 @@ def _is_by_url(value: object) -> bool:
     return hasattr(value, "items") and not is_frame(value)
 
 
-def _is_renaming(value: object) -> bool:
-    return isinstance(value, Mapping) and all(_is_text(old) and _is_text(new) for old, new in value.items())
-
-
 # A parameter of one name means one thing in every public function.
 _RULES: list[tuple[str, str, Callable[[object], bool]]] = [
     ("source", "a URL or a folder", _is_path),
@@ -43,7 +39,6 @@ _RULES: list[tuple[str, str, Callable[[object], bool]]] = [
     ("section segment to_file", "a name or a list of names", _are_texts),
     ("sites", "a list of sites, or its file", lambda value: _is_path(value) or _are_texts(value)),
     ("titles statuses", "a dict or a Series by URL", _is_by_url),
-    ("map", "a dict of old and new URL prefixes", _is_renaming),
     ("height", "a number of pixels", lambda value: isinstance(value, int)),
     ("width", "a whole number", lambda value: isinstance(value, int)),
 ]
@@ -71,6 +66,15 @@ def checked[**Parameters, Result](function: Callable[Parameters, Result]) -> Cal
 
 def wrong(name: str, wanted: str, given: object) -> OptionError:
     return OptionError(f"{name} takes {wanted}, not {described(given)}.")
+
+
+def renaming(given: object) -> Mapping[str, str]:
+    """The `map` of `diff`. It has no rule above, since a crawl's option of that name takes more forms."""
+    if given is None:
+        return {}
+    if not (isinstance(given, Mapping) and all(_is_text(old) and _is_text(new) for old, new in given.items())):
+        raise wrong("map", "a dict of old and new URL prefixes", given)
+    return given
 
 
 def path(name: str, given: object) -> Path:

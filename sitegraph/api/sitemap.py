@@ -247,9 +247,9 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         """
         if not isinstance(new, Sitemap):
             raise OptionError(f"diff takes a Sitemap, not {type(new).__name__}. Open a saved one with sitegraph.load.")
-        before, after = self._uncut, new._uncut
+        before, after, renamed = self._uncut, new._uncut, arguments.renaming(map)
         cut = Cut.named([after._graph, before._graph], section, segment) or new._cut or self._cut
-        return Diff(*sides(before._graph, before._quick_audit(), after._graph, after._quick_audit(), map or {}), cut)
+        return Diff(*sides(before._graph, before._quick_audit(), after._graph, after._quick_audit(), renamed), cut)
 
     @arguments.checked
     def cut(self, *, section: Names = None, segment: Names = None) -> Sitemap:
