@@ -226,7 +226,7 @@ class Sitemap(Mapping[str, tuple[str, ...]]):
         >>> Sitemap.from_links({"/": ["/blog/"], "/blog/": ["/blog/hello"]}).explain("/blog/hello").depth
         2
         """
-        return Explanation(self._graph, self._quick_audit, url)
+        return Explanation(self._graph, self._baseline, url)
 
     def source_of(self, link: Link) -> tuple[str, int] | None:
         """The source file, from the working directory, and the line in which a link was written; None if in doubt."""

@@ -44,7 +44,9 @@ class Audit:
     'Change /About to /about (404)'
     """
 
-    def __init__(self, graph: SiteGraph, baseline: Baseline | None = None, *, is_quick: bool = False) -> None:
+    def __init__(
+        self, graph: SiteGraph, baseline: Baseline | None = None, *, is_quick: bool = False, guesses_fixes: bool = True
+    ) -> None:
         self._graph, crawl = graph, graph.crawl
         self.context = context_of(graph)
         self.coverage = self.context.coverage
@@ -59,7 +61,8 @@ class Audit:
             self.found_by["removed-page"] = list(removed_pages(self.context, baseline.pages_to_ask_for(crawl)))
         #: The checks that need each page's HTML and were not run, as when the crawl kept no pages.
         self.not_checked = [name for name, check in CHECKS.items() if check.is_costly and name not in self.found_by]
-        found = with_probable_fixes(graph, list(chain.from_iterable(self.found_by.values())))
+        found = list(chain.from_iterable(self.found_by.values()))
+        found = with_probable_fixes(graph, found) if guesses_fixes else found
         if baseline and baseline.was_indexable:
             found = list(map(once_indexable, found))
         kept = list(map(self._weighed, Overrides(crawl.options).apply(found)))

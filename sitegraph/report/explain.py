@@ -1,11 +1,13 @@
 """All that a crawl knows about one URL."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from sitegraph.audit import Audit
+from sitegraph.audit.baseline import Baseline
 from sitegraph.audit.checks.indexing import why_not_indexable
 from sitegraph.audit.context import context_of
+from sitegraph.audit.edits.guesses import is_missing
 from sitegraph.audit.finding import Finding
 from sitegraph.audit.registry import run_checks
 from sitegraph.graph.anchor_texts import AnchorText, anchor_texts_in
@@ -31,7 +33,7 @@ _WHY_SKIPPED = WHY_SKIPPED | {
 class Explanation:
     """How a URL is reached, who links to it and what is wrong with it. `print()` it, or read its fields."""
 
-    def __init__(self, graph: SiteGraph, audit: Callable[[], Audit], typed: str) -> None:
+    def __init__(self, graph: SiteGraph, baseline: Baseline | None, typed: str) -> None:
         self._graph, crawl = graph, graph.crawl
         self.url: str = find_url(graph, typed)
         self._id = url = crawl.urls.ids.get(self.url, -1)
@@ -56,11 +58,12 @@ class Explanation:
         def is_about_it(finding: Finding) -> bool:
             return finding.url.partition("#")[0] in names or not names.isdisjoint(finding.sources)
 
-        # The whole audit guesses every fix, which a sound page has no use for.
+        # Guessing the fixes takes all the site's broken links, so it is done only if one of them is at issue.
         found = run_checks(context_of(graph), is_quick=True).values()
-        is_sound = graph.is_page(url) and not any(any(map(is_about_it, findings)) for findings in found)
+        is_at_issue = any(is_missing(each) and is_about_it(each) for findings in found for each in findings)
+        audit = Audit(graph, baseline, is_quick=True, guesses_fixes=is_at_issue)
         #: Findings about the URL, and about the links on it.
-        self.findings: list[Finding] = [] if is_sound else list(filter(is_about_it, audit().findings))
+        self.findings: list[Finding] = list(filter(is_about_it, audit.findings))
         #: Why it was never fetched; empty if it was.
         self.not_fetched: str = "" if url in crawl.records else _why_not_fetched(graph, self.url)
 

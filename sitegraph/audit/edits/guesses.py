@@ -20,7 +20,7 @@ _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!png|jpe?g|gif|svg|webp|
 
 
 def with_probable_fixes(graph: SiteGraph, findings: list[Finding]) -> list[Finding]:
-    missing = [each for each in findings if not each.fix and _is_missing(each)]
+    missing = [each for each in findings if not each.fix and is_missing(each)]
     if not missing:
         return findings
     guesses = {url: match.url for url, match in _pages_meant(graph, missing).items()}
@@ -28,7 +28,7 @@ def with_probable_fixes(graph: SiteGraph, findings: list[Finding]) -> list[Findi
     return [replace(each, fix=fix) if (fix := fixes.get(id(each))) else each for each in findings]
 
 
-def _is_missing(finding: Finding) -> bool:
+def is_missing(finding: Finding) -> bool:
     return finding.status in (404, 410) or finding.failure in (Failure.NO_HOST, Failure.MISSING_PAGE)
 
 
