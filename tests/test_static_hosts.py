@@ -244,6 +244,14 @@ def test_a_rule_that_serves_the_home_page_for_anything(folder, body, check):
     assert found(sitegraph.crawl(folder(files), base_url=BASE)) == {(check, "/gone/")}
 
 
+def test_many_links_that_only_the_host_can_answer_do_not_end_the_crawl(folder):
+    files = {
+        "index.html": links(*(f"/api/{n}" for n in range(60))),
+        "_redirects": "/api/* https://a.example/:splat 200",
+    }
+    assert len(sitegraph.crawl(folder(files)).audit().of("unverified-link")) == 60
+
+
 def test_redirects_in_htaccess_are_named_and_put_links_in_doubt(folder):
     htaccess = "RewriteCond %{HTTPS} off\nRewriteRule ^ https://%{HTTP_HOST}%{REQUEST_URI}\nRedirect 301 /old /a.html"
     files = {"index.html": links("/old", "/gone", "/d/b-c", "a.html"), "a.html": page(), ".htaccess": htaccess}

@@ -14,7 +14,7 @@ lazy import regex
 LONGEST_RULE = 2000  # characters
 _MOST_REPEATS = 10_000  # all the counts in a pattern, multiplied: compiling writes them out
 # Seconds that patterns may take: one match, all of them, and what each URL adds to that.
-_ONE_MATCH, _ALL_MATCHES, _EACH_URL = 0.25, 5, 0.0002
+_ONE_MATCH, _ALL_MATCHES, _EACH_URL = 0.25, 5, 0.001
 _VARIABLE = re.compile(r":([A-Za-z_]\w*)(?:[*+]|\?(?=/|$))?|\$(\d|[A-Za-z]\w*)", re.ASCII)
 
 Values = Mapping[str, str]  # what a URL gives a rule's placeholders, by name and by number
@@ -78,19 +78,21 @@ class Matcher:
         self._seconds_left += _EACH_URL
         starts = (path[:length] for length in self._lengths if length <= len(path))
         lists = [self._by_path.get(path, []), *(self._by_start.get(start, []) for start in starts)]
-        parameters = dict(parse_qsl(query, keep_blank_values=True))
+        parameters = dict(parse_qsl(query, keep_blank_values=True)) if query else {}
+        before = time.monotonic()
         for rule in map(self._rules.__getitem__, heapq.merge(*lists)):
             if self._seconds_left <= 0:
                 self.given_up.add(rule)
                 yield rule, None
                 return
-            began = time.process_time()
             try:
                 values = self._values(rule, path, parameters)
             except regex.error, TimeoutError, RecursionError, ValueError, OverflowError:
                 self.given_up.add(rule)
                 values = None
-            self._seconds_left -= time.process_time() - began
+            now = time.monotonic()  # what the caller did with the last match counts too
+            self._seconds_left -= now - before
+            before = now
             if values is not None or rule in self.given_up:
                 yield rule, values
 

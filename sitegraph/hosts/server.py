@@ -33,6 +33,8 @@ class Server:
     def __init__(self, folder: Folder, base: str, host: Host, *, renders: bool) -> None:
         self.folder, self.base, self.host, self._renders = folder, base, host, renders
         self._origin, self._spellings = origin_of(base), spellings_of(origin_of(base))
+        #: For a canonical URL on the base's origin. Rules are slow, and their audit asks about a URL again.
+        self.answer = cache(self._answer) if host.rules else self._answer
         self._is_application = cache(self._holds_application)
         self.rules = [rule for rule in host.rules if self._applies(rule)]
         home = folder.find("")
@@ -59,8 +61,7 @@ class Server:
         to = origin_of(url) if (url := canonical(rule.target or "")) else self._origin
         return rule.origin == self._origin and (to == self._origin or to not in self._spellings)
 
-    def answer(self, url: str) -> Reply:
-        """`url` is canonical, and on the base's origin."""
+    def _answer(self, url: str) -> Reply:
         address, mark, query = url.partition("?")
         if not url.startswith(self.base):
             return Reply(301, location=f"{self.base}{mark}{query}") if address + "/" == self.base else _MISSING

@@ -66,6 +66,8 @@ class Host:
 
     @property
     def is_given_up(self) -> bool:
+        if self.origin == _DISK:  # no answer there says anything of the next
+            return False
         return self.throttle.is_hopeless or (self.watch is not None and self.watch.is_over_patience)
 
     @property

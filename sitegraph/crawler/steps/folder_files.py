@@ -16,6 +16,7 @@ from sitegraph.urls import canonical
 from sitegraph.words import count, some
 
 _FOLDER = Listing("the folder", ListKind.FOLDER)
+_MOST_REQUESTED = 5000  # rules. The rest are audited too, but not followed into a stub or to another host
 
 
 def add_files(crawl: Crawl, server: Server) -> None:
@@ -43,7 +44,7 @@ def urls_to_check(crawl: Crawl, server: Server, *, with_rules: bool) -> list[int
     root, base = crawl.scope.origin + "/", server.base
     outside = (url for url in crawl.urls if url.startswith(root) and not url.startswith(base))
     urls = [meant for url in outside if server.answer(meant := base + url[len(root) :]).status not in (404, None)]
-    for rule in server.rules if with_rules else ():
+    for rule in server.rules[:_MOST_REQUESTED] if with_rules else ():
         if rule.paths and rule.status in REDIRECTS and not rule.query and not rule.is_conditional:
             url = canonical(server.root + rule.source[len(rule.origin) :].removeprefix("/")) or ""
             if url.startswith(base) and server.answer(url).rule is rule:
