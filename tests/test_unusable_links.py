@@ -51,6 +51,7 @@ def test_they_are_warnings_in_every_output_and_fixed_once_gone(folder):
 
 def test_a_tutorial_that_shows_the_address_means_it(folder):
     shown = links("http://127.0.0.1:8000/", "file:///tmp/a.html", "http://host:port/", "b.html")
+    shown = '<link rel="canonical" href="file:///usr/share/doc/index.html">' + shown
     site = sitegraph.crawl(folder({"index.html": shown, "b.html": guides(["http://127.0.0.1:8000/"])}), base_url=BASE)
     assert [finding.sources for finding in site.audit().of("local-link").values()] == [(BASE + "b.html",)]
     assert hrefs_of(site, "malformed-link") == []

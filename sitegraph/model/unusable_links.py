@@ -18,6 +18,8 @@ _USUAL = ("mailto:", "javascript:", "data:", "tel:")
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]{0,60}):(.*)", re.I | re.S)
 _OFTEN_MISTYPED = ("https", "http", "mailto")
 _LOOKALIKES = ("tftp", "shttp", "httpie", "mailto")  # these are schemes in their own right
+# An offline manual names its own files as canonical, which no visitor opens.
+_NEVER_OPENED = ("guess", "exempt", "button", "canonical", "hreflang")
 _LONGEST = 500  # characters that are kept of one
 
 
@@ -47,7 +49,7 @@ def find_unusable(links: Links, addresses: list[str], unresolved: Iterable[str])
         [
             (without_secrets(href)[:_LONGEST], flaws[address], kind, " ".join(text.split()), line)
             for address, href, kind, text, line in rows
-            if address in flaws and kind not in ("guess", "exempt", "button")
+            if address in flaws and kind not in _NEVER_OPENED
         ]
     )
 

@@ -17,7 +17,7 @@ from sitegraph.urls import folder_of, folders_above
 _SEVERAL = 3
 _MANY = 10
 _SAMPLE = 5  # findings of a group whose links are unpacked and compared
-_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached", "menu-not-indexable", "broken-redirect")
+_BY_DETAIL = ("harmful-markup", "markup-error", "not-reached", "menu-not-indexable")
 _HABITS = ("tracked-link", "nofollow-link", "empty-link-text", "vague-link-text", "staging-link")
 _SEGMENT_START = re.compile(r"(?<=/)(?<!:/)(?<!://)(?=.)")
 _WORD = re.compile(r"\w+|\W")
@@ -75,6 +75,7 @@ def groups(graph: SiteGraph, findings: list[Finding]) -> list[Group]:
     split(Shared.FAMILY, lambda f: f.detail if f.check == "indexable-clutter" else None, bool)
     split(Shared.SEGMENTS, lambda f: f.check if f.share else None, bool)
     split(Shared.HABIT, lambda f: f.template if f.check in _HABITS else None, bool)
+    split(Shared.FAULT, lambda f: f.url if f.check == "broken-redirect" and f.line else None, bool)  # a rule
     split(Shared.FAULT, lambda f: None if f.sources else f.detail if f.check in _BY_DETAIL else "", bool)
     split(Shared.HREF, _last_name, _has_one_href)
     split(Shared.RULE, partial(rewrite_rule, graph), _are_several)
