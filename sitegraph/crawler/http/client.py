@@ -66,8 +66,6 @@ class Host:
 
     @property
     def is_given_up(self) -> bool:
-        if self.origin == _DISK:  # no answer there says anything of the next
-            return False
         return self.throttle.is_hopeless or (self.watch is not None and self.watch.is_over_patience)
 
     @property
@@ -281,7 +279,8 @@ class Client:
             wait = max(asked_wait or 0, min(_FIRST_BACKOFF * 2 ** (request.tries - 1), 8))
             heapq.heappush(self._retries, (now + wait, next(self._order), request))
             return
-        if status == 429 or (status in (None, 503) and not watch):
+        # A folder's lack of one answer says nothing of the next.
+        if host.origin != _DISK and (status == 429 or (status in (None, 503) and not watch)):
             throttle.failed()
         if watch and doubt and request.outages < _MOST_OUTAGES and watch.hold((request, answer), doubt, now):
             return
