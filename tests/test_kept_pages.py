@@ -136,3 +136,9 @@ def test_a_signed_in_crawl_keeps_pages_only_if_asked_and_without_credentials(ser
 def test_a_page_that_opens_like_a_trained_dictionary_is_kept():
     page = KeptPage(b"\x37\xa4\x30\xec" + b"<p>Radish" * 300, "text/html", "")
     assert decompressed(compressed(page, page.body), page.body) == page
+
+
+def test_a_page_that_was_cut_short_has_no_count_of_words(serve):
+    url = serve({"/": links("/long", "/short"), "/long": page("word " * 2000), "/short": page("two words")})
+    pages = sitegraph.crawl(url, max_size="5kB").pages
+    assert (pages["/long"].words, pages["/short"].words) == (None, 2)

@@ -60,7 +60,9 @@ def unread_selectors(crawl: Crawl, options: Options) -> tuple[str, ...]:
 def texts_of(crawl: Crawl) -> Iterator[tuple[int, MeasuredText]]:
     """From its records, or else from its kept pages."""
     if not crawl.options.keep_text:
-        return _from_kept_pages(crawl, Rules(keep_text=True), _text_in)
+        # One that was cut at --max-size has no true count, and its text would take many times that in memory.
+        whole = {url: record for url, record in crawl.records.items() if record.size < crawl.options.max_size}
+        return _from_kept_pages(replace(crawl, records=whole), Rules(keep_text=True), _text_in)
     texts = {url: record.text for url, record in crawl.records.items() if record.text}
     batches = in_workers(_measure_all, in_batches(texts.values()), workers_for(crawl))
     pairs = zip(texts, chain.from_iterable(batches), strict=True)

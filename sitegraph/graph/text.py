@@ -49,6 +49,9 @@ class PageText:
         """How many words a page has outside its repeated blocks."""
         return sum(compress(self._text(page).words, self._are_own(page)))
 
+    def was_read(self, page: int) -> bool:
+        return self._text(page) is not _NO_TEXT
+
     def has_more_than_prose(self, page: int) -> bool:
         """Whether it has a form to fill in, a player, a diagram or code."""
         return bool(unpack(self._text(page).packed)[1])

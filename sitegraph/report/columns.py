@@ -94,7 +94,8 @@ class Row:
         return next((words for record in records if (words := getattr(record, fact, None)) is not None), None)
 
     def _count_words(self) -> int | None:
-        return self._if_page(self._site.text.words) if self._site.text.is_available else None
+        text = self._site.text
+        return self._if_page(text.words) if text.is_available and self._if_page(text.was_read) else None
 
     def _is_indexable(self) -> bool | None:
         """An import may not know that a page is free of noindex."""
