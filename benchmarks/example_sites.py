@@ -16,14 +16,18 @@ DISHES = ["Soup", "Risotto", "Tart", "Salad", "Stew", "Flatbread", "Curry", "Gra
 FOODS = ["Leek", "Tomato", "Lentil", "Mushroom", "Pumpkin", "Fennel", "Chickpea", "Spinach", "Walnut", "Beetroot"]
 MANNERS = ["Quick", "Smoky", "Roasted", "Spiced", "Creamy"]
 DEPARTMENTS = {
-    "Clothing": ["Jackets", "Fleeces", "Trousers", "Base layers", "Gloves", "Hats"],
-    "Footwear": ["Boots", "Trail shoes", "Sandals", "Socks"],
-    "Camping": ["Tents", "Sleeping bags", "Stoves", "Lanterns", "Mats"],
-    "Climbing": ["Ropes", "Harnesses", "Helmets"],
-    "Packs": ["Rucksacks", "Daypacks"],
+    "Clothing": ["Jackets", "Fleeces", "Trousers", "Base layers", "Gloves"],
+    "Footwear": ["Boots", "Trail shoes", "Socks"],
+    "Camping": ["Tents", "Sleeping bags", "Stoves", "Rucksacks"],
 }
+JOURNAL = {  # each topic's posts, and the department whose products they mention
+    "Walks": ("{} in a day", "{} in winter", "Footwear"),
+    "Wild camps": ("A night on {}", "Sunrise from {}", "Camping"),
+    "Kit tests": ("What we wore on {}", "Rain on {}", "Clothing"),
+}
+HILLS = ["Blencathra", "Helvellyn", "Skiddaw", "Great Gable", "Pillar", "Bowfell", "Catbells", "Fairfield", "Haystacks"]
+HILLS += ["Grasmoor", "High Street", "Wetherlam", "Red Pike", "Place Fell"]
 BRANDS = ["Alder", "Brisk", "Cairn", "Dunlin", "Esker", "Firth"]
-COLOURS = ["Black", "Blue", "Green", "Red"]
 
 
 class Site:
@@ -34,29 +38,31 @@ class Site:
         self.listed: list[str] = []
 
     def write(self, path: str, text: str) -> None:
-        file = self.root / (path[1:] + "index.html" * path.endswith("/"))
+        file = self.root / (path[1:] + ("index.html" if path.endswith("/") else ""))
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8")
 
-    def page(self, path: str, title: str, links: Links, canonical: str = "") -> None:
+    def page(self, path: str, title: str, links: Links, *, trail: Links | None = None, canonical: str = "") -> None:
         if not canonical:
             self.listed.append(path)
+        crumbs = f'<nav aria-label="Breadcrumb">{anchors([self.menu[0], *trail])}</nav>\n' if trail else ""
         self.write(
             path,
             f'<!DOCTYPE html>\n<html lang="en">\n<head><meta charset="utf-8">\n'
             f"<title>{escape(title)} | {self.name}</title>\n"
+            f'<meta name="description" content="{escape(title)}, from {self.name}.">\n'
             f'<link rel="canonical" href="{canonical or path}"></head>\n<body>\n<nav>{anchors(self.menu)}</nav>\n'
-            f"<main><h1>{escape(title)}</h1>\n{anchors(links)}</main>\n"
+            f"{crumbs}<main><h1>{escape(title)}</h1>\n{anchors(links)}</main>\n"
             f"<footer>{anchors(self.footer)}</footer>\n</body>\n</html>\n",
         )
 
-    def listing(self, path: str, title: str, items: Links, size: int, above: Links, canonical: str = "") -> None:
+    def listing(self, path: str, title: str, items: Links, size: int, trail: Links) -> None:
         """A list of items over as many pages as it takes, each linked to its neighbours."""
         paths = [path, *(f"{path}page/{number}/" for number in range(2, (len(items) - 1) // size + 2))]
         for at, here in enumerate(paths):
             near = [(paths[n], f"Page {n + 1}") for n in range(max(0, at - 2), min(at + 3, len(paths))) if n != at]
-            links = above + items[at * size : (at + 1) * size] + near
-            self.page(here, f"{title}, page {at + 1}" if at else title, links, canonical)
+            links = items[at * size : (at + 1) * size] + near
+            self.page(here, f"{title}, page {at + 1}" if at else title, links, trail=trail)
 
     def redirect(self, path: str, target: str) -> None:
         self.write(path, f'<!DOCTYPE html>\n<meta http-equiv="refresh" content="0; url={target}">\n')
@@ -117,44 +123,66 @@ def write_blog(root: Path) -> None:
 
 def write_shop(root: Path) -> None:
     random = Random(2)
-    departments = {link("/", name): kinds for name, kinds in DEPARTMENTS.items()}
-    menu = [("/", "Home"), *departments, link("/", "Brands"), link("/", "Help")]
-    footer = [link("/help/", "Delivery"), ("/help/Returns/", "Returns"), link("/", "About")]  # it is /help/returns/
+    journal, help_, about = link("/", "Journal"), link("/", "Help"), link("/", "About us")
+    menu = [("/", "Home"), *(link("/", name) for name in DEPARTMENTS), journal, help_, about]
+    footer = [link("/help/", "Delivery"), ("/help/Returns/", "Returns")]  # the page is /help/returns/
     site = Site(root, "Fell and Tarn", "https://shop.example", menu, footer)
-    branded, featured = defaultdict(list), []
-    for department, kinds in departments.items():
-        categories = [link(department[0], kind) for kind in kinds]
-        site.page(*department, categories)
-        for category in categories:
-            size = random.randrange(40, 200)
-            stock = [(random.choice(BRANDS), random.choice(COLOURS), 100 + n) for n in range(size)]
-            products = [link("/products/", f"{brand} {category[1]} {model}") for brand, _, model in stock]
-            facets = {link(category[0] + "colour/", colour): [] for colour in COLOURS}
-            for item, (brand, colour, model) in zip(products, stock, strict=True):
-                facets[link(category[0] + "colour/", colour)].append(item)
-                branded[link("/brands/", brand)].append(item)
-                links = [department, category, link("/brands/", brand), *random.sample(products, 4)]
-                links += [link("/help/", "Size guide")] * (department[1] in ("Clothing", "Footwear"))
-                links += [("/help/fitting-guide.pdf", "Fitting guide")] * (category[1] == "Harnesses")  # broken
-                links += [link("/products/", f"Retired {category[1]} {model}")] * (random.random() < 0.004)  # broken
-                site.page(*item, links)
-            site.listing(*category, products, 12, [department, *facets])
-            for (path, colour), members in facets.items():
-                site.listing(path, f"{colour} {category[1].lower()}", members, 12, [category], canonical=category[0])
-            featured.append(products[0])
-    site.page("/", "Outdoor clothing and equipment", [*featured[::4], ("/sale/", "Sale")])
+    stock = {name: write_department(site, name, random) for name in DEPARTMENTS}
+    posts = write_journal(site, journal, stock, random)
+    site.page("/", "Outdoor clothing and equipment", [*(each[0] for each in stock.values()), ("/sale/", "Sale")])
     site.redirect("/sale/", "/clothing/")
-    site.page("/brands/", "Brands", sorted(branded))
-    for brand, members in branded.items():
-        site.listing(*brand, members, 24, [])
-    topics = [link("/help/", topic) for topic in ("Delivery", "Returns", "Size guide", "Repairs", "Contact")]
-    site.page("/help/", "Help", topics)
-    for page in (*topics, link("/", "About"), *(link("/products/", f"Gift card {value}") for value in (20, 50))):
-        site.page(*page, [])
-    island = [link("/winter-2025/", title) for title in ("Offers", "Lookbook", "Competition")]
+    branches = {
+        help_: ["Delivery", "Returns", "Size guide", "Repairs", "Contact"],
+        about: ["Our story", "The Keswick shop", "Jobs"],
+    }
+    for head, titles in branches.items():
+        pages = [link(head[0], title) for title in titles]
+        site.page(*head, pages)
+        for page in pages:
+            site.page(*page, random.sample(posts, 2) if head == about else [], trail=[head])
+    site.page(*link("/help/", "Gift cards"), [], trail=[help_])  # an orphan
+    island = [link(about[0], title) for title in ("Open day", "Photo competition")]
     for page in island:
-        site.page(*page, island + featured[:3])
+        site.page(*page, island, trail=[about])
     site.finish()
+
+
+def write_department(site: Site, name: str, random: Random) -> Links:
+    """Its categories and their products, which are returned."""
+    department, stock = link("/", name), []
+    categories = [link(department[0], kind) for kind in DEPARTMENTS[name]]
+    site.page(*department, categories)
+    for category in categories:
+        names = [f"{random.choice(BRANDS)} {category[1]} {100 + n}" for n in range(random.randrange(20, 90))]
+        products = [link("/products/", each) for each in names]
+        for item in products:
+            links = random.sample(products, 2)
+            if name != "Camping":
+                links.append(link("/help/", "Size guide"))
+            if category[1] == "Tents":
+                links.append(("/files/pitching.pdf", "How to pitch it"))  # broken
+            site.page(*item, links, trail=[department, category])
+        site.listing(*category, products, 12, [department])
+        stock += products
+    return stock
+
+
+def write_journal(site: Site, journal: tuple[str, str], stock: dict[str, Links], random: Random) -> Links:
+    """Its topics and their posts, which are returned."""
+    topics, everything = [link(journal[0], name) for name in JOURNAL], []
+    for topic in topics:
+        *titles, department = JOURNAL[topic[1]]
+        hills = HILLS[: random.randrange(8, len(HILLS))]
+        posts = [link(journal[0], title.format(hill)) for hill, title in product(hills, titles)]
+        for post in posts:
+            links = random.sample(stock[department], 2)
+            if random.random() < 0.05:
+                links.append(link("/products/", f"{random.choice(BRANDS)} Classic"))  # broken: no longer sold
+            site.page(*post, links, trail=[journal, topic])
+        site.listing(*topic, posts, 10, [journal])
+        everything += posts
+    site.page(*journal, topics)
+    return everything
 
 
 if __name__ == "__main__":
