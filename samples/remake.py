@@ -1,6 +1,8 @@
-"""Remake everything in samples/ and the outputs of notebooks/, from samples/site. It needs Chromium and `.[test]`."""
+"""Remake the pictures and the report in samples/, and the outputs of notebooks/. It needs Chromium and `.[test]`."""
 
 import shutil
+import subprocess
+import sys
 from base64 import b64decode, b64encode
 from contextlib import chdir
 from io import BytesIO
@@ -10,46 +12,61 @@ from tempfile import TemporaryDirectory
 import nbclient
 import nbformat
 import numpy as np
+from markdown_it import MarkdownIt
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 from scipy.spatial import KDTree
 
 import sitegraph
 from sitegraph.draw.style import VIEWS
 
 SAMPLES = Path(__file__).resolve().parent
+MAX_NODES = {"tree": 28, "links": 200}  # so that they can be read in the gallery, whose commands have these too
 
 
-def remake_samples() -> None:
+def remake_seed_shop() -> None:
     site = sitegraph.crawl("site")
     site.write("sitemap.dot", "tree-dot")
     site.draw("sitemap.svg")
     site.write("report.html")
-    for view in VIEWS:
-        Path(f"{view}.png").write_bytes(shrunk(site.render("png", view=view)))
-    Path("diff.png").write_bytes(shrunk(site.diff(edited_site()).render("png")))
-    Path("report.png").write_bytes(screenshot(Path("report.html")))
+    save("map.png", site.render("png"))
+    save("visits.png", sitegraph.crawl("site", urls="clicks.csv").render("png", color="visits"))
+    relaunched = site.what_if(
+        move={"/guides/saving-seed/*": "/seed-saving/*"},
+        pages={"/shop/flowers/poppy.html": "Poppy"},
+        add={"/shop/flowers/": ["/shop/flowers/poppy.html"]},
+        remove=["/blog/pigeons.html", ("/*", "/about/visit.html")],
+    )
+    save("diff.png", site.diff(relaunched).render("png"))
 
 
-def edited_site() -> sitegraph.Sitemap:
-    """With one page added, one deleted, and one no longer linked."""
-    with TemporaryDirectory() as folder:
-        copy = Path(shutil.copytree("site", Path(folder, "site")))
-        flowers, about = copy / "shop/flowers", copy / "about/index.html"
-        poppy = (flowers / "cornflower.html").read_text().replace("Cornflower", "Poppy").replace("cornflower", "poppy")
-        (flowers / "poppy.html").write_text(poppy)
-        (flowers / "index.html").write_text((flowers / "index.html").read_text() + '<a href="poppy.html">Poppy</a>')
-        (copy / "blog/pigeons.html").unlink()
-        about.write_text(about.read_text().replace("visit.html", "../contact.html"))
-        return sitegraph.crawl(copy)
+def remake_large_shop(browser: Browser) -> None:
+    with TemporaryDirectory() as folder, chdir(folder):
+        subprocess.run([sys.executable, SAMPLES.parent / "benchmarks/example_sites.py", "."], check=True)
+        site = sitegraph.crawl("shop", client="Fell and Tarn", author="Ada Price")
+        for view in VIEWS:
+            save(f"shop-{view}.png", site.render("png", view=view, max_nodes=MAX_NODES.get(view)))
+        [report] = site.write("report.html")
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.goto(report.resolve().as_uri(), wait_until="networkidle")
+        save("shop-report.png", page.screenshot())
+        page.goto(f"{page.url}#explorer?page=/camping/tents/", wait_until="networkidle")
+        page.wait_for_timeout(1500)  # for the map to open and scroll
+        save("shop-explorer.png", page.screenshot())
 
 
-def screenshot(file: Path) -> bytes:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 860})
-        page.goto(file.resolve().as_uri(), wait_until="networkidle")
-        return page.screenshot()
+def remake_job_summary(browser: Browser) -> None:
+    """The Markdown report, styled roughly as a CI service shows it."""
+    with chdir("handbook"):
+        markdown = sitegraph.crawl("site").render("markdown").decode()
+    page = browser.new_page(viewport={"width": 900, "height": 100})
+    style = "body { font: 15px/1.5 sans-serif; margin: 24px } code { background: #eee; padding: 2px 4px }"
+    page.set_content(f"<style>{style}</style>{MarkdownIt().render(markdown)}")
+    save("job-summary.png", page.screenshot(full_page=True))
+
+
+def save(name: str, png: bytes) -> None:
+    (SAMPLES / name).write_bytes(shrunk(png))
 
 
 def remake_notebook(file: Path) -> None:
@@ -85,7 +102,10 @@ def shrunk(png: bytes) -> bytes:
 
 
 if __name__ == "__main__":
-    with chdir(SAMPLES):
-        remake_samples()
+    with chdir(SAMPLES), sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        remake_seed_shop()
+        remake_large_shop(chromium)
+        remake_job_summary(chromium)
     for each in sorted(SAMPLES.parent.glob("notebooks/*.ipynb")):
         remake_notebook(each)

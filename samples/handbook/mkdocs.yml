@@ -1,0 +1,2 @@
+site_name: Handbook
+site_url: https://handbook.example/
