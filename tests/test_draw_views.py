@@ -46,7 +46,7 @@ def arrows(source):
     ("wrong", "message"),
     [
         ({"view": "atlas"}, "Choose map, tree, flow, folders or links."),
-        ({"color": "red"}, "Choose branch, segment, depth, status or score."),
+        ({"color": 3}, "takes a column's name"),
         ({"max_nodes": 2}, "whole number from 3"),
         ({"max_nodes": "9"}, "whole number from 3"),
         ({"focus": ""}, "URL of a page or a folder"),

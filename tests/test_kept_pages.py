@@ -140,5 +140,6 @@ def test_a_page_that_opens_like_a_trained_dictionary_is_kept():
 
 def test_a_page_that_was_cut_short_has_no_count_of_words(serve):
     url = serve({"/": links("/long", "/short"), "/long": page("word " * 2000), "/short": page("two words")})
-    pages = sitegraph.crawl(url, max_size="5kB").pages
-    assert (pages["/long"].words, pages["/short"].words) == (None, 2)
+    sitegraph.crawl(url, max_size="5kB").write("out.json")
+    words = {each["url"]: each["words"] for each in json.loads(Path("out.json").read_text())["pages"]}
+    assert (words[url + "long"], words[url + "short"]) == (None, 2)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from sitegraph.api.config import open_config
 from sitegraph.errors import OptionError
-from sitegraph.options.config import open_config
 from sitegraph.parse import xml_sitemap
 
 
