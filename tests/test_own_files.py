@@ -71,7 +71,7 @@ def test_a_named_file_is_replaced_even_under_the_default_name(url, cli):
 
 @pytest.mark.parametrize("view", ["tree", "folders"])
 def test_our_own_outputs_are_known_again_and_still_open(url, cli, view):
-    assert [cli("crawl", url, *DEFAULTS, "--view", view).status for _ in range(2)] == [0, 0]
+    assert [cli("crawl", url, *DEFAULTS, "--structure", "--view", view).status for _ in range(2)] == [0, 0]
     assert imread("sitemap.png").size
     for name in ("sitemap.svg", "sitemap.graphml", "sitemap-junit.xml"):
         ElementTree.parse(name)

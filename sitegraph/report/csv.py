@@ -19,7 +19,7 @@ from sitegraph.words import printable
 MOST_ROWS = 1_048_575  # in a sheet of Excel, below the heading
 _MOST_KNOWN = 20_000  # cells of a column
 _BATCH = 1000  # rows
-_FEWEST_COLUMNS = 6  # that any table has had
+_FEWEST_COLUMNS = 6  # that a longer table has had in any release
 _LONGEST_CELL = 32_767  # in UTF-16 units; Excel spills the rest into a row of its own
 # Where the decimal mark is a comma, Excel starts a cell at each semicolon, quoted or not.
 _BEFORE_FORMULA = re.compile(r'(?:^(?=\s*[-=+@＝＋－＠])|(?<=;)(?="*[-=+@＝＋－＠]))')
@@ -61,7 +61,7 @@ def has_heading(path: Path, columns: Collection[str]) -> bool:
         re.sub("({},).*,({})".format(*AROUND_FIELDS), r"\1\2", heading[1].decode("latin-1")) if heading else ""
     )
     names = set(without_fields.split(","))
-    return len(names) >= _FEWEST_COLUMNS and names.issubset(columns)
+    return len(names) >= min(_FEWEST_COLUMNS, len(columns)) and names.issubset(columns)
 
 
 def _path_of(name: str, path: Path) -> Path:
