@@ -324,7 +324,7 @@ def test_what_cannot_be_mirrored(serve, dead, folder, quick_retries):
     for source, target, controls, words in [
         (dead, "new/copy", {}, "connection refused"),
         (url, "new/copy", {"dept": 1}, "Did you mean depth"),
-        (folder({"index.html": ""}), "new", {}, "already on disk"),
+        (str(folder({"index.html": ""})), "new", {}, "already on disk"),
         (url, "site/index.html", {}, "not a folder"),
         (url, "site/index.html/copy", {}, "Cannot write in"),
     ]:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 @arguments.checked
 def mirror(
-    url: str | os.PathLike[str],
+    url: str,
     folder: str | os.PathLike[str],
     *,
     config: str | os.PathLike[str] | Config | None = None,
