@@ -6,6 +6,7 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
+import turbohtml
 from sites import links, page
 
 import sitegraph
@@ -78,6 +79,22 @@ def test_a_runaway_regular_expression_costs_only_its_field(serve, cli, monkeypat
     site = sitegraph.crawl(url, field=[runaway, "price=.price"], save="a.db")
     assert site.pages["/item"].fields == {"price": "£9 .50"} and "--field slow took too long" in site.summary()
     assert "--field slow took too long" in cli("report", "a.db", "--field", runaway).error
+
+
+def test_a_runaway_xpath_costs_only_its_field(serve, monkeypatch):
+    monkeypatch.setattr(fields, "PATIENCE", 0.05)
+    runaway = "slow=//b[count(following::b[count(preceding::b[. = ../b]) > position()]) > 999]"
+    url = serve({"/": page("".join(f"<b>{n}</b>" for n in range(900)))})
+    site = sitegraph.crawl(url, field=[runaway, "last=//b[last()]"])
+    assert site.pages["/"].fields == {"last": "899"} and "--field slow took too long" in site.summary()
+
+
+@pytest.mark.parametrize(
+    "predicate", ["2", "count(../p[./b])", "./@a = ']['", "./b[position() = 2]", "child::b", "'/'", "./b][last()"]
+)
+def test_the_time_limit_changes_no_xpaths_meaning(predicate):
+    tree = turbohtml.parse("<p>1<p a=][>2<b>x</b><p>3<b></b><b></b><p>4")
+    assert fields.value_of(f"//p[{predicate}]", tree, str) == tree.xpath(f"//p[{predicate}]")[0].text
 
 
 def test_a_configs_fields_do_not_bar_a_crawl_without_pages(serve, cli):
