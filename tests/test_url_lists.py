@@ -211,6 +211,11 @@ EXPORTS = {
         '# Report, "all\n# 2026\nPath,Views per user,Views\n,9,"1,239",Total\n(not set),1,3\n/a,2,"1,234"\n/b,1,5\n',
         "Page;Vues\n/a;1\u202f234\n/b;5\n\nJour;Vues\n1;7\n2;8\n3;9\n",
         "# Pages\nPath,Views\n/a,1234\n/b,5\n\n# Landings\nLanding page,Sessions\n/a,70\n",
+        "# ---\n# Pages\n# ---\n# Start date: 20260201\nPath,Views\n/a,1234\n/b,5\n\n"
+        "# Start date: 20260101\nPath,Views\n/a,70\n/b,9\n",
+        "# ---\n# May\nPath,Views\n/a,1200\n/b,5\n# ---\n# June\nPath,Views\n/a,34\n",  # two exports, joined
+        "Path,Date comparison,Views\n/a,% change,12\n/a,Feb 1 - 28,1234\n/a,Jan 1 - 31,95\n"
+        "/b,% change,4\n/b,Feb 1 - 28,5\n/b,Jan 1 - 31,1\n",
         zipped({"exits.csv": "Page,Views\n/a,2000\n/b,9", "pages.csv": "Page,Views\n/a,1234\n/b,5"}),
         zipped({"1.csv": "Page,Visitors\n/a,9\n/b,2", "2.csv": "Page,Views\n/a,1234\n/b,5"}),
         zipped({"may.csv": "Page,Views\n/a,1200\n/b,5", "june.csv": "Page,Views\n/a,34"}),

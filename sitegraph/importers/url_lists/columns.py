@@ -21,6 +21,7 @@ from sitegraph.urls import could_be_page
 
 _SAMPLE_ROWS = 1000
 _LONGEST_NAME = 40
+_BANNER = re.compile(r"\s*# ?---")  # Google Analytics begins each file so
 _REFERRER = re.compile("referr?er", re.I)
 # What people searched for, as Search Console heads it. A search may look like a path.
 _SEARCHES = re.compile(
@@ -208,19 +209,21 @@ def _address_at(row: Row, column: int | None) -> str | None:
 
 
 def _entries(rows: Iterable[Row], layout: _Layout) -> Iterator[Entry | LeftOut]:
-    counted, follows_comment = layout.visits, False
+    counted, follows_comment, follows_banner = layout.visits, False, False
     for row in rows:
         if _is_comment(row):
             follows_comment = True
+            follows_banner |= bool(_BANNER.match(row[0]))
             continue
         if (
             follows_comment
             and len(row) > 1
             and not any(address_in(cell) or number_in(cell) is not None for cell in row)
         ):
-            # Analytics joins several reports in one file. Another report counts other things, or the same again.
-            counted = layout.visits if [trimmed(cell) for cell in row] == layout.header else None
-        follows_comment = False
+            # An export's later tables count other things, another period, or some of the same visitors again.
+            is_next_export = follows_banner and [trimmed(cell) for cell in row] == layout.header
+            counted = layout.visits if is_next_export else None
+        follows_comment = follows_banner = False
         row = _mended(row, layout) if len(row) > layout.width else row
         address, other = _address_at(row, layout.urls), _address_at(row, layout.more_urls)
         if other:

@@ -56,6 +56,7 @@ _SOME_VISITS = _any_of(
     "entry entries landing* exit* download* outlink* outbound event* goal* conversion* props referrer* einstieg* "
     "ausstieg* entrée* sortie* entrada* salida*"
 )
+_PERIODS = re.compile(r"date (?:range|comparison)|zeitraum|plage de dates|intervalo de fechas")
 _OF_BACKLINKS = re.compile("referring page", re.I)
 
 
@@ -63,8 +64,11 @@ class Visits(NamedTuple):
     column: int
     unit: str
     decimal_mark: str = ""
+    period: str = ""  # if periods are compared row by row, the cell that marks the rows to count
 
     def of(self, row: Sequence[str]) -> int:
+        if self.period and self.period not in row:
+            return 0
         number = number_in(row[self.column], self.decimal_mark) if self.column < len(row) else None
         return round(min(number or 0, 1e12))
 
@@ -89,7 +93,17 @@ def find(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: in
     if not visits:
         return None
     marks = Counter(decimal_mark_in(cell) for cell in columns[visits.column] if re.fullmatch(r"[\d.,\s]+", cell))
-    return visits._replace(decimal_mark=max(".,", key=marks.__getitem__) if marks["."] or marks[","] else "")
+    decimal_mark = max(".,", key=marks.__getitem__) if marks["."] or marks[","] else ""
+    return visits._replace(decimal_mark=decimal_mark, period=_first_of_two_periods(header, columns))
+
+
+def _first_of_two_periods(header: Sequence[str], columns: Sequence[Sequence[str]]) -> str:
+    """A third row for each page may give the change, and has no date."""
+    for name, cells in zip(header, columns, strict=False):
+        if _PERIODS.fullmatch(_plain(name)):
+            periods = [cell for cell in dict.fromkeys(cells) if any(map(str.isdecimal, cell))]
+            return periods[0] if len(periods) == 2 else ""
+    return ""
 
 
 def is_analytics(header: Sequence[str], columns: Sequence[Sequence[str]], url_column: int, has_hosts: bool) -> bool:
