@@ -110,6 +110,22 @@ def test_sitemaps_named_by_robots_txt_and_by_an_index(serve):
     assert "The XML sitemap /gone.xml could not be read (404)." in site.summary()
 
 
+@pytest.mark.parametrize("broken", [Reply(status=500), text("<urlset><url><loc>", "text/xml")])
+def test_a_good_list_does_not_make_up_for_an_unreadable_sitemap(serve, tmp_path, broken):
+    (tmp_path / "list.txt").write_text("/a\n")
+    url = serve({"/": links("/a"), "/a": page(), "/sitemap.xml": broken})
+    sitegraph.crawl(url, urls=tmp_path / "list.txt", retries=0, save=tmp_path / "a.db")
+    assert "Orphans may have been missed" in sitegraph.load(tmp_path / "a.db").summary()
+    url.routes["/sitemap.xml"] = None
+    assert "No orphans among" in sitegraph.crawl(url, urls=tmp_path / "list.txt").summary()
+
+
+def test_a_list_that_is_cut_short_may_hide_orphans(serve, tmp_path):
+    (tmp_path / "list.gz").write_bytes(gzip.compress(b"/a\n" + b"# padding\n" * 200_000)[:-20])
+    site = sitegraph.crawl(serve({"/": links("/a"), "/a": page()}), urls=tmp_path / "list.gz")
+    assert "Orphans may have been missed" in site.summary()
+
+
 def test_a_sitemap_of_another_site_is_said_to_be_so(serve):
     url = serve({"/": page(), "/sitemap.xml": urlset("https://live.example/a")})
     assert "lists only URLs outside this site, such as https://live.example/" in sitegraph.crawl(url).summary()

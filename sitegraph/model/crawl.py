@@ -100,6 +100,7 @@ class Crawl:
     known: dict[int, Listing] = field(default_factory=dict)
     other_listings: dict[int, list[Listing]] = field(default_factory=dict)  # of a known URL that has several
     has_whole_xml_sitemap: bool = False  # some list this site's pages, and none was left unread
+    has_unread_listings: bool = False  # an XML sitemap or a --urls list could not be read to its end
     listed: dict[int, int] = field(default_factory=dict)  # URL from a --urls list -> its visits, or 0
     visits_unit: str = ""  # clicks, views or hits
     columns: dict[str, list[Cell]] = field(default_factory=dict)  # the user's own, with a cell for each URL

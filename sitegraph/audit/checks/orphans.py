@@ -130,6 +130,8 @@ def why_orphans_may_hide(site: Context) -> str:
     if not crawl.is_folder:  # whose files are all known, whatever else is
         if not crawl.has_whole_xml_sitemap and any(map(crawl.is_in_xml_sitemap, crawl.known)):
             return "only part of the XML sitemaps could be read"
+        if crawl.has_unread_listings:
+            return "an XML sitemap or a list of URLs could not be read in full"
         if crawl.options.urls and not any(map(graph.is_inside, crawl.listed)):
             return "the lists that were given name no page of this site"
     unlinked = set(graph.landings(crawl.known.keys())) - graph.reached

@@ -230,6 +230,7 @@ def _resume(plan: Plan, writer: database.Writer) -> Plan:
     crawl.skipped, crawl.traps, crawl.sampled = {}, {}, {}
     crawl.listed = {url: visits for url, visits in crawl.listed.items() if LIST_GIVEN in crawl.listings(url)}
     crawl.known, crawl.other_listings = dict.fromkeys(crawl.listed, LIST_GIVEN), {}
+    crawl.has_unread_listings = False
     writer.mark(doubtful)
     return plan._replace(crawl=crawl, writer=writer)
 

@@ -63,6 +63,7 @@ def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
         for url in tally.visits:
             listed_in[url].append(here)
         is_cut |= tally.is_cut
+        crawl.has_unread_listings |= bool(problem)
         crawl.notes.append(printable(f"{file.name}: {_describe(crawl, tally, sources)}{problem}."))
     for url, number_of_visits in visits.most_common(most):
         number = crawl.urls.add(url)
@@ -70,6 +71,7 @@ def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
             crawl.add_listing(number, listing)
         crawl.listed[number] = number_of_visits
     if is_cut or len(visits) > most:
+        crawl.has_unread_listings = True
         crawl.notes.append(
             f"Only the {most:,} most visited of the listed URLs were kept; a higher --max-pages keeps more."
         )

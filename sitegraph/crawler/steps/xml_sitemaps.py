@@ -46,6 +46,7 @@ class XmlSitemaps:
             for listing in listings:
                 crawl.add_listing(crawl.urls.add(url), listing)
         crawl.has_whole_xml_sitemap = bool(self._listed) and not self._problems and not self._pending
+        crawl.has_unread_listings |= bool(self._problems or self._pending)
         self._listed.clear()
         self._take_notes()
 
