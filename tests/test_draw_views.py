@@ -21,6 +21,7 @@ from test_draw import (
     to_be_drawn,
 )
 
+import sitegraph
 from sitegraph.draw import Style
 from sitegraph.draw.common import fonts
 from sitegraph.draw.common.names import Names
@@ -140,3 +141,8 @@ def test_a_png_uses_only_characters_that_a_font_has(monkeypatch):
 
     monkeypatch.setattr(fonts, "font_with", lambda _: None)
     assert png("日本") == png(None) != png("Japan")
+
+
+def test_an_unknown_color_names_the_choices():
+    with pytest.raises(OptionError, match="Choose branch, segment, depth, status"):
+        sitegraph.Sitemap.from_links({"/": []}).render("svg", color="red")
