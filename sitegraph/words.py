@@ -1,7 +1,7 @@
 """Phrases that messages, summaries and pictures share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 lazy from difflib import get_close_matches
 
@@ -23,6 +23,28 @@ def count(number: int, noun: str) -> str:
     ('1 page', '1,200 broken links')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def with_and(parts: Sequence[str]) -> str:
+    """
+    >>> with_and(["a"]), with_and(["a", "b", "c"])
+    ('a', 'a, b and c')
+    """
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the capitals of "XML" and "URL" alone."""
+    return text[:1].upper() + text[1:]
+
+
+def readable_pattern(pattern: str) -> str:
+    """A URL pattern for a sentence, without the signs of robots.txt.
+
+    >>> [readable_pattern(each) for each in ("*?page=1$", "*?*sort=*", "*/reviews/*/", "/login*")]
+    ['…?page=1', '…?sort=', '…/reviews/…/', '/login…']
+    """
+    return re.sub(r"(?<==)\*$|(?<=\?)\*(?=.)|\$$", "", pattern).replace("*", "…")
 
 
 def byte_size(number: float) -> str:
@@ -52,7 +74,13 @@ def some(names: Iterable[str], total: int, width: int = 50) -> str:
     '/a, /b and 2 more'
     """
     shown = [clip(name, width) for name in islice(names, 3 if total == 3 else 2)]
-    return ", ".join(shown) + f" and {total - len(shown):,} more" * (total > len(shown))
+    return and_more(shown, total)
+
+
+def and_more(shown: Sequence[str], total: int) -> str:
+    """The names that are shown, and how many of `total` are not."""
+    rest = total - len(shown)
+    return f"{', '.join(shown)} and {rest:,} more" if rest > 0 else ", ".join(shown)
 
 
 def printable(text: str) -> str:

@@ -93,7 +93,7 @@ def test_weak_links(serve, body, check):
 def test_weak_links_are_one_edit_and_fixed_once_reworded(serve):
     url = serve({"/": page('<a href="/a">here</a><a href="/b">Read more</a>'), "/a": links("/"), "/b": links("/")})
     site = sitegraph.crawl(url)
-    assert actions(site, "vague-link-text") == ["Name the target in the text of 2 links, such as that to /a"]
+    assert actions(site, "vague-link-text") == ["Write descriptive anchor text for 2 links, such as that to /a"]
     site.write("known.json")
     url.routes["/"] = page('<a href="/a">Prices</a><a href="/b">Read more</a>')
     assert sitegraph.crawl(url, baseline="known.json").audit().baseline.fixed == [("vague-link-text", url + "a")]

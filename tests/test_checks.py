@@ -225,7 +225,7 @@ def test_a_migration(serve, tmp_path):
         ("redirect-chain", "/two"),
     ]
     assert audit.listed[-1] == (url + "two", "old.csv", 1, 200, url + "new", 2)
-    assert audit.edits[0].action == "Redirect /New to /new (404)"
+    assert audit.edits[0].action == "Redirect /New (404) to /new"
     assert "5 redirect, 1 of them more than once, 3 of them to the home page, 1 fail" in site.summary()
 
 

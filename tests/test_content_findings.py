@@ -136,7 +136,9 @@ def test_a_diff_lists_content_and_counts_the_rest(serve):
     url = serve({"/": links("/a/"), **post("/a/", 1)})
     old = sitegraph.crawl(url)
     url.routes.update(post("/a/", 3))
-    assert "2 -> 2 pages, no changes to content; 2 changed among" in str(old.diff(sitegraph.crawl(url)))
+    assert "2 -> 2 pages, no changes to content; 2 pages other than content changed" in str(
+        old.diff(sitegraph.crawl(url))
+    )
     url.routes.update({"/": links("/a/", "/b/"), **post("/b/", 1)})
     diff = old.diff(sitegraph.crawl(url, trap_guards=False))
     assert (diff.added, [cause.pages for cause in diff.causes]) == ([url + "b/"], [[url + "b/"]])

@@ -27,7 +27,10 @@ BLOG = {
     "/sitemap.xml": urlset("/", "/basket"),
 }
 KINDS = {"archive": "/tag/", "pagination": "/blog/page/", "utility": "/basket"}
-HEADLINE = "4 pages, none over 2 clicks deep; also 1 archive, 2 later pages, 1 copy and 1 utility page"
+HEADLINE = (
+    "4 pages, none over 2 clicks deep; "
+    "also 1 archive, 2 paginated pages, 1 URL variant and 1 utility page (such as login)"
+)
 
 
 @pytest.fixture
@@ -65,11 +68,11 @@ def test_sampled_families_are_stated(blog):
     crawl.sampled = {f"/*?{name}=": unread for unread, name in enumerate("abcde", 1)}
     crawl.skipped[crawl.urls.add(blog.start + "about?e=1")] = Skip.VARIANT
     site = sitegraph.Sitemap(crawl)
-    said = "/*?e= (5 unread), /*?d= (4 unread), /*?c= (3 unread) and 2 more (3 unread). --no-trap-guards reads them"
+    said = "/…?e= (5 URLs), /…?d= (4 URLs), /…?c= (3 URLs) and 2 more (3 URLs). --no-trap-guards reads them"
     assert said in site.summary() and said in report_text(site)
     assert "Complete" in site.summary() and "Not requested" not in site.summary()
     assert json.loads(site.render("json"))["sampled"] == crawl.sampled
-    assert "a sample of the URLs like it were copies" in str(site.explain("/about?e=1"))
+    assert "a sample of the URLs like it were variants" in str(site.explain("/about?e=1"))
 
 
 def test_explain_gives_a_pages_place_with_the_evidence(blog):

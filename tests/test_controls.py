@@ -128,7 +128,7 @@ def test_a_config_file_is_read_and_a_flag_outranks_it(serve, cli, name, content,
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("max_page = 1", "In sitegraph.toml: There is no control named max_page. Did you mean max_pages?"),
+        ("max_page = 1", "In sitegraph.toml: There is no option named max_page. Did you mean max_pages?"),
         ("a =", "TOML"),
     ],
 )

@@ -223,7 +223,7 @@ def blog_with_clutter():
 def test_a_list_stands_for_its_later_pages_and_each_page_keeps_its_depth():
     source = source_of(blog_with_clutter())
     assert parents(source) == {"/blog/": "Home", "/new/": "/blog/", "/old/": "/blog/", "✕ /gone": "/blog/"}
-    assert "Not drawn: 2 later pages, 1 copy and 1 utility page." in texts(source)
+    assert "Not drawn: 2 paginated pages, 1 URL variant and 1 utility page (such as login)." in texts(source)
     old = next(name for name, words in boxes(source).items() if words[0] == "/old/")
     assert re.search(rf"-> {old} .*style=dashed minlen=3", source)
     assert statement(source, old) in source.partition("cluster_column4")[2]

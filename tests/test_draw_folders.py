@@ -68,7 +68,7 @@ def test_circles_are_the_sections_and_the_branches_in_large_ones():
 def test_the_explorer_has_every_page_and_the_picture_leaves_out_clutter():
     crawl = blog_with_clutter()
     named = {circle.label: circle.pages for circle in pack(SiteGraph(crawl)).circles}
-    assert named.items() >= {"Later pages": 2, "Copies": 1, "Utilities": 1}.items()
+    assert named.items() >= {"Paginated pages": 2, "URL variants": 1, "Utility pages": 1}.items()
     assert b"replytocom" not in picture_of(crawl, view="folders")
 
 

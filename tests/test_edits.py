@@ -16,7 +16,7 @@ def test_a_wrong_case_footer_link_on_500_pages_is_one_item(folder, cli):
     root = folder({"index.html": links(*pages, "contact.html"), "contact.html": links("/"), **pages})
     lines = cli("crawl", root).out.splitlines()
     assert [line for line in lines if "ontact" in line] == [
-        "  error    Change /Contact.html to /contact.html (404) in the template of 500 pages,"
+        "  error    Change /Contact.html (404) to /contact.html in the template of 500 pages,"
         ' such as site/a/0.html:4 "to /Contact.html"'
     ]
     assert len(lines) < 24
@@ -32,13 +32,13 @@ def test_many_faults_still_fit_one_screen(folder, cli):
 def test_a_relative_link_in_a_template_is_one_edit(folder):
     pages = {f"{name}/index.html": links("/", "terms.html") for name in "abcdef"}
     site = sitegraph.crawl(folder({"index.html": links(*pages, "terms.html"), "terms.html": links("/"), **pages}))
-    assert actions(site) == ["Change terms.html to /terms.html (404 in 6 folders)"]
+    assert actions(site) == ["Change terms.html (404 in 6 folders) to /terms.html"]
 
 
 def test_a_skip_link_that_every_page_lacks_the_anchor_for(folder):
     pages = {f"{n}.html": links("/", "#main", extra='<main id="Main">') for n in range(9)}
     [edit] = chores(sitegraph.crawl(folder({"index.html": links(*pages), **pages})))
-    assert str(edit).startswith("Change #main to #Main (no such id in 9 pages) in the template of 9 pages, such as")
+    assert str(edit).startswith("Change #main (no such id in 9 pages) to #Main in the template of 9 pages, such as")
 
 
 @pytest.mark.parametrize(("old", "new"), [("/old/{}", "/new/{}"), ("/new/{}", "/new/{}/")])
@@ -53,7 +53,7 @@ def test_a_missing_folder_and_a_neglected_page(serve):
     site = {"/": links("/a", "/v1/x", "/v1/y/z"), "/a": links("/v1/w", "/one", "/two", "/three")}
     assert actions(sitegraph.crawl(serve(site))) == [
         "Fix 3 broken links: /one, /three, /two (404)",
-        "Fix 3 broken links into /v1/, where nothing answers (404)",
+        "Fix 3 broken links to URLs under /v1/ (404)",
     ]
 
 
@@ -85,12 +85,12 @@ def test_a_templates_title_is_one_edit_and_all_other_duplicates_another(folder):
 def test_many_unrelated_redirects_are_one_edit(serve):
     site = {f"/old{n}": redirect(f"/new{n}") for n in range(10)}
     site = sitegraph.crawl(serve({"/": links(*site), **site, "*": lambda _: links("/")}))
-    assert actions(site, "info") == ["Update 10 redirected links, such as /old0 to /new0 (301)"]
+    assert actions(site, "info") == ["Update 10 redirected links, such as /old0 (301) to /new0"]
 
 
 def test_an_href_that_lacks_its_scheme_is_shown_as_written(serve):
     site = sitegraph.crawl(serve({"/": links("www.other.example/a")}))
-    assert actions(site) == ["Change www.other.example/a to https://www.other.example/a (404)"]
+    assert actions(site) == ["Change www.other.example/a (404) to https://www.other.example/a"]
 
 
 def test_an_old_url_with_a_probable_new_page_gets_its_redirect(serve, tmp_path):
@@ -98,7 +98,7 @@ def test_an_old_url_with_a_probable_new_page_gets_its_redirect(serve, tmp_path):
     url = serve({"/": links("/blog/first-frost"), "/blog/first-frost": links("/")})
     assert actions(sitegraph.crawl(url, urls="old.txt"), "warning") == [
         "Redirect or restore /gone, /lost (404)",
-        "Redirect /2019/first-frost to /blog/first-frost (404)",
+        "Redirect /2019/first-frost (404) to /blog/first-frost",
     ]
 
 

@@ -83,7 +83,7 @@ def test_notes_on_redirects_and_on_anchors_that_no_script_can_make(serve):
         ("moved#none", "broken-anchor", "info"),
         ("moved", "redirected-link", "info"),
     }
-    assert f"kept us from checking: {other}private." in site.summary()
+    assert f"Not checked, as their robots.txt forbids it: {other}private." in site.summary()
     assert len(site) == 1
 
 

@@ -64,11 +64,11 @@ def test_indexable_copies_are_one_edit_and_are_unlisted_before_they_are_barred(s
     site, family = family_of(serve, shop())
     assert (family.pattern, family.urls, family.robots) == ("*?*sort=*", 20, "Disallow: /*?*sort=")
     assert family.rule.startswith("Give each a canonical link to the page that it shows. Once search engines")
-    assert site.audit().edits[0].action.startswith("Keep out of search results 20 URLs like *?*sort=* (")
+    assert site.audit().edits[0].action.startswith("Keep 20 URLs like …?sort= out of search results (")
     figures = json.loads(site.render("json"))["indexability"]
     assert figures["urls"] + figures["unread"]["sampled out"] == 23 and figures["content"] == 3
     assert figures["families"][0]["rule"] == family.rule
-    assert "| `*?*sort=*` | 20 |" in site.render("markdown").decode()
+    assert "| `…?sort=` | 20 |" in site.render("markdown").decode()
 
 
 def test_no_rule_hides_a_noindex(serve):
@@ -124,9 +124,9 @@ def test_a_new_note_is_marked_but_does_not_outrank_a_known_error(serve, cli):
     cli("crawl", url, "--json", "known.json")
     url.routes["/a"] = page()
     out = cli("crawl", url, "--baseline", "known.json", "--markdown", "-").out
-    assert out.index("/gone") < out.index("### New remarks") < out.index("Add a link onward")
+    assert out.index("/gone") < out.index("### New notes") < out.index("Add a link onward")
     out = cli("report", "--baseline", "known.json").out
-    assert out.index("error    Fix or remove") < out.index("info     new: Add a link onward")
+    assert out.index("error    Fix or remove") < out.index("note     new: Add a link onward")
 
 
 @pytest.mark.parametrize(("flags", "status"), [((), 0), (("--severity", "missing-description=warning"), 1)])
@@ -143,7 +143,7 @@ def test_other_urls_for_the_very_same_page_need_a_canonical_link(serve, head, fo
     site = sitegraph.crawl(serve({"/": links("/topic"), **dict.fromkeys(["/topic", *permalinks], topic)}))
     actions = [edit.action for edit in site.audit().edits if edit.check == "indexable-clutter"]
     assert [action.partition(" (")[0] for action in actions] == found * [
-        "Keep out of search results 12 URLs like *?*post=*"
+        "Keep 12 URLs like …?post= out of search results"
     ]
 
 

@@ -62,7 +62,7 @@ def test_each_model_may_have_a_page(serve):
 
 def test_what_lists_findings_has_them_and_the_gate_too(serve, cli):
     assert "near-duplicate" not in cli("crawl", site_of(serve, towns("york", "leeds"))).out
-    assert "of advice" in cli("report", "--json", "out.json").out
+    assert "note     Merge or rewrite" in cli("report", "--json", "out.json").out
     assert '"near-duplicate"' in Path("out.json").read_text()
     site = sitegraph.load()
     assert [each["check"] for each in json.loads(site.render("json"))["findings"]] == [

@@ -112,7 +112,7 @@ def test_a_finding_lists_every_page_and_says_where_the_other_lines_are(visit):
     expect(detail.locator("tbody tr")).to_have_count(61)
     expect(detail.locator("td", has_text="line 4")).to_have_count(WITH_LINES)
     expect(detail.locator(".lacking")).to_contain_text(re.compile("6 of these rows.*--csv"))
-    expect(visit("#?edit=999").get_by_role("dialog")).to_contain_text("no such finding or fix")
+    expect(visit("#?edit=999").get_by_role("dialog")).to_contain_text("no such finding or edit")
 
 
 @pytest.mark.parametrize("section", ["Blog", "Shop"])

@@ -24,10 +24,10 @@ def crawl(serve, cli):
 
 
 def rows(path=None, **controls):
-    """Newest first: the content and the errors, or else the remark."""
+    """Newest first: the content and the errors, or else the caveat."""
     report = html.fromstring(sitegraph.load(path, **controls).render("html"))
     found = [{cell.get("data-title"): cell.text for cell in row} for row in report.xpath("//*[@id='trend']//tbody/tr")]
-    return [row.get("Remark") or (int(row["Content pages"]), int(row["Errors"])) for row in found]
+    return [row.get("Caveat") or (int(row["Content pages"]), int(row["Errors"])) for row in found]
 
 
 def test_three_crawls_make_a_trend_and_later_ones_are_no_part_of_it(crawl):

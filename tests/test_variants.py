@@ -69,7 +69,7 @@ def test_a_section_has_its_own_pages_faults_and_orphans(serve, typed):
 
 def test_a_section_keeps_the_fixes_that_lie_outside_it(sample):
     guides = sitegraph.crawl(sample).section("/guides/")
-    assert guides.audit().edits[0].action == "Change /shop/Delivery.html to /shop/delivery.html (404)"
+    assert guides.audit().edits[0].action == "Change /shop/Delivery.html (404) to /shop/delivery.html"
 
 
 def test_a_section_of_a_cut_crawl_is_incomplete(serve):

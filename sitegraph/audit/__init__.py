@@ -98,8 +98,9 @@ class Audit:
         return ByUrl(self._graph.crawl.scope.prefix, found)
 
     def failures(self, level: str = "error") -> list[Finding]:
-        """The findings of this severity or worse that the baseline, if any, does not have. Advice is left out.
+        """The findings of this severity or worse that the baseline, if any, does not have.
 
+        Advice, which is the notes that are a matter of taste, is left out.
         A crawl during which the site failed passes no gate, so it has one more, of the check "outage".
         """
         if not isinstance(level, str) or level not in SEVERITIES:
@@ -203,7 +204,7 @@ class Audit:
         counts = Counter(finding.check for finding in self.findings if not is_advice(finding))
         parts = [count(number, CHECKS[check].noun) for check, number in counts.items()]
         if tips := sum(is_advice(edit.findings[0]) for edit in self.edits):
-            parts.append(f"{count(tips, 'piece')} of advice")
+            parts.append(count(tips, "other note" if parts else "note"))
         return ", ".join(parts)
 
     def __repr__(self) -> str:
@@ -211,7 +212,7 @@ class Audit:
 
     def _repr_html_(self) -> str:
         rows = [("th", "severity", "check", "edit", "where", "pages")]
-        rows += (("td", e.severity, e.check, e.action, e.place, f"{e.pages:,}") for e in self.edits[:_MOST_ROWS])
+        rows += (("td", e.severity.noun, e.check, e.action, e.place, f"{e.pages:,}") for e in self.edits[:_MOST_ROWS])
         body = "".join(f"<tr>{''.join(_cell(tag, text) for text in cells)}</tr>" for tag, *cells in rows)
         rest = f" The table leaves out {count(more, 'edit')}." if (more := len(self.edits) - _MOST_ROWS) > 0 else ""
         # The classes keep MathJax from reading a site's dollar signs as formulas.

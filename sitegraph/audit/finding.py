@@ -15,6 +15,11 @@ class Severity(StrEnum):
     WARNING = "warning"
     INFO = "info"
 
+    @property
+    def noun(self) -> str:
+        """What people see. Flags and data keep the value."""
+        return "note" if self is Severity.INFO else self.value
+
 
 def _no_links(_pages: Iterable[str]) -> Iterator[Link]:
     return iter(())

@@ -25,7 +25,7 @@ class Indexability(NamedTuple):
         if self.reasons:
             parts.append(", ".join(f"{number:,} {reason}" for reason, number in self.reasons.items()))
         if self.unread:
-            parts.append(f"{sum(self.unread.values()):,} left unread")
+            parts.append(f"{sum(self.unread.values()):,} more skipped")
         return "; ".join(parts) + "."
 
 

@@ -16,6 +16,7 @@ from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.skips import SAMPLED
 from sitegraph.urls import compile_patterns, folders_above, path_of
+from sitegraph.words import readable_pattern
 
 _SMALLEST_FAMILY = 3
 _ATTACHMENTS = "attachment pages"
@@ -38,7 +39,7 @@ class Family(NamedTuple):
         return (
             f"{self.urls:,} {self.pattern}"
             if self.pattern == _ATTACHMENTS
-            else f"{self.urls:,} URLs like {self.pattern}"
+            else f"{self.urls:,} URLs like {readable_pattern(self.pattern)}"
         )
 
     @property

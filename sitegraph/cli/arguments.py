@@ -11,7 +11,7 @@ from sitegraph.errors import OptionError
 from sitegraph.options.table import AUDIT_CONTROLS, CONTROLS, COVER_CONTROLS, DEFAULTS, DETAIL_CONTROLS, flag_of
 from sitegraph.report.formats import FORMATS
 from sitegraph.version import __version__
-from sitegraph.words import byte_size, did_you_mean
+from sitegraph.words import byte_size, capitalised, did_you_mean
 
 # Each output's default file, if it has one, and its description.
 OUTPUTS = {name: (format.default, format.help) for name, format in FORMATS.items() if format.help}
@@ -32,18 +32,33 @@ REDIRECT_OUTPUTS = {
     "cloudflare": ("_redirects", "the same, for Cloudflare Pages"),
 }
 _CRAWL_HELP = "a saved crawl (default: the newest in .sitegraph)"
+_CRAWL_LEAD = """\
+Crawl a URL or a built site's folder, and print what is wrong and how to fix it.
+
+Most people need only these:
+  sitegraph crawl example.com --svg            draw the site map
+  sitegraph crawl example.com --open           open the audit report
+  sitegraph crawl example.com --csv            list pages, links and findings
+  sitegraph crawl example.com --external       check links to other sites too
+  sitegraph crawl example.com --depth 2        take a quick look at a large site
+  sitegraph crawl example.com --exclude /tag/  leave part of the site out
+  sitegraph crawl example.com --render         read a site that needs JavaScript
+  sitegraph crawl ./public --fail-on error     fail a build on a broken link
+
+Each crawl is saved, so `sitegraph report` can write other outputs later."""
 _CRAWL_EPILOG = """\
-A PATTERN matches as in robots.txt: /tag/*, *.pdf$, sort= or re:REGEX. Flags that take a PATTERN, a
-header, a cookie or a link can be repeated. In a secret, ${NAME} stands for an environment variable."""
+A PATTERN matches as in robots.txt: /tag/*, *.pdf$, sort= or re:REGEX. Options
+that take a PATTERN, a header, a cookie or a link can be repeated. In a secret,
+${NAME} stands for an environment variable."""
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        formatter = partial(argparse.HelpFormatter, max_help_position=30)
+        formatter = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
         super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
 
     def error(self, message: str) -> NoReturn:
-        raise OptionError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+        raise OptionError(f"{capitalised(message)}. See '{self.prog} --help'.")
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -89,7 +104,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _crawl(parser: argparse.ArgumentParser) -> None:
     """crawl a URL or a built site's folder"""
-    parser.usage, parser.epilog = "sitegraph crawl SOURCE [--depth N] [outputs] [controls]", _CRAWL_EPILOG
+    parser.usage = "sitegraph crawl SOURCE [--depth N] [outputs] [options]"
+    parser.description, parser.epilog = _CRAWL_LEAD, _CRAWL_EPILOG
     parser.add_argument(
         "source", nargs="?", metavar="SOURCE", help="a URL (example.com will do) or a folder (default: the config's)"
     )
@@ -108,7 +124,7 @@ def _crawl(parser: argparse.ArgumentParser) -> None:
     add("--refresh", nargs="?", const=True, metavar="CRAWL", help="crawl again, reusing what has not changed")
     add = parser.add_argument_group("Many sites").add_argument
     add("--sites", metavar="FILE", help="crawl each site in this list, in place of SOURCE")
-    add("--into", metavar="FOLDER", help="give each its folder of outputs here (default: sites)")
+    add("--into", metavar="FOLDER", help="put each site's outputs in a folder under this one (default: sites)")
     _add_controls(parser, CONTROLS.keys())
 
 
@@ -138,7 +154,7 @@ def _add_controls(parser: argparse.ArgumentParser, names: Set[str]) -> None:
             flag_of(name), dest=name, default=argparse.SUPPRESS, help=help_of(name), **settings
         )
     groups[control.group].add_argument(
-        "--config", metavar="FILE", help="read controls from here (default: sitegraph.toml or pyproject.toml)"
+        "--config", metavar="FILE", help="read options from here (default: sitegraph.toml or pyproject.toml)"
     )
 
 
@@ -156,6 +172,7 @@ def help_of(name: str) -> str:
 
 def _report(parser: argparse.ArgumentParser) -> None:
     """write the outputs of a saved crawl, with no requests"""
+    parser.usage = "sitegraph report [CRAWL] [outputs] [options]"
     parser.add_argument("crawl", nargs="?", metavar="CRAWL", help=_CRAWL_HELP)
     _add_reporting(parser)
     hides = "leave out the pages that match; their links still count for depths and orphans"
@@ -184,7 +201,7 @@ def _diff(parser: argparse.ArgumentParser) -> None:
 
 
 def _import(parser: argparse.ArgumentParser) -> None:
-    """make a crawl of Screaming Frog's or advertools' exports, or of a table of links"""
+    """read a Screaming Frog or advertools export, or a table of links, as a crawl"""
     parser.usage = "sitegraph import FILE... [--save CRAWL] [outputs]"
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="the links, the pages or both")
@@ -195,7 +212,7 @@ def _import(parser: argparse.ArgumentParser) -> None:
 
 
 def _redirects(parser: argparse.ArgumentParser) -> None:
-    """find the new page for each old URL of a migration, and write the server's rules"""
+    """match a migration's old URLs to new pages, and write the redirect rules"""
     parser.usage = "sitegraph redirects OLD NEW [--to URL] [outputs]"
     parser.add_argument("old", metavar="OLD", help="a saved crawl, any URL list, or the CSV after review")
     parser.add_argument("new", metavar="NEW", help="a saved crawl of the new site, or of its staging copy")
@@ -205,7 +222,7 @@ def _redirects(parser: argparse.ArgumentParser) -> None:
 
 def _mirror(parser: argparse.ArgumentParser) -> None:
     """copy a site into a folder, for offline browsing"""
-    parser.usage, parser.epilog = "sitegraph mirror URL FOLDER [--depth N] [controls]", _CRAWL_EPILOG
+    parser.usage, parser.epilog = "sitegraph mirror URL FOLDER [--depth N] [options]", _CRAWL_EPILOG
     parser.add_argument("url", metavar="URL", help="where to start; example.com will do")
     parser.add_argument("folder", metavar="FOLDER", help="where the copy goes; name it again to resume or update it")
     _add_controls(
@@ -216,8 +233,8 @@ def _mirror(parser: argparse.ArgumentParser) -> None:
 def _add_reporting(parser: argparse.ArgumentParser) -> None:
     add = _add_outputs(parser, OUTPUTS).add_argument
     add("--open", action="store_true", help="write the report, and show it in the browser")
-    add("--skip-repeated", action="store_true", help="extract no block of text that repeats across the site")
-    add("--skip-asides", action="store_true", help="extract no text in brackets")
+    add("--skip-repeated", action="store_true", help="with --extract-text, leave out text that repeats across the site")
+    add("--skip-asides", action="store_true", help="with --extract-text, leave out text in brackets")
     _add_cuts(parser)
     add = parser.add_argument_group("Pictures").add_argument
     add("--view", metavar="VIEW", help="map (default), tree of clicks, flow between sections, folders or links")
@@ -229,16 +246,21 @@ def _add_reporting(parser: argparse.ArgumentParser) -> None:
     )
     add("--focus", metavar="URL", help="draw one branch, or one page's links in and out")
     add("--max-nodes", metavar="N", type=int, help="how much detail to draw")
-    add = parser.add_argument_group("Gating a build").add_argument
+    add = parser.add_argument_group("Failing a build").add_argument
     levels = ("error", "warning", "info", "none")
-    add("--fail-on", choices=levels, help="exit with 1 on a finding of this severity or worse")
-    add("--baseline", metavar="FILE", help="what --write-baseline, --json or --save wrote; its findings do not fail")
+    fails = "exit with 1 on a finding of this severity or worse; info means notes, except those on matters of taste"
+    add("--fail-on", choices=levels, help=fails)
+    add(
+        "--baseline",
+        metavar="FILE",
+        help="fail only on findings that this file lacks; from --write-baseline, --json or --save",
+    )
 
 
 def _add_cuts(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("Part of the site", "Repeat a flag for several.").add_argument
     add("--section", action="append", metavar="NAME", help="show only this top-level branch, such as Blog")
-    add("--segment", action="append", metavar="NAME", help="show only pages of this sort, such as products")
+    add("--segment", action="append", metavar="NAME", help="show only this type of page, such as products")
 
 
 def _add_outputs(parser: argparse.ArgumentParser, outputs: dict[str, tuple[str, str]]) -> argparse._ArgumentGroup:

@@ -4,19 +4,12 @@ from collections import Counter
 
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.kinds import Kind
-from sitegraph.words import count
-
-_NOUNS = {
-    Kind.ARCHIVE: ("archive", "archives"),
-    Kind.PAGINATION: ("later page", "later pages"),
-    Kind.VARIANT: ("copy", "copies"),
-    Kind.UTILITY: ("utility page", "utility pages"),
-}
+from sitegraph.model.kinds import KIND_NOUNS, Kind
+from sitegraph.words import count, with_and
 
 
 def headline(graph: SiteGraph, is_complete: bool) -> str:
-    """As in "335 pages, none over 3 clicks deep; also 90 archives, 146 later pages and 300 copies"."""
+    """As in "335 pages, none over 3 clicks deep; also 90 archives, 146 paginated pages and 300 URL variants"."""
     phrase = count(len(kinds_of(graph).content), "page")
     if not is_complete:  # what was not read may lie deeper
         phrase += " so far"
@@ -27,11 +20,11 @@ def headline(graph: SiteGraph, is_complete: bool) -> str:
 
 
 def other_pages(graph: SiteGraph, among: list[int] | None = None) -> str:
-    """As in "90 archives and 1 copy". Empty if every page is content."""
+    """As in "90 archives and 1 URL variant". Empty if every page is content."""
     kinds = kinds_of(graph)
     counts = Counter(map(kinds.of, kinds.others if among is None else among))
-    parts = [f"{n:,} {one if n == 1 else many}" for kind, (one, many) in _NOUNS.items() if (n := counts[kind])]
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+    phrase = with_and([count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts[kind]])
+    return f"{phrase} (such as login)" if counts[Kind.UTILITY] else phrase
 
 
 def clicks_to_content(graph: SiteGraph) -> list[int]:

@@ -12,10 +12,10 @@ from sitegraph.graph import segment_names as names
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.model.kind_signs import signs_of
-from sitegraph.model.kinds import Kind
+from sitegraph.model.kinds import KIND_NOUNS, Kind
 from sitegraph.urls import compile_patterns, origin_of, stem_of
 
-_OF_KIND = {Kind.PAGINATION: "later pages", Kind.VARIANT: "copies", Kind.UTILITY: "utility pages"}
+_OF_KIND: dict[Kind, str] = {kind: f"{noun}s" for kind, noun in KIND_NOUNS.items() if kind is not Kind.ARCHIVE}
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?")
 _DATED = re.compile(r"/(?:19|20)\d\d/[01]\d/(?:[0-3]\d/)?$")
 _MONTH = re.compile(r"(?:/|m=)(?:19|20)\d\d/?[01]\d/?$")

@@ -9,3 +9,12 @@ class Kind(StrEnum):
     PAGINATION = "pagination"  # a later page of any list
     VARIANT = "variant"  # another view of a page: a reply copy, a sort order, an old revision
     UTILITY = "utility"  # log-in, forms, search, basket, edit, history
+
+
+# What people see, in every output, for a page that is not content.
+KIND_NOUNS = {
+    Kind.ARCHIVE: "archive",
+    Kind.PAGINATION: "paginated page",
+    Kind.VARIANT: "URL variant",
+    Kind.UTILITY: "utility page",
+}

@@ -124,7 +124,7 @@ def _table(path: Path) -> dict[str, Any]:
     if "tool" in table or path.name == "pyproject.toml":
         for key in ("tool", "sitegraph"):
             if not isinstance(table := table.get(key, {}), dict):
-                raise OptionError(f"In {path}: {key} must be a table. Put the controls under [tool.sitegraph].")
+                raise OptionError(f"In {path}: {key} must be a table. Put the options under [tool.sitegraph].")
     return table
 
 

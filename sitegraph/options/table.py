@@ -27,7 +27,7 @@ def _in_group(group: str) -> Any:
 
 
 _scope, _limit, _manner, _access, _content, _audit, _cover, _engine = map(
-    _in_group, ("Scope", "Limits", "Manners", "Access", "Content", "Audit", "Report", "Engine")
+    _in_group, ("Scope", "Limits", "Politeness", "Access", "Content", "Audit", "Report", "Engine")
 )
 _patterns = v.many(v.pattern)
 NEVER_SAVED = {"auth", "cookie", "cookie_file", "post", "external_header", "link_cache"}
@@ -40,7 +40,7 @@ HARMLESS_HEADERS = ("accept", "cache-control", "pragma", "from:", "dnt:")
 class Options:
     scope: str | None = _scope(
         None, v.optional(v.one_of("path", "host", "domain", "any")), "path|host|domain|any",
-        "what to read (default: the host, or the folder if the start URL ends in one)", shapes=True)
+        "what to crawl (default: the host, or the folder if the start URL ends in one)", shapes=True)
     scope_prefix: str | None = _scope(
         None, v.optional(v.url_or_path), "URL", "read only this folder, wherever the crawl starts", shapes=True)
     base_url: str | None = _scope(
@@ -56,17 +56,17 @@ class Options:
     prefer: tuple[str, ...] = _scope(
         (), _patterns, "PATTERN", "fetch URLs that match first; the earlier pattern wins")
     query: str = _scope(
-        "keep", v.one_of("keep", "drop"), "keep|drop", "whether queries are part of a URL", shapes=True)
+        "keep", v.one_of("keep", "drop"), "keep|drop", "whether query strings are part of a URL", shapes=True)
     drop_param: tuple[str, ...] = _scope(
         (), v.words, "NAME", "drop this query parameter from every URL; * matches anything", shapes=True)
     external: bool = _scope(False, v.switch, "", "check links to other hosts, once each, without crawling them")
     remember: float | None = _scope(
-        86400, v.optional(v.duration), "TIME", "seconds for which other hosts' good answers are reused, or none")
+        86400, v.optional(v.duration), "TIME", "seconds before a working external link is checked again, or none")
     link_cache: str | None = _scope(
         None, v.optional(v.folder_to_make), "FOLDER",
-        "keep those answers here (default: .sitegraph/cache, if the crawl is saved)")
+        "remember working external links here (default: .sitegraph/cache, if the crawl is saved)")
     map: tuple[tuple[str, str], ...] = _scope(
-        (), v.renames, "OLD=NEW", "take URLs under OLD to be under NEW, such as production's on a preview", shapes=True)
+        (), v.renames, "OLD=NEW", "treat URLs under OLD as under NEW, such as production's on a preview", shapes=True)
 
     depth: int | None = _limit(None, v.optional(v.whole(0)), "N", "read pages up to N clicks from the start")
     check_beyond: bool = _limit(True, v.switch, "", "make no request for pages past --depth")
@@ -81,16 +81,16 @@ class Options:
     idle_timeout: float | None = _limit(
         None, v.optional(v.duration), "TIME", "seconds to wait while nothing arrives (default: --timeout)")
     timeout: float = _limit(30, v.duration, "TIME", "seconds for one whole request")
-    retries: int = _limit(2, v.whole(0, 10), "N", "further tries after a failure that may pass")
+    retries: int = _limit(2, v.whole(0, 10), "N", "retries after a temporary failure")
     concurrency: int = _limit(8, v.whole(1, 256), "N", "requests at once to one host, at most")
     rate: float | None = _limit(None, v.optional(v.rate), "N", "requests a second to one host, at most")
-    trap_guards: bool = _limit(True, v.switch, "", "read every copy, form, endless calendar and filter")
+    trap_guards: bool = _limit(True, v.switch, "", "read every URL variant, utility page and crawler trap")
 
     user_agent: str = _manner(
-        f"sitegraph/{__version__}", v.text, "TEXT", "our name; its product token picks the robots.txt group")
+        f"sitegraph/{__version__}", v.text, "TEXT", "the User-Agent to send, which also picks the robots.txt rules")
     ignore_robots: bool = _manner(False, v.switch, "", "disregard the rules and Crawl-delay of robots.txt")
     obey_nofollow: bool = _manner(
-        False, v.switch, "", "leave links marked nofollow by rel, meta tag or header", shapes=True)
+        False, v.switch, "", "do not follow links marked nofollow by rel, meta tag or header", shapes=True)
 
     auth: tuple[tuple[str, str], ...] = _access(
         (), v.logins, "USER:PASSWORD", "HTTP Basic credentials for the site")
@@ -99,7 +99,7 @@ class Options:
         (), v.headers_by_host, "'HOST NAME: VALUE'", "send this header when checking links to that host")
     cookie: tuple[str, ...] = _access((), v.cookies, "NAME=VALUE", "send this cookie to the site")
     cookie_file: str | None = _access(None, v.optional(v.file), "FILE", "take the site's cookies from a cookies.txt")
-    cookies: bool = _access(True, v.switch, "", "keep none of the cookies that servers set")
+    cookies: bool = _access(True, v.switch, "", "do not keep the cookies that servers set")
     post: tuple[tuple[str, str], ...] = _access(
         (), v.posts, "URL DATA", "sign in by sending this form data to this URL before the crawl")
     proxy: str | None = _access(
@@ -117,7 +117,7 @@ class Options:
         (), v.many(v.link_rule), "TAG:ATTRIBUTE[=KIND]", "count this attribute as a link", shapes=True)
     ignore_link: tuple[str, ...] = _content(
         (), v.many(v.link_rule), "TAG:ATTRIBUTE", "do not count this attribute as a link", shapes=True)
-    assets: bool = _content(True, v.switch, "", "leave images, scripts, styles and media unchecked")
+    assets: bool = _content(True, v.switch, "", "do not check images, scripts, styles and media")
     guess_urls: bool = _content(
         False, v.switch, "", "also try what looks like a URL in scripts and text", shapes=True)
     render: bool = _content(
@@ -126,16 +126,16 @@ class Options:
         (), v.many(v.file), "FILE", "also fetch the URLs in this list, export, XML sitemap or server log")
     markup: bool = _content(False, v.switch, "", "check each page's HTML for parse errors; much slower", shapes=True)
     keep_text: bool = _content(
-        False, v.switch, "", "read each page's text at once, and check for thin pages", shapes=True)
+        False, v.switch, "", "extract each page's text during the crawl, and check for thin pages", shapes=True)
     field: tuple[tuple[str, str], ...] = _content(
         (), v.selectors, "NAME=SELECTOR", "add a column of what this CSS, //XPATH or re:REGEX finds in each page")
     keep_pages: bool | None = _content(
         None, v.switch, "", "keep each page's HTML, to read more of it later (default: unless signed in)")
 
     ignore: tuple[str, ...] = _audit(
-        (), v.many(v.text), "'CHECK PATTERN'", "leave out the findings of this check at these URLs; either will do")
+        (), v.many(v.text), "'CHECK PATTERN'", "leave out this check's findings at these URLs; give one or both")
     severity: tuple[str, ...] = _audit(
-        (), v.gradings, "'CHECK PATTERN=LEVEL'", "grade those findings as error, warning or info")
+        (), v.gradings, "'CHECK PATTERN=LEVEL'", "grade those findings as error, warning or info (a note)")
     click_goal: int = _audit(3, v.whole(1), "N", "call a page deep if it takes more clicks than this")
     structure: bool = _audit(
         False, v.switch, "", "add link scores, bottlenecks and suggested links to the summary and the JSON")
@@ -159,7 +159,7 @@ class Options:
         None, v.optional(cover.introduction_file), "FILE", "or with this .md or .txt file, after any such text")
 
     workers: int | None = _engine(
-        None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: as the site and the machine warrant)")
+        None, v.optional(v.whole(0, 60)), "N", "parsing processes (default: to suit the site and the machine)")
     scheduler: str | None = _engine(
         None, v.optional(v.text), "ADDRESS", "run the workers' tasks on the Dask cluster that has this scheduler")
     browser: str | None = _engine(
@@ -228,14 +228,14 @@ DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Options)}
 
 def flag_of(name: str) -> str:
     """A control's flag. A switch that is on by default is turned off."""
-    return f"--{'no-' * (DEFAULTS[name] is True)}{name.replace('_', '-')}"
+    return ("--no-" if DEFAULTS[name] is True else "--") + name.replace("_", "-")
 
 
 def read_control(name: str, value: object) -> Any:
     if name not in CONTROLS:
         if (switch := name.removeprefix("no_")) in CONTROLS and not CONTROLS[switch].value_name:
-            raise OptionError(f"There is no control named {name}. Set {switch} to false instead.")
-        raise OptionError(f"There is no control named {name}.{did_you_mean(name, CONTROLS) or ' See --help.'}")
+            raise OptionError(f"There is no option named {name}. Set {switch} to false instead.")
+        raise OptionError(f"There is no option named {name}.{did_you_mean(name, CONTROLS) or ' See --help.'}")
     try:
         return DEFAULTS[name] if value is None else CONTROLS[name].read(value)
     except ValueError as error:

@@ -106,7 +106,7 @@ class Diff(Changes):
             verdict += " seen"
         if others := len(self.other_changes):
             verdict += " to content" if verdict else ""
-            verdict += f"; {others:,} changed among archives, later pages, copies and forms"
+            verdict += f"; {count(others, 'page')} other than content changed"
         if others := len(self.not_compared) - len(self._content_not_compared()):
             verdict += f"; {count(others, 'page')} other than content not compared"
         flags = ", ".join(map(flag_of, differing_controls(self._old.crawl, self._new.crawl)))
@@ -157,7 +157,7 @@ class Diff(Changes):
 
         leads = "leads" if self._new.audit.coverage.is_whole else "was seen to lead"
         sections = {
-            "What pages say": [self._told(each, quote) for each in self.fact_changes],
+            "Page details changed": [self._told(each, quote) for each in self.fact_changes],
             "Causes": self.told_causes(quote),
             "New findings": findings(self.new_findings, self._new),
             "Fixed findings": findings(self.fixed_findings, self._old),

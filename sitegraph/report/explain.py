@@ -25,8 +25,8 @@ from sitegraph.words import clip, count, printable
 
 _AFTER_SAMPLE = "and led to no new content (--no-trap-guards reads them all)"
 _WHY_SKIPPED = WHY_SKIPPED | {
-    Skip.VARIANT: f"a sample of the URLs like it were copies of other pages, {_AFTER_SAMPLE}",
-    Skip.UTILITY: f"a sample of the URLs like it were forms or other utility pages, {_AFTER_SAMPLE}",
+    Skip.VARIANT: f"a sample of the URLs like it were variants of other pages, {_AFTER_SAMPLE}",
+    Skip.UTILITY: f"a sample of the URLs like it were utility pages, such as forms, {_AFTER_SAMPLE}",
 }
 
 
@@ -198,6 +198,6 @@ def _why_not_fetched(graph: SiteGraph, url: str) -> str:
     if scope.place(url) is Place.EXTERNAL:
         return "it is outside the site, and no page links to it"
     why = "no page that was read links to it, and nothing lists it"
-    if limit := context_of(graph).coverage.limit:
-        why += f" (the crawl is incomplete: {limit})"
+    if cause := context_of(graph).coverage.cause:
+        why += f" (the crawl is incomplete: {cause})"
     return why + (f".{hint}" if (hint := nearest_page(graph, url)) else "")

@@ -50,7 +50,9 @@ def chunks(graph: SiteGraph, audit: Audit, level: str) -> Iterator[bytes]:
         if fails:
             outcome = SubElement(test, "failure", type=edit.severity, message=_text([str(edit)]))
         else:
-            why = "already in the baseline" if edit.is_new is False else f"{edit.severity}, below --fail-on {level}"
+            why = (
+                "already in the baseline" if edit.is_new is False else f"{edit.severity.noun}, below --fail-on {level}"
+            )
             SubElement(test, "skipped", message=why)
             outcome = SubElement(test, "system-out")
         outcome.text = _text(list(_account(graph, edit)))

@@ -8,12 +8,13 @@ from itertools import groupby
 from sitegraph.audit import Audit
 from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.edits.grouping import first_link
+from sitegraph.audit.finding import Severity
 from sitegraph.audit.registry import CHECKS
 from sitegraph.audit.waste import Family
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import where
 from sitegraph.report.summary import coverage_lines, notes
-from sitegraph.words import clip, count, printable
+from sitegraph.words import capitalised, clip, count, printable, readable_pattern
 
 MOST_EDITS = 30  # in a list
 _MOST_MEMBERS = 10  # findings under one edit
@@ -40,20 +41,19 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         new = [edit for edit in audit.edits if edit.is_new]
         yield from _edits(graph, "New", [edit for edit in new if edit.severity != "info"])
         yield from _edits(graph, "Already in the baseline", [edit for edit in audit.edits if not edit.is_new])
-        yield from _edits(graph, "New remarks", [edit for edit in new if edit.severity == "info"])
+        yield from _edits(graph, "New notes", [edit for edit in new if edit.severity == "info"])
     if figures and figures.families:
         yield "### URLs that waste a crawler's time"
         yield "\n".join(_families(figures.families))
-    if remarks := list(notes(graph, audit))[:10]:
-        yield "### Notes"
-        yield "\n".join(f"- {_prose(note)}" for note in remarks)
+    if caveats := list(notes(graph, audit))[:10]:
+        yield "### About this crawl"
+        yield "\n".join(f"- {_prose(note)}" for note in caveats)
 
 
 def _verdict(audit: Audit) -> str:
     findings, new = (audit.baseline.new, "new ") if audit.baseline else (audit.findings, "")
     counts = Counter[str](finding.severity for finding in findings)
-    nouns = {"error": "error", "warning": "warning", "info": "remark"}
-    said = ", ".join(count(counts[severity], new + noun) for severity, noun in nouns.items() if counts[severity])
+    said = ", ".join(count(counts[severity], new + severity.noun) for severity in Severity if counts[severity])
     if not audit.coverage.complete:
         return f"{said or f'no {new}findings'} in an incomplete crawl"
     return said or f"no {new}findings" + ("" if audit.coverage.is_whole else " in the pages that could be read")
@@ -65,7 +65,7 @@ def _families(families: list[Family]) -> Iterator[str]:
     for family in families[:_MOST_FAMILIES]:
         indexable = f"{family.indexable:,} of {family.urls - family.unread:,} read"
         rule = _prose(family.rule.removesuffix(family.robots)) + (f" {code(family.robots)}" if family.robots else "")
-        cells = code(clip(family.pattern, 100)), f"{family.urls:,}", indexable, rule
+        cells = code(clip(readable_pattern(family.pattern), 100)), f"{family.urls:,}", indexable, rule
         # A bar ends a cell even inside a code span, and a backslash before it would undo its escape.
         yield "| " + " | ".join(cell.replace("\\", "%5C").replace("|", "%7C") for cell in cells) + " |"
     if (rest := len(families) - _MOST_FAMILIES) > 0:
@@ -84,7 +84,7 @@ def _edits(graph: SiteGraph, title: str, edits: list[Edit]) -> Iterator[str]:
     items: list[str] = []
     for number, edit in enumerate(edits[:MOST_EDITS], 1):
         noun = CHECKS[edit.check].noun
-        items.append(f"{number}. **{noun[0].upper() + noun[1:]}** ({edit.severity}): {_prose(str(edit))}")
+        items.append(f"{number}. **{capitalised(noun)}** ({edit.severity.noun}): {_prose(str(edit))}")
         if len(edit.findings) > 1 and edit.severity != "info":
             items[-1] += "".join(f"\n    - {line}" for line in _members(graph, edit))
         if sum(map(len, items)) > _LONGEST_LIST:

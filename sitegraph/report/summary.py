@@ -18,7 +18,7 @@ from sitegraph.model.crawl import Crawl
 from sitegraph.model.imported import Told
 from sitegraph.model.record import Failure
 from sitegraph.model.skips import SAMPLED, WHY_SKIPPED, Skip
-from sitegraph.words import byte_size, clip, count, printable, some
+from sitegraph.words import byte_size, clip, count, printable, readable_pattern, some
 lazy from sitegraph.report.places import every_place
 
 _SCREEN = 21  # rows; the command line adds two, and the shell its prompt
@@ -41,8 +41,8 @@ def summarise(
     if (figures := audit.indexability) and figures.content < figures.urls:  # else the first line has said it all
         top.append(Line(str(figures)))
     top.append(Line(""))
-    remarks = [Line(note, "quiet") for note in notes(graph, audit)]
-    bottom = [Line(""), *remarks] if remarks else []
+    caveats = [Line(note, "quiet") for note in notes(graph, audit)]
+    bottom = [Line(""), *caveats] if caveats else []
     room = _SCREEN - sum(_rows(line.text, width) for line in (*top, *bottom))
     lines = [*top, *_edits(graph, audit, fail_on, room, width), *bottom]
     if graph.crawl.options.structure:
@@ -138,7 +138,7 @@ def _edits(graph: SiteGraph, audit: Audit, fail_on: str | None, room: int, width
 
 def _edit_line(edit: Edit, unit: str) -> Line:
     visits = f" [{edit.visits:,} {unit}]" if edit.visits else ""
-    text = f"  {edit.severity:7}  {'new: ' if edit.is_new else ''}{edit}{visits}"
+    text = f"  {edit.severity.noun:7}  {'new: ' if edit.is_new else ''}{edit}{visits}"
     return Line(text, "" if edit.severity == "info" or edit.is_new is False else edit.severity)
 
 
@@ -156,7 +156,7 @@ def _verdict(audit: Audit) -> Iterator[Line]:
 def _structure(graph: SiteGraph, audit: Audit) -> Iterator[Line]:
     short = graph.crawl.scope.short
     sections = {
-        "Best linked, from 0 to 100": _best(graph, audit.link_scores),
+        "Best linked, by link score from 0 to 100": _best(graph, audit.link_scores),
         "Best linked without menus and footers": _best(graph, audit.content_scores),
         "Bottlenecks": [
             f"{short(each.url)} is the only way to {count(len(each.pages), 'page')}" for each in audit.bottlenecks[:5]
@@ -178,7 +178,7 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     crawl, empty = graph.crawl, shells(graph, audit.coverage.blind_spots)
     blind_spots = set(audit.coverage.blind_spots).difference(empty)
     if crawl.sampled:
-        yield f"Only sampled, as copies or utility pages: {sampled_families(crawl)}. --no-trap-guards reads them all."
+        yield f"Skipped, as a sample held no new content: {sampled_families(crawl)}. --no-trap-guards reads them all."
     if not audit.can_detect_orphans:
         if crawl.told is not None:
             why = "the imported files do not say that any page was found without a link"
@@ -200,23 +200,23 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield _migration(audit, crawl.urls[graph.start])
     if audit.baseline and audit.baseline.unasked:
         former = count(audit.baseline.unasked, "page")
-        yield f"Not asked for, so not known to be there or gone: {former} of the baseline. A whole crawl with it asks."
+        yield f"Not requested, so perhaps gone: {former} of the baseline. A complete crawl with --baseline checks them."
     if crawl.options.sources and any(edit.link for edit in audit.edits) and (sign := untraced_sources(graph)):
         yield f"--sources may name the wrong folder: {sign}. Name the one that the site is built from."
     if audit.ignored:
         yield f"Ignored, as asked: {count(audit.ignored.total(), 'finding')}."
     if audit.unlinked:
-        yield f"Unlinked, as they should be: {_some([crawl.scope.short(url) for url in audit.unlinked])}."
+        yield f"Unlinked on purpose: {_some([crawl.scope.short(url) for url in audit.unlinked])}."
     if blind_spots:
         yield f"Could not be read in full: {_some(sorted(crawl.scope.short(crawl.urls[url]) for url in blind_spots))}."
     records = filter(None, map(crawl.records.get, sorted(blind_spots)))
     for why, pages in Counter(each.problem for each in records if each.failure is Failure.NOT_RENDERED).most_common(1):
         yield f"{count(pages, 'page')} {why}."
     if crawl.traps:
-        yield f"Trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
+        yield f"Crawler trap: {_some(sorted(crawl.traps, key=lambda pattern: (-crawl.traps[pattern], pattern)), 110)}."
     if barred := _barred_elsewhere(graph):
         rest = f" and {len(barred) - _MOST_BARRED:,} more (--json lists all)" if len(barred) > _MOST_BARRED else ""
-        yield f"Their robots.txt kept us from checking: {', '.join(barred[:_MOST_BARRED])}{rest}."
+        yield f"Not checked, as their robots.txt forbids it: {', '.join(barred[:_MOST_BARRED])}{rest}."
     reasons = Counter(reason for reason in crawl.skipped.values() if reason not in (audit.coverage.limit, *SAMPLED))
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
@@ -234,9 +234,11 @@ def _barred_elsewhere(graph: SiteGraph) -> list[str]:
 def sampled_families(crawl: Crawl) -> str:
     """The largest, with how many URLs of each were left unread."""
     ranked = sorted(crawl.sampled.items(), key=lambda family: (-family[1], family[0]))
-    named = ", ".join(f"{clip(pattern, 50)} ({unread:,} unread)" for pattern, unread in ranked[:_MOST_FAMILIES])
+    named = ", ".join(
+        f"{clip(readable_pattern(pattern), 50)} ({count(unread, 'URL')})" for pattern, unread in ranked[:_MOST_FAMILIES]
+    )
     rest = [unread for _, unread in ranked[_MOST_FAMILIES:]]
-    return f"{named} and {len(rest):,} more ({sum(rest):,} unread)" if rest else named
+    return f"{named} and {len(rest):,} more ({count(sum(rest), 'URL')})" if rest else named
 
 
 def _some(names: list[str], width: int = 50) -> str:

@@ -96,7 +96,7 @@ def nofollow_links(site: Context) -> Iterator[Finding]:
 
 
 @Check("empty-link-text", Severity.INFO, order=296, noun="textless link",
-       edit="Add text, or alt text for the image, to {}",
+       edit="Add anchor text or alt text to {}",
        why="Search engines and screen readers have nothing to tell them where it leads.",
        remedy="Give the link words, or its image alt text.", is_advice=True, yields_to=_WORSE,
        can_pass=_were_all_judged, is_fixed=partial(_is_mended, Weakness.NO_TEXT))  # fmt: skip
@@ -104,7 +104,7 @@ def empty_link_texts(site: Context) -> Iterator[Finding]:
     return _findings(site, Weakness.NO_TEXT, "no text or alt text", partial(_is_live, site))
 
 
-@Check("vague-link-text", Severity.INFO, order=298, noun="vague link", edit="Name the target in the text of {}",
+@Check("vague-link-text", Severity.INFO, order=298, noun="vague link", edit="Write descriptive anchor text for {}",
        why="Search engines learn what a page is about from the words that link to it.",
        remedy="Make the words that name the target the link.", is_advice=True, yields_to=_WORSE,
        can_pass=_were_all_judged, is_fixed=partial(_is_mended, Weakness.VAGUE))  # fmt: skip
@@ -112,7 +112,7 @@ def vague_link_texts(site: Context) -> Iterator[Finding]:
     return _findings(site, Weakness.VAGUE, 'only "click here" or the like', partial(_is_live, site))
 
 
-@Check("staging-link", Severity.INFO, order=205, noun="staging link", edit="Point at the live site {}",
+@Check("staging-link", Severity.INFO, order=205, noun="staging link", edit="Use the live site's URL in {}",
        why="It leads visitors and search engines to a working copy of the site, which most cannot open.",
        remedy="Link to the live site.", is_advice=True, yields_to=("broken-link", "local-link"),
        is_fixed=Witness.is_unlinked)  # fmt: skip

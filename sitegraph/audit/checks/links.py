@@ -47,8 +47,8 @@ def broken_links(site: Context) -> Iterable[Finding]:
 
 
 @Check("broken-utility-link", Severity.INFO, order=215, noun="broken utility link",
-       edit="Fix or remove, on a form or a copy, the link to {}",
-       why="Only forms, tools or copies of pages link to it, so few visitors will meet the error.",
+       edit="Fix or remove the link to {}",
+       why="Only utility pages or URL variants link to it, so few visitors will meet the error.",
        remedy="Correct the link, if it is yours and not your software's.",
        yields_to=("listed-broken",), can_pass=lambda _: False, is_fixed=_works_or_is_unlinked)  # fmt: skip
 def broken_utility_links(site: Context) -> Iterable[Finding]:
@@ -109,7 +109,7 @@ def _answers_truly(now: Witness, old: Sighting) -> bool:
     return now.is_gone(old.url) or (now.was_examined(old.url) and not now.crawl.stopped) or now.is_unlinked(old)
 
 
-@Check("soft-404", Severity.WARNING, order=50, noun="suspected soft 404", edit="Restore, or answer 404 for, {}",
+@Check("soft-404", Severity.WARNING, order=50, noun="suspected soft 404", edit="Restore the page or answer 404 at {}",
        why="It seems to be missing but does not answer 404, which hides broken links "
            "and wastes search engines' visits.",
        remedy="Have the server answer 404 or 410, and correct the links to it.",

@@ -24,7 +24,7 @@ def _is_linked_by_content(now: Witness, old: Sighting) -> bool:
 
 @Check("archive-only-page", Severity.INFO, order=275, noun="archive-only page",
        edit="Link from related content to {}",
-       why="Only archives and later pages of lists link to it, so it sinks further as they grow.",
+       why="Only archives and paginated pages link to it, so it sinks further as they grow.",
        remedy="Link to it from a related page.", is_advice=True, is_fixed=_is_linked_by_content)  # fmt: skip
 def archive_only_pages(site: Context) -> Iterator[Finding]:
     graph, kinds = site.graph, site.kinds
@@ -33,7 +33,7 @@ def archive_only_pages(site: Context) -> Iterator[Finding]:
     lists = (page for page in kinds.others if page not in site.machinery)
     for page in set().union(*map(graph.successor_set, lists)) & site.public.keys() & graph.depths.keys():
         if graph.depths[page] > 1 and graph.inlinks[page] == site.lesser_inlinks[page]:
-            yield Finding(site.urls[page], "only archives or later pages of lists link to it")
+            yield Finding(site.urls[page], "only archives or paginated pages link to it")
 
 
 @per_graph
@@ -66,7 +66,7 @@ def _is_filled_or_withdrawn(now: Witness, old: Sighting) -> bool:
 
 
 @Check("empty-category", Severity.INFO, order=245, noun="empty category page",
-       edit="Fill, or else unlink and mark noindex, {}",
+       edit="Add content to, or else hide, {}",
        why="Visitors who open it find nothing, and search engines may take it for a missing page.",
        remedy="Put something in it, or take it out of the menu and mark it noindex.", is_advice=True,
        can_pass=lambda _: False, is_fixed=_is_filled_or_withdrawn)  # fmt: skip

@@ -32,7 +32,7 @@ def _stands_apart(now: Witness, old: Sighting) -> bool:
 
 
 @Check("near-duplicate", Severity.INFO, order=285, noun="near-duplicate page",
-       edit="Merge, or give text of their own to, {}",
+       edit="Merge or rewrite {}",
        why="Search engines list only one of several pages that say nearly the same.",
        remedy="Rewrite it, redirect it to the page that it repeats, or name that as canonical.",
        yields_to=("duplicate-page",), is_advice=True, is_costly=True,

@@ -19,7 +19,7 @@ def _is_reached(now: Witness, old: Sighting) -> bool:
     return now.page_is(old, lambda page: now.is_alike and page in now.graph.reached)
 
 
-@Check("orphan-page", Severity.WARNING, order=140, noun="orphan page", edit="Link to, or remove, {}",
+@Check("orphan-page", Severity.WARNING, order=140, noun="orphan page", edit="Link to or remove {}",
        why="No path of links leads to it, so visitors cannot come across it and search engines rank it low.",
        remedy="Link to it from a related page, or remove it.", is_fixed=_is_reached)  # fmt: skip
 def orphans(site: Context) -> list[Finding]:
@@ -35,7 +35,7 @@ def not_reached(site: Context) -> list[Finding]:
     return [Finding(site.urls[page], doubt) for page in lost if not _is_meant(site, page)]
 
 
-@Check("island", Severity.WARNING, order=150, noun="island", edit="Link to {}",
+@Check("island", Severity.WARNING, order=150, noun="orphan island", edit="Add a link to {}",
        why="These orphans link to one another, but nothing else links to them.",
        remedy="One link to the first of them adopts them all.", is_fixed=_is_reached)  # fmt: skip
 def islands(site: Context) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def islands(site: Context) -> Iterator[Finding]:
             island += (adopted := links[page] & adrift)
             adrift -= adopted
         if others := tuple(sorted(urls[page] for page in island[1:] if page not in site.kinds.others)):
-            detail = f"is the way to {count(len(others), 'more cut-off page')}"
+            detail = f"no path leads to it, or to the {count(len(others), 'page')} behind it"
             yield Finding(urls[entry], detail, related=others)
 
 

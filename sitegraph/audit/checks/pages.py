@@ -40,7 +40,7 @@ def _has_no_rival_copy(now: Witness, old: Sighting) -> bool:
 
 
 @Check("duplicate-page", Severity.WARNING, order=190, noun="duplicate page",
-       edit="Redirect, or give a canonical link to, {}",
+       edit="Add a redirect or a canonical link to the original from {}",
        why="The same page at several URLs splits its links and its rank between them.",
        remedy="Redirect each copy to the original, or name that as canonical.",
        is_fixed=_has_no_rival_copy)  # fmt: skip
@@ -101,7 +101,7 @@ def _is_nearer(now: Witness, old: Sighting) -> bool:
     return now.page_is(old, lambda page: now.is_alike and page in depths and goal >= depths[page] != old.depth)
 
 
-@Check("deep-page", Severity.INFO, order=270, noun="deep page", edit="Bring nearer the start page: {}",
+@Check("deep-page", Severity.INFO, order=270, noun="deep page", edit="Reduce the click depth of {}",
        why="Few visitors click that far, and search engines come by less often.",
        remedy="Link to it, or to a page above it, from nearer the start.", is_fixed=_is_nearer,
        can_pass=lambda site: site.has_indexable_pages and not _seemingly_deep(site))  # fmt: skip

@@ -31,7 +31,7 @@ def script_only_pages(site: Context) -> Iterator[Finding]:
 
 
 @Check("script-only-links", Severity.INFO, order=260, noun="script-linking page",
-       edit="Send in the HTML the links that scripts make on {}",
+       edit="Put the links that scripts make into the HTML of {}",
        why="Some of its links exist only once scripts have run, so crawlers that run none miss them.",
        remedy="Put those links in the HTML that the server sends.", needs="render",
        is_fixed=lambda now, old: now.read_page_is(old, now.site.public.__contains__))  # fmt: skip

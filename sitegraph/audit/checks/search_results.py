@@ -64,9 +64,9 @@ def _is_open_to_all(site: Context) -> bool:
 
 
 @Check("indexable-clutter", Severity.INFO, order=202, noun="clutter URL",
-       edit="Keep out of search results {}",
+       edit="Keep {} out of search results",
        why="Search engines may list such URLs in place of the content, and spend their visits on them.",
-       remedy="Give a copy a canonical link to the page that it shows, and mark a form noindex.", is_advice=True,
+       remedy="Give a URL variant a canonical link to its original, and mark a utility page noindex.", is_advice=True,
        can_pass=lambda _: False,  # of a sampled family, most were not seen
        is_fixed=_is_unlisted)  # fmt: skip
 def indexable_clutter(site: Context) -> Iterator[Finding]:

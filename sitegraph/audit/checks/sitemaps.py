@@ -87,7 +87,7 @@ def _is_indexable_or_unlisted(now: Witness, old: Sighting) -> bool:
 
 
 @Check("sitemap-not-indexable", Severity.WARNING, order=170, noun="unindexable XML sitemap URL",
-       edit="Take out of the XML sitemap, or let be indexed: {}",
+       edit="Make indexable, or take out of the XML sitemap: {}",
        why="The XML sitemap asks search engines to list a page that asks them not to.",
        remedy="Take it out of the XML sitemap, or let it be indexed.",
        yields_to=("sitemap-broken", "sitemap-redirected", "menu-not-indexable"), is_fixed=_is_indexable_or_unlisted,

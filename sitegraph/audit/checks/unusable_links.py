@@ -52,7 +52,7 @@ def _shows_its_address(link: Link) -> bool:
     return link.kind == "hyperlink" and bool(is_shown or _NAMES_OWN_COMPUTER.search(link.text))
 
 
-@Check("local-link", Severity.WARNING, order=55, noun="local link", edit="Point at a public address the link to {}",
+@Check("local-link", Severity.WARNING, order=55, noun="local link", edit="Use a public address in place of {}",
        why="It works only on its author's computer or network.",
        remedy="Link to the published URL. In a tutorial, make the address itself the link's text.",
        yields_to=("broken-link",), can_pass=_is_public,

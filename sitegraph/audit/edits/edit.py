@@ -15,7 +15,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import file_of, origin_of, where
 from sitegraph.model.links import Link
 from sitegraph.model.record import Failure
-from sitegraph.words import clip, count, some
+from sitegraph.words import and_more, clip, count, some, with_and
 
 _KIND_OF_LINK = {"bad-canonical": "the canonical link ", "bad-hreflang": "the hreflang link "}
 _ICON = re.compile(r"/(?:favicon|apple-touch-icon|safari-pinned-tab|android-chrome|mstile)[^/]*$|\.ico(?:\?|$)", re.I)
@@ -66,13 +66,15 @@ class Edit:
         verb = "Check by hand" if self.check == "unverified-link" else "Fix"
         match self._shares:
             case Shared.ISLAND:
-                return f"Link to {url}, which {detail}"
+                return f"Add a link to {url}: {detail}"
             case Shared.FAULT:
                 return self._for_pages()
             case Shared.NOT_CONTENT:
                 return f"Take out of the XML sitemap: {self._names(self.findings)} (not indexable, and not content)"
             case Shared.MACHINERY:
-                return f"Look at {count(many, 'broken link')} that only forms and copies hold, such as {url} ({detail})"
+                return (
+                    f"Look at {count(many, 'broken link')} on utility pages or URL variants, such as {url} ({detail})"
+                )
             case Shared.FAMILY:
                 return self._for_family()
             case Shared.SEGMENTS:
@@ -80,14 +82,15 @@ class Edit:
             case Shared.HABIT:
                 return self._for_habit()
             case Shared.MOVE:
-                return f"Redirect {f'{these}, such as ' * (many > 1)}{url} to {self._short(lead.fix)} ({detail})"
+                move = f"{url} ({detail}) to {self._short(lead.fix)}"
+                return f"Redirect {these}, such as {move}" if many > 1 else f"Redirect {move}"
             case Shared.HREF:
-                return f"{self._for_href()} ({detail} in {count(many, 'page' if '#' in lead.url else 'folder')})"
+                return self._for_href(f"{detail} in {count(many, 'page' if '#' in lead.url else 'folder')}")
             case Shared.RULE:
                 return "Change {} to {} ({}, such as {})".format(*rewrite_rule(self._graph, lead) or (), these, url)
             case Shared.FOLDER:
                 folder = self._short(missing_folder(self._graph, lead) or "")
-                return f"{verb} {these} into {folder}, where nothing answers ({detail})"
+                return f"{verb} {these} to URLs under {folder} ({detail})"
             case Shared.TARGET:
                 anchors = _listed([clip("#" + each.url.partition("#")[2], 60) for each in self.findings])
                 return f"Fix {these} into {self._short(lead.url.partition('#')[0])}: {anchors} ({detail})"
@@ -95,7 +98,7 @@ class Edit:
                 details = some(kinds := dict.fromkeys(each.detail for each in self.findings), len(kinds))
                 return f"{verb} {these}: {_listed([self._short(each.url) for each in self.findings])} ({details})"
             case Shared.CHECK:
-                return f"Update {these}, such as {url} to {self._short(lead.fix)} ({detail})"
+                return f"Update {these}, such as {url} ({detail}) to {self._short(lead.fix)}"
         return self._for_link()
 
     def _for_link(self) -> str:
@@ -108,7 +111,7 @@ class Edit:
         # Its URL would hide that the href lacks only a scheme.
         href = self.link.href.strip() if self.link else ""
         old = clip(href, _WIDEST) if href and lead.fix.endswith((f"://{href}", f"mailto:{href}")) else url
-        return f"Change {_KIND_OF_LINK.get(self.check, '')}{old} to {_end_of(fix, url)} ({detail})"
+        return f"Change {_KIND_OF_LINK.get(self.check, '')}{old} ({detail}) to {_end_of(fix, url)}"
 
     @cached_property
     def _family(self) -> Family:
@@ -129,7 +132,7 @@ class Edit:
         if rest := pages.total() - sum(map(pages.__getitem__, shares)):
             shares.append(f"{rest:,} more")
         example = next(each for each in self.findings if each.share == largest)
-        listed = " and ".join(filter(None, (", ".join(shares[:-1]), shares[-1])))
+        listed = with_and(shares)
         edit, url = CHECKS[self.check].edit, self._short(example.url)
         return edit.format(f"{listed}, such as {url}" if pages.total() > 1 else f"{url} ({listed})")
 
@@ -144,11 +147,11 @@ class Edit:
             else edit.format(f"the link{'s' if links > 1 else ''} to {self._short(lead.url)}")
         )
 
-    def _for_href(self) -> str:
+    def _for_href(self, detail: str) -> str:
         href = clip(bare_href(self._lead), 60)
         if self._lead.fix and len({_end_of(each.fix, href) for each in self.findings}) == 1:
-            return f"Change {href} to {_end_of(self._short(self._lead.fix), href)}"
-        return CHECKS[self.check].edit.format(href)
+            return f"Change {href} ({detail}) to {_end_of(self._short(self._lead.fix), href)}"
+        return f"{CHECKS[self.check].edit.format(href)} ({detail})"
 
     def _for_pages(self) -> str:
         lead, edit, many = self._lead, CHECKS[self.check].edit, len(self.findings)
@@ -157,7 +160,8 @@ class Edit:
             return f"{edit.format(count(many, 'page'))}, such as {self._names(alike)} ({detail})"
         if many == 1 and lead.fix and self.check == "sitemap-broken":
             detail += f"; probably now {self._short(lead.fix)}"
-        return edit.format(self._names(self.findings)) + f" ({detail})" * (len(alike) == many)
+        action = edit.format(self._names(self.findings))
+        return f"{action} ({detail})" if len(alike) == many else action
 
     @cached_property
     def place(self) -> str:
@@ -174,7 +178,7 @@ class Edit:
             inside = "" if self._graph.crawl.scope.prefix.endswith(section) else f" in {section}"
             lead_in = "at" if origin_of(self._graph, self.link) else "such as"
             return f"in the template of {count(self.pages, 'page')}{inside}, {lead_in} {example}"
-        return f"on {example}" + f" and {count(self.pages - 1, 'more page')}" * (self.pages > 1)
+        return f"on {example} and {count(self.pages - 1, 'more page')}" if self.pages > 1 else f"on {example}"
 
     def _section(self) -> str:
         if self._shares != Shared.HREF:
@@ -198,7 +202,7 @@ class Edit:
 def _listed(names: list[str]) -> str:
     """As many as fit, and at least one."""
     fitting = sum(end <= _WIDEST_LIST for end in accumulate(len(name) + 2 for name in names)) or 1
-    return ", ".join(names[:fitting]) + f" and {len(names) - fitting:,} more" * (fitting < len(names))
+    return and_more(names[:fitting], len(names))
 
 
 def _end_of(fix: str, old: str) -> str:

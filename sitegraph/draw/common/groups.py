@@ -7,9 +7,10 @@ from sitegraph.draw.common.names import Names
 from sitegraph.graph.hierarchy import OTHERS, Branch, hierarchy_of
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.kinds import Kind
+from sitegraph.model.kinds import KIND_NOUNS
+from sitegraph.words import capitalised
 
-_KINDS = {Kind.ARCHIVE: "Archives", Kind.PAGINATION: "Later pages", Kind.VARIANT: "Copies", Kind.UTILITY: "Utilities"}
+_KINDS = {kind: capitalised(f"{noun}s") for kind, noun in KIND_NOUNS.items()}
 _NEARLY_ALL = 0.8
 
 

@@ -5,7 +5,16 @@ from collections.abc import Mapping
 
 from sitegraph.audit.finding import Finding
 from sitegraph.draw.common.colouring import Colouring
-from sitegraph.draw.common.heading import Phrase, address_beside, figure, fix_first, limits, orphan_caveats, share_of
+from sitegraph.draw.common.heading import (
+    Phrase,
+    address_beside,
+    figure,
+    fix_first,
+    limits,
+    not_drawn,
+    orphan_caveats,
+    share_of,
+)
 from sitegraph.draw.common.names import counted
 from sitegraph.draw.common.palette import DARK_AMBER, INK, RED, SLATE
 from sitegraph.draw.common.site_name import site_name
@@ -13,7 +22,6 @@ from sitegraph.draw.common.subject import Subject
 from sitegraph.draw.map.captions import MOST_ITEMS, Captions, Entry, Item, Panel
 from sitegraph.draw.map.model import Box, Boxes
 from sitegraph.draw.map.signs import faults_on
-from sitegraph.graph.headline import other_pages
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.words import count
 
@@ -42,7 +50,7 @@ def captions_of(subject: Subject, boxes: Boxes, colouring: Colouring | None) -> 
     panels += [Panel(lead, SLATE, sentence=text) for lead, text, _ in limits(subject)]
     key = _colours(subject, colouring) if colouring else [DASHES]
     key += [Entry(sign.meaning, sign) for sign in faults_on(root)]
-    small_print = [*_not_drawn(subject), *orphan_caveats(subject)]
+    small_print = [*not_drawn(subject), *orphan_caveats(subject)]
     if not_reached:
         small_print.append(f"No link was seen to lead to {count(len(not_reached), 'listed page')}.")
     figures = _figures(subject, root, len(broken), len(orphans))
@@ -117,10 +125,3 @@ def _lost(subject: Subject, title: str, urls: list[str]) -> Panel:
 def _colours(subject: Subject, colouring: Colouring) -> list[Entry]:
     entries = [Entry(counted(key.label, pages), colour=key.colour) for key, pages in colouring.tally(subject.pages)]
     return [Entry(f"{colouring.name}:", is_title=True), *entries]
-
-
-def _not_drawn(subject: Subject) -> list[str]:
-    unread = 0 if subject.focus else sum(subject.graph.crawl.sampled.values())
-    if not (read := other_pages(subject.graph, subject.left_out())):
-        return []
-    return [f"Not drawn: {read}; {unread:,} more like them were not read." if unread else f"Not drawn: {read}."]

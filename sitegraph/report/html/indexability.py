@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sitegraph.audit.indexability import Indexability
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.table import Table, line, lines, numbers, sentence, table
-from sitegraph.words import count
+from sitegraph.words import count, readable_pattern
 
 
 class Share(NamedTuple):
@@ -39,9 +39,12 @@ def families_table(graph: SiteGraph, found: Indexability | None) -> Table:
     )
     return table(
         len(families),
-        pattern=lines("Family", ([line(each.pattern), line("Such as ", short(each.example))] for each in families)),
+        pattern=lines(
+            "Family",
+            ([line(readable_pattern(each.pattern)), line("Such as ", short(each.example))] for each in families),
+        ),
         rule=lines("What would end it", rules),
         urls=numbers("URLs", (each.urls for each in families)),
-        unread=numbers("Unread", (each.unread for each in families)),
+        unread=numbers("Skipped", (each.unread for each in families)),
         indexable=numbers("Seen to be indexable", (each.indexable for each in families)),
     )

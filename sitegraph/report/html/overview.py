@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sitegraph.audit import Audit
+from sitegraph.audit.finding import Severity
 from sitegraph.audit.registry import CHECKS
 from sitegraph.draw.common.names import Names
 from sitegraph.draw.common.site_name import public_address, site_name
@@ -12,13 +13,18 @@ from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.headline import clicks_to_content, headline
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
+from sitegraph.model.kinds import Kind
 from sitegraph.report.html.edits import Fix, fix_of
 from sitegraph.report.html.indexability import in_a_sentence
-from sitegraph.report.html.problems import SEVERITY_NAMES
 from sitegraph.report.html.scope import covered, not_covered, passed
-from sitegraph.words import count
+from sitegraph.words import count, with_and
 
 _TOP_FIXES = 5
+_KINDS_EXPLAINED = {
+    Kind.ARCHIVE: "An archive lists pages by tag, author or date.",
+    Kind.PAGINATION: "A paginated page is page 2 or later of a list.",
+    Kind.VARIANT: "A URL variant is another view of a page, such as a sorted or filtered one.",
+}
 
 
 class Figure(NamedTuple):
@@ -108,12 +114,13 @@ def _depth(graph: SiteGraph, audit: Audit) -> str:
 
 def _findings(audit: Audit) -> str:
     severities = Counter[str](finding.severity for finding in audit.findings)
-    parts = [count(severities[each], name.lower()) for each, name in SEVERITY_NAMES.items() if severities[each]]
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
+    return with_and([count(severities[each], each.noun) for each in Severity if severities[each]])
 
 
 def _what_is_counted(graph: SiteGraph, audit: Audit) -> str:
-    said = ["Pages are content only; links join URLs of every kind."] if kinds_of(graph).others else []
+    kinds = {verdict.kind for verdict in kinds_of(graph).others.values()}
+    said = ["Pages are content only; links join URLs of every kind."] if kinds else []
+    said += (meaning for kind, meaning in _KINDS_EXPLAINED.items() if kind in kinds)
     if any(finding.severity != "info" for finding in audit.findings):
         said.append("A fault counts once, however many pages link to it.")
     if {finding.severity for finding in audit.orphans.values()} == {"warning"}:

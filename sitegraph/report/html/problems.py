@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import holders, is_of_every_page
-from sitegraph.audit.finding import Finding
+from sitegraph.audit.finding import Finding, Severity
 from sitegraph.audit.registry import CHECKS, SEVERITIES
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import with_origins
@@ -20,7 +20,7 @@ from sitegraph.report.html.table import MOST_ROWS, Line, Table, fair_share, line
 from sitegraph.urls import Scope
 from sitegraph.words import clip, count, printable, some
 
-SEVERITY_NAMES = {"error": "Error", "warning": "Warning", "info": "Note"}
+SEVERITY_NAMES = {severity.value: severity.noun.capitalize() for severity in Severity}
 
 MOST_EDITS = 5000  # nobody works through more, and the findings have the rest
 

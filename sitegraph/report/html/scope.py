@@ -11,7 +11,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.record import State
 from sitegraph.model.skips import LIMITS, SAMPLED, WHY_SKIPPED, Skip
 from sitegraph.report.summary import sampled_families, what_was_imported
-from sitegraph.words import clip, count
+from sitegraph.words import capitalised, clip, count
 
 _WHY_INCOMPLETE = {
     Skip.REFUSED: "the site stopped working during the crawl",
@@ -73,7 +73,7 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
         yield f"Pages outside {clip(folder, 60)}, though links to them were checked."
     if crawl.sampled:
         families = sampled_families(crawl)
-        yield f"Copies and utility pages, of which only a sample was read: {families}. --no-trap-guards reads them all."
+        yield f"URLs of which a sample held no new content: {families}. --no-trap-guards reads them all."
     for reason, links in Counter(crawl.skipped.values()).most_common():
         if reason not in (*LIMITS, *SAMPLED):
             yield f"{count(links, 'link')} {_WHY_SKIPPED[reason]}."
@@ -88,7 +88,7 @@ def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     else:
         yield "Links that only scripts make, and pages that only a form leads to."
     for name in audit.not_checked:
-        yield f"{CHECKS[name].noun.capitalize()}s, since this crawl did not keep its pages."
+        yield f"{capitalised(CHECKS[name].noun)}s, since this crawl did not keep its pages."
     if audit.ignored:
         yield f"{count(audit.ignored.total(), 'finding')}, left out of this report on purpose."
 

@@ -13,13 +13,12 @@ from sitegraph.draw.map.parts import Part, Role, parts_of
 from sitegraph.graph.hierarchy import OTHERS
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.kinds import Kind
+from sitegraph.model.kinds import KIND_NOUNS, Kind
 from sitegraph.report.html.table import shown
+from sitegraph.words import capitalised
 
 _UNDRAWN: dict[Kind | None, str] = {
-    Kind.PAGINATION: "Later pages",
-    Kind.VARIANT: "Variants",
-    Kind.UTILITY: "Utility pages",
+    kind: capitalised(f"{noun}s") for kind, noun in KIND_NOUNS.items() if kind is not Kind.ARCHIVE
 }
 
 

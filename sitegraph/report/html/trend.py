@@ -40,7 +40,7 @@ def trend_table(points: list[Point]) -> Table:
     return table(
         len(rows),
         began=texts("Crawled (UTC)", (point.began[:16].replace("T", " ") for point in rows)),
-        remark=texts("Remark", (sentence(point.remark) for point in rows)),
+        remark=texts("Caveat", (sentence(point.remark) for point in rows)),
         **{
             name: numbers(title, (getattr(point.figures, name, None) for point in rows))
             for name, title in _FIGURES.items()

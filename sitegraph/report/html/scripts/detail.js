@@ -36,7 +36,7 @@ class Detail {
     const heading = () => (key ? this.#findingHeading(all[0], title) : this.#fixHeading(number, all[0], title));
     const about = all.length
       ? [...heading(), ...this.#advice(all[0]), ...this.#extent()]
-      : [title("This report has no such finding or fix.")];
+      : [title("This report has no such finding or edit.")];
     this.dialog.querySelector(".about").replaceChildren(...about.filter(Boolean));
     this.dialog.querySelector(".table").hidden = this.#rows.length < 2 && !this.#rows[0]?.path;
     if (!this.dialog.open) this.dialog.showModal();
@@ -48,7 +48,7 @@ class Detail {
     const cell = (column) => cellOfFix(number, column);
     const kind = element("span", { class: `severity ${SEVERITY_OF[cell("severity")]}` }, cell("check"));
     return [
-      element("p", { class: "label" }, `Fix no. ${number} · ${document.querySelector("h1").textContent}`),
+      element("p", { class: "label" }, `Edit no. ${number} · ${document.querySelector("h1").textContent}`),
       title(cell("action")),
       element("p", { class: "quiet" }, kind, " ", placeOfFix(number)),
     ];
@@ -59,7 +59,7 @@ class Detail {
     return [
       element("p", { class: `label severity ${severityOf(finding)}` }, finding.problem.name),
       title(addressOf(finding)),
-      number && element("p", { class: "quiet" }, `Fix no. ${number}: `, fixLink(number, cellOfFix(number, "action"))),
+      number && element("p", { class: "quiet" }, `Edit no. ${number}: `, fixLink(number, cellOfFix(number, "action"))),
     ];
   }
 

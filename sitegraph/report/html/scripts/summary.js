@@ -40,7 +40,7 @@ function showCutFigures(content, fixes) {
   const items = names.filter((name) => name in figures).map((name) => figureItem(figures[name]));
   summaryPart(".figures.only-in-cut").replaceChildren(...items);
 
-  const grouped = ` groups ${count(findings.length, "finding")} into ${digits(fixes.length)} fix${fixes.length === 1 ? "" : "es"}.`;
+  const grouped = ` groups ${count(findings.length, "finding")} into ${count(fixes.length, "edit")}.`;
   const words = fixes.length
     ? ["The ", linkTo({ at: "edits" }, {}, "work list"), grouped]
     : ["The work list has nothing for this part."];
