@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import struct
 import tarfile
 import zipfile
 from contextlib import suppress
@@ -95,6 +96,32 @@ def xlsx(cells, extra="", relations=""):
         "xl/worksheets/sheet1.xml": f'<worksheet xmlns:r="{related}"><sheetData>{rows}</sheetData>{extra}</worksheet>',
         "xl/worksheets/_rels/sheet1.xml.rels": relation("hyperlink", relations),
     })  # fmt: skip
+
+
+def xls(*cells):
+    """One sheet with /a in each of these rows and columns, as a compound file of 512-byte sectors."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def entry(name, kind, child, start, size):
+        name = (name + "\0").encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xiQ", name, len(name), kind, 1, -1, -1, child, start, size)
+
+    book = record(0x809, struct.pack("<HH12x", 0x600, 5)) + record(0x85, struct.pack("<IHBB", 37, 0, 1, 0) + b"S")
+    book += record(0x0A) + record(0x809, struct.pack("<HH12x", 0x600, 16))
+    book += b"".join(record(0x204, struct.pack("<HHHHB", *at, 0, 2, 0) + b"/a") for at in cells) + record(0x0A)
+    fields = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0, *[-1] * 108)
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack("<16x5H10xii4x114i", *fields)
+    chains = struct.pack("<128i", -3, -2, *range(3, 10), -2, *[-1] * 118)
+    entries = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    return header + chains + entries.ljust(512, b"\0") + book.ljust(4096, b"\0")
+
+
+def xlsb(*cells):
+    """Only as much as tells where its cells lie."""
+    sheet = b"".join(struct.pack("<BBI13xBBI8x", 0, 17, row, 2, 12, column) for row, column in cells)
+    return zipped({"xl/workbook.bin": "", "xl/worksheets/sheet1.bin": b"\x91\x01\0" + sheet})
 
 
 def hit(target, status=200, method="GET", host=""):
@@ -407,6 +434,7 @@ REFUSALS = {
     "index of 1 XML sitemap": [f"<sitemapindex><sitemap><loc>{S}/1.xml</loc></sitemap></sitemapindex>"],
     "damaged": [zipped({"a": "/a"})[:40], gzip.compress(b"/a")[:15], '["/a", "/'],
     "encrypted": [encrypted(), b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)],
+    "nearly empty sheet": [xls((0, 0), (65535, 255)), xlsb((0, 0), (1_048_575, 16_383))],
     "ZIP bomb": [bomb()],
     "archives within": [gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"/a"))))],
     "Word": [zipped({"word/document.xml": "<w/>"})],
@@ -422,6 +450,10 @@ def test_a_file_that_gives_nothing_is_refused(cause, content):
     with pytest.raises(OptionError, match=cause) as refusal:
         check_lists([write(content)])
     assert TOKEN not in str(refusal.value)
+
+
+def test_an_xls_with_a_gap_that_costs_little_is_read():
+    assert listed(xls((0, 0), (9000, 0)))[0] == {"/a": 0}
 
 
 def test_a_bad_file_is_refused_before_any_request(serve, cli):

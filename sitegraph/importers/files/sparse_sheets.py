@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import IO
 from zipfile import ZipFile
 
-from sitegraph.importers.files import archives
+from sitegraph.importers.files import archives, binary_sheets
 from sitegraph.importers.url_lists.types import UnreadableError
 
 _SPARE_CELLS = 3_000_000  # 100 MB of grid
@@ -24,7 +24,9 @@ def closed(stream: IO[bytes]) -> IO[bytes]:
     with archives.open_zip(stream) as workbook:
         changed = {}
         for name in workbook.namelist():
-            if name == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]+", name):
+            if re.fullmatch(r"xl/worksheets/[^/]+\.bin", name):
+                refuse_far_cells([binary_sheets.cells_of_xlsb(workbook.read(name))])
+            elif name == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]+", name):
                 sheet = workbook.read(name)
                 close = _closed_ods if name == "content.xml" else _closed_xlsx
                 if (smaller := close(sheet)) != sheet:
@@ -35,6 +37,17 @@ def closed(stream: IO[bytes]) -> IO[bytes]:
             for name in dict.fromkeys(workbook.namelist()):
                 copy.writestr(name, changed.get(name) or workbook.read(name))
         return buffer
+
+
+def refuse_far_cells(sheets: Iterable[list[binary_sheets.Cell]]) -> None:
+    """For the binary formats, whose gaps are not closed. The sheets are those that are loaded together."""
+    spare = _SPARE_CELLS
+    for cells in filter(None, sheets):
+        rows, columns = max(row for row, _ in cells) + 1, max(column for _, column in cells) + 1
+        spare += _EMPTY_FOR_EACH_FILLED * len(cells) - rows * columns
+        if spare < 0:
+            reach = f"{rows:,} rows and {columns:,} columns"
+            raise UnreadableError(f"has a nearly empty sheet of {reach}. Delete its far cells, or save it as xlsx")
 
 
 def _closed_ods(content: bytes) -> bytes:

@@ -5,7 +5,7 @@ from typing import IO
 
 lazy from python_calamine import CalamineError, CalamineWorkbook, HyperlinksNotSupported, SheetTypeEnum
 
-from sitegraph.importers.files import archives, sparse_sheets
+from sitegraph.importers.files import archives, binary_sheets, sparse_sheets
 from sitegraph.importers.files.cells import address_in
 from sitegraph.importers.url_lists.types import UnreadableError
 
@@ -27,6 +27,8 @@ def sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
     stream.seek(0)
     if stream.read(len(archives.ZIP)) == archives.ZIP:
         stream = sparse_sheets.closed(stream)
+    else:
+        sparse_sheets.refuse_far_cells(binary_sheets.cells_of_xls(stream))
     stream.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
