@@ -1,6 +1,7 @@
 """What each page is to the site's owner. When in doubt, it is content."""
 
 import random
+from pathlib import Path
 
 import pytest
 from sites import Reply, faults, links, page
@@ -151,6 +152,7 @@ CONTENT = {
     },
     "French research": {"/recherche/equipes/": page(teasers("/post"))},
     "bank's accounts": {"/accounts/savings/": page(prose(1) + REVIEW)},
+    "post number 404": {"/405.html": page(), "/404.html": page()},
     "gift tag": {"/products/gift-tag": page(prose(1, 1))},
     "steel profile": {"/profiles/beam-200": page(prose(1))},
     "user's manual by version": {"/user/1.0/install.html": page(prose(1))},
@@ -198,3 +200,13 @@ def test_a_red_link_is_broken_whatever_it_answers(serve, href, mark):
 def test_a_special_list_with_no_rows_is_no_broken_link(serve):
     url = serve({"/": links("/wiki/Special:WhatLinksHere/A", "/login"), "*": Reply(status=404)})
     assert url.short([each.url for each in faults(sitegraph.crawl(url))]) == ["/login"]
+
+
+def test_the_error_page_is_not_drawn_but_its_faults_are_errors(folder):
+    lost = links("/gone.html", title="Page not found", extra='<img src="/gone.png" alt="">')
+    site = sitegraph.crawl(folder({"index.html": links("a.html"), "a.html": page(), "404.html": lost}))
+    assert site.pages["/404.html"].kind == "utility" and any(url.endswith("/404.html") for url in site)
+    assert [each.url.rpartition("/")[2] for each in site.audit().failures("error")] == ["gone.html", "gone.png"]
+    assert not [each for each in site.audit().findings if each.url.endswith("/404.html")]
+    site.draw("map.svg")
+    assert "Page not found" not in Path("map.svg").read_text()

@@ -213,3 +213,45 @@ def test_copies_are_spared_where_the_pages_themselves_have_a_query(serve):
     site = sitegraph.crawl(url)
     assert sum(page.kind == "content" for page in site.pages.values()) == 41
     assert len(url.paths) < 60
+
+
+@pytest.mark.parametrize(
+    ("shape", "body", "head"),
+    [
+        ("action=info&id={}", prose, NOINDEX),
+        ("action=info&id={}", str, NOINDEX.replace("noindex", "noindex,nofollow")),
+        ("id={}", lambda n: f"{PASSWORD}<h1>Rose {n}</h1>", ""),
+        ("show=item&id={}", lambda n: f'{PASSWORD}<img src="/{n}.png">', ""),
+    ],
+)
+def test_items_that_look_like_tools_are_content(serve, shape, body, head):
+    items = {f"/i.php?{shape.format(n)}": page(body(n), head, title="Shop") for n in range(20)}
+    url = serve({"/": links(*items), **items})
+    site = sitegraph.crawl(url, assets=False)
+    assert url.short(each for each in site if site.pages[each].kind == "content") == sorted(["/", *items])
+
+
+def shop_with_tails(serve, tail, rel=""):
+    def route(request):
+        number = request.path.split("/")[2]
+        if request.path.endswith("/ajouter/"):
+            return tail(number)
+        return page(f'{prose(number)}<a {rel} href="avis/ajouter/">Avis</a>', title=f"Rose {number}")
+
+    return serve({"/": links(*(f"/p/{n}/" for n in range(20))), "/entrer": page(PASSWORD), "*": route})
+
+
+@pytest.mark.parametrize(
+    ("tail", "rel", "asked"),
+    [
+        (lambda n: page(REVIEW, title=f"Rose {n}"), "", 4),
+        (lambda _: redirect("/entrer", 302), "rel=nofollow", 4),
+        (lambda _: redirect("/entrer", 302), "", 20),
+        (lambda n: page(prose(n + "more")), "rel=nofollow", 20),
+    ],
+)
+def test_forms_are_sampled_in_any_language(serve, tail, rel, asked):
+    urls = [shop_with_tails(serve, tail, rel) for _ in range(2)]
+    assert all(sitegraph.crawl(url, concurrency=at_once).complete for url, at_once in zip(urls, (1, 8), strict=True))
+    one, other = ({path for path in url.paths if "ajouter" in path} for url in urls)
+    assert one == other and len(one) == asked

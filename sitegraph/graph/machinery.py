@@ -5,6 +5,7 @@ from collections import defaultdict
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph, per_graph
 from sitegraph.kinds.url_conventions import plainer_urls
+from sitegraph.kinds.utility import is_error_page
 from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.skips import Skip
@@ -12,7 +13,9 @@ from sitegraph.model.skips import Skip
 
 @per_graph
 def machinery_of(graph: SiteGraph) -> set[int]:
-    return {page for page, verdict in kinds_of(graph).others.items() if verdict.kind in (Kind.VARIANT, Kind.UTILITY)}
+    """Not the error page, which the owner wrote and many visitors see."""
+    made = (page for page, verdict in kinds_of(graph).others.items() if verdict.kind in (Kind.VARIANT, Kind.UTILITY))
+    return {page for page in made if not is_error_page(graph.crawl, page)}
 
 
 @per_graph

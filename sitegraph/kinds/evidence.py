@@ -43,7 +43,7 @@ class Evidence:
         self._siblings: Counter[str] = Counter()  # by shape
         self._passages: Counter[tuple[str, int]] = Counter()
         # Of pages whose URL names no tool: the first few that differ with each form, and its count under each title.
-        self._holders: defaultdict[int, set[tuple[str, str | None, bytes | None]]] = defaultdict(set)
+        self._holders: defaultdict[int, set[tuple[object, ...]]] = defaultdict(set)
         self._namesakes: Counter[tuple[int, str | None]] = Counter()
 
     def learn(self, pages: Iterable[int]) -> None:
@@ -58,7 +58,7 @@ class Evidence:
                 for form in signs.forms:
                     self._namesakes[form, record.title] += 1
                     if len(self._holders[form]) < _FEW:
-                        self._holders[form].add((address, record.title, record.gist))
+                        self._holders[form].add((address, record.title, record.gist, record.h1, _files_of(url, record)))
             if record.gist is None:
                 continue
             if _gist(record) - self._everywhere:
@@ -196,6 +196,12 @@ class Evidence:
 def _may_be_form(url: str) -> bool:
     hint = url_conventions.hint(url)
     return hint is not None and hint.kind is Kind.UTILITY
+
+
+def _files_of(url: str, record: Record) -> frozenset[int]:
+    """An item may have nothing of its own but a picture. Elsewhere, one that differs may be a captcha."""
+    may_be_item = any(map(url_conventions.is_identifier, url_conventions.parameters_of(url)))
+    return frozenset(record.targets_in(Role.ASSET) if may_be_item else ())
 
 
 def _gist(record: Record) -> set[int]:

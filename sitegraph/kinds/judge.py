@@ -48,8 +48,9 @@ class Judge:
             return False
         hint = url_conventions.hint(self._urls[page])
         # A page such as /search may be the only list of a site's jobs or houses.
-        is_action = hint is not None and hint.is_tool and not hint.is_in_path and not hint.word.endswith("search")
-        return is_action and self.given(self._urls[page]) is not Kind.CONTENT
+        if hint is None or hint.is_in_path or hint.may_show_item or hint.word.endswith("search"):
+            return False
+        return hint.is_tool and self.given(self._urls[page]) is not Kind.CONTENT
 
     def _judge(self, page: int) -> Verdict | None:
         evidence, url, record = self.evidence, self._urls[page], self._records[page]

@@ -48,6 +48,7 @@ _ARCHIVE = re.compile(
 )
 _PROFILE = re.compile(r"/(?:(?:member|user|profile)s?/)+(?:[^\W\d][^/?]*\.)?(?!20\d\d/.)\d+(?:/[^/?.]*)?/?$")
 _IDENTIFIER = re.compile(r"[^=]*id=|[^=]*=\d+$", re.I)
+_ITEM_NUMBER = re.compile(r"[?&;](?!oldid|curid|itemid)\w*id=\d+(?:[&;]|$)", re.I)  # not a wiki's or Joomla's own
 _A_TO_Z = re.compile(r"/(?:genindex(?:-\w+)?|\w+-modindex|index-all|index-files/index-\d+)(?:\.html|/)$")
 _PAGE_NUMBER = re.compile(
     r"[/_-](?:page|seite|pagina)[/_-]?(\d+)(?=(?:/|/index\.html|\.\w+)?(?:\?|$))"
@@ -64,6 +65,7 @@ class Hint(NamedTuple):
     word: str  # what gave it
     is_tool: bool = False  # the word means little else
     is_folder: bool = False  # it names not the page, but a folder above it
+    may_show_item: bool = False  # a vague action beside a number, as in ?action=info&id=5
 
     @property
     def is_in_path(self) -> bool:
@@ -79,7 +81,8 @@ def hint(url: str) -> Hint | None:
     """Whether it looks like a utility page or a variant."""
     whole = unquote(path_of(url))
     if found := (":" in whole and _SPECIAL_PAGE.search(whole)) or ("?" in url and _ACTION.search(whole)):
-        return Hint(Kind.UTILITY, found[1], is_tool=True)
+        may_show_item = found[1].endswith(_VAGUE) and bool(_ITEM_NUMBER.search(whole))
+        return Hint(Kind.UTILITY, found[1], is_tool=True, may_show_item=may_show_item)
     path = whole.partition("?")[0]
     last_name = next((name for name in reversed(path.split("/")) if name and not name.isdecimal()), "")
     if found := _LAST_NAME.fullmatch(last_name) or _FIRST_NAME.match(path):

@@ -18,6 +18,7 @@ from sitegraph.model.kinds import Kind
 from sitegraph.model.links import Role
 from sitegraph.model.record import State
 from sitegraph.model.skips import Skip
+from sitegraph.model.weak_links import Weakness, weak_links_of
 from sitegraph.urls import Place
 
 _SKIP_OF_KIND = {Kind.VARIANT: Skip.VARIANT, Kind.UTILITY: Skip.UTILITY}
@@ -42,6 +43,7 @@ class Sampler:
         self._spared: set[Family] = set()
         self._sought: set[str] = set()  # pages of which only a view was linked, and has been read
         self._closed: set[int] = set()  # tools whose links are not followed
+        self._nofollow: set[int] = set()  # linked so by some page
         self._reached: set[int] = set()  # without the help of a sample that has yet to be weighed
         self._opened: list[int] = []  # read as ways to content, which is then no longer new
         self._ends: set[int] = {crawl.start}  # where those paths may now go on
@@ -83,6 +85,9 @@ class Sampler:
             return []
         self._judge.learn(list(self._unlearnt))
         self._learnt.update(self._unlearnt)
+        for weakness, to in chain.from_iterable(weak_links_of(self._crawl.records[page]) for page in self._unlearnt):
+            if weakness is Weakness.NOFOLLOW:
+                self._nofollow.add(self._crawl.urls.ids.get(to, -1))
         self._unlearnt.clear()
         self._sort_into_families()
         # A chain of pages may take thousands of rounds, so the other families are looked at only when it ends.
@@ -225,7 +230,9 @@ class Sampler:
             return Kind.UTILITY if is_tool and is_denied else None
         verdict = self._judge.verdict(landing)
         # That some of `?id=` are for members, or lead back to their list, says nothing of the others.
-        may_be_item = not hint and all(map(url_conventions.is_identifier, url_conventions.parameters_of(address)))
+        may_be_item = not hint and any(map(url_conventions.is_identifier, url_conventions.parameters_of(address)))
+        if not hint and "?" not in address:  # /course/5/intro/ may be for members, and /course/6/intro/ for all
+            may_be_item = url not in self._nofollow and (landing != url or self._asks_for_password(url))
         if verdict and verdict.kind is Kind.UTILITY:
             return None if may_be_item else Kind.UTILITY
         if may_be_item and landing != url and "?" not in crawl.urls[landing]:
@@ -253,6 +260,9 @@ class Sampler:
 
     def _is_page(self, url: int) -> bool:
         return url in self._crawl.records and self._crawl.records[url].is_page
+
+    def _asks_for_password(self, page: int) -> bool:
+        return any(form % 2 for form in self._evidence.own_forms(page))
 
     def _is_machinery(self, page: int) -> bool:
         verdict = self._judge.verdict(page) if may_be_spared(self._crawl.urls[page]) else None

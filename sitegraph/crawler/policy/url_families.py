@@ -15,6 +15,10 @@ from sitegraph.urls import path_of
 _SMALLEST_SAMPLE = 4
 _FEW_VALUES = 8
 _PARTS_OF_A_DATE = 3
+# In any language, a thing's number and then a word or two may be something to do with it: /p/12/avis/ajouter/.
+# What follows a date is a post's name.
+_TAIL = re.compile(r"[/_-]\d+((?:/[a-z_]+){1,2}/?)$")
+_DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/")
 
 
 @dataclass(eq=False, slots=True)
@@ -55,7 +59,7 @@ def _traits(url: str) -> set[tuple[str, str]]:
 
 def may_be_spared(url: str) -> bool:
     """Whether its shape puts it in a family. A pager or a calendar is left to traps.py: any step may have news."""
-    if url_conventions.hint(url):
+    if url_conventions.hint(url) or _tail_of(url):
         return True
     parameters = url_conventions.parameters_of(url)
     if len(parameters) == 1 and any(
@@ -79,11 +83,18 @@ def pattern_of(url: int, evidence: Evidence) -> str:
             return "*" + _without_numbers(path.removeprefix(folder))
         before, word, after = crawl.scope.short(address).partition(f"/{hint.word}")
         return _without_numbers(before) + word + re.sub(r"(?<=[/?])[^?].*", "*", after)
+    if not hint and (tail := _tail_of(address)):
+        return f"*{tail}"
     is_view_of_page = evidence.page_at([path], url) is not None
     name = "*" if is_view_of_page else crawl.scope.short(path)
     if hint and (hint.kind is Kind.UTILITY or not is_view_of_page):
         return f"{name}?*{hint.word}*"
     return f"{name}?{'&'.join(sorted(set(url_conventions.parameters_of(url_conventions.shape_of(address)))))}"
+
+
+def _tail_of(url: str) -> str:
+    found = "?" not in url and _TAIL.search(url, url.index("/", 8))
+    return found[1] if found and not _DATED.search(url) else ""
 
 
 def _without_numbers(path: str) -> str:
