@@ -1,6 +1,8 @@
 """Descriptions, headings, and links as search engines read them."""
 
+import csv
 import json
+from pathlib import Path
 
 import pytest
 from sites import links, page, redirect, urlset
@@ -40,6 +42,10 @@ def test_a_templates_fault_is_one_finding_and_its_first_page_does_not_fix_it(ser
     before = sitegraph.crawl(url)
     [finding] = before.audit().findings
     assert (finding.check, finding.stands_for, finding.share) == (check, 30, "all 30 posts")
+    before.write("pages.csv")
+    rows = csv.DictReader(Path("pages-findings.csv").read_text("utf-8-sig").splitlines())
+    posts = [f"{url}posts/{n}" for n in range(30)]
+    assert sorted(row["url"] for row in rows) == sorted([finding.url, *finding.related]) == sorted(posts)
     before.write("known.json")
     url.routes["/posts/0"] = described("Own")
     assert sitegraph.crawl(url, baseline="known.json").audit().baseline.fixed == []

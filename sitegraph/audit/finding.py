@@ -47,7 +47,8 @@ class Finding:
     failure: Failure | None = None  # or else what kept the page from coming
     fix: str = ""  # the URL to use instead, where that is known or probable
     template: str = ""  # the path of the section whose template holds the link
-    related: tuple[str, ...] = ()  # the rest of an island, or a few pages that it duplicates
+    #: The rest of an island or of the pages that it stands for, or a few pages that it duplicates.
+    related: tuple[str, ...] = ()
     share: str = ""  # how much of its segment has the fault, as in "60 of 302 posts"
     stands_for: int = 1  # pages, if one finding sums up a fault of their template
     line: int | None = None  # of a fault in the page itself

@@ -1,6 +1,7 @@
 """A crawl and its audit as tables with typed columns, for CSV and pandas. None is a missing value."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from sitegraph.audit import Audit
 from sitegraph.audit.breakdown import Places
 from sitegraph.audit.edits.grouping import first_link
+from sitegraph.audit.finding import Finding
 from sitegraph.errors import OutputError
 from sitegraph.graph.anchor_texts import Placer, anchor_texts, links_by_page, pages_with_links
 from sitegraph.graph.cuts import DIVISIONS
@@ -157,7 +159,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
     """The place is that of its first link, or the page itself."""
     actions = {id(finding): edit.action for edit in audit.edits for finding in edit.findings}
     places = [Places(graph, division) for division in DIVISIONS]
-    for finding in audit.findings:
+    for whole, finding in ((each, part) for each in audit.findings for part in _page_by_page(each)):
         link = first_link(finding)
         origin = origin_of(graph, link) if link else None
         yield (
@@ -166,7 +168,7 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
             finding.url,
             finding.detail,
             finding.fix or None,
-            actions.get(id(finding)),
+            actions.get(id(whole)),
             place_of(graph, link.source if link else finding.url),
             link.line if link else finding.line,
             link.text if link else None,
@@ -178,6 +180,13 @@ def _findings(graph: SiteGraph, audit: Audit) -> Iterator[Row]:
             origin.file if origin else None,
             origin.line if origin else None,
         )
+
+
+def _page_by_page(finding: Finding) -> Iterator[Finding]:
+    """One that sums up a segment has a row for each page to edit. Its visits are in the first."""
+    yield finding
+    if finding.stands_for > 1:
+        yield from (replace(finding, url=url, related=(), stands_for=1, visits=0) for url in finding.related)
 
 
 _LISTED = {"url": str, "listed_in": str, "visits": int, "status": int, "lands_on": str, "hops": int}

@@ -123,7 +123,8 @@ def _share(some: int, total: int, segment: str | None) -> str:
 def _summed_up(site: Context, pages: list[int], detail: str, share: str) -> Finding:
     first = site.graph.start if site.graph.start in pages else pages[0]
     detail = f"{detail}, like {count(len(pages) - 1, 'more page')}"
-    return Finding(site.urls[first], detail, related=_a_few(site, pages, first), share=share, stands_for=len(pages))
+    others = tuple(site.urls[page] for page in pages if page != first)
+    return Finding(site.urls[first], detail, related=others, share=share, stands_for=len(pages))
 
 
 def _a_few(site: Context, pages: list[int], other_than: int) -> tuple[str, ...]:

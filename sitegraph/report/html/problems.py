@@ -134,7 +134,8 @@ def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
     for url in finding.related[:most]:
         yield line("See also ", crawl.scope.short(url))
     if len(finding.related) > most:
-        yield line(f"and {len(finding.related) - most:,} more, which --json lists")
+        listed_by = "--csv" if finding.stands_for > 1 else "--json"
+        yield line(f"and {len(finding.related) - most:,} more, which {listed_by} lists")
 
 
 def _places(graph: SiteGraph, finding: Finding, most: int) -> Iterator[Line]:
