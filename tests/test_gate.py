@@ -112,3 +112,5 @@ def test_a_link_that_forgets_the_base_path_is_found(folder):
     assert {url: each.fix for url, each in found.items()} == {
         "https://example.com/usage/": "https://example.com/docs/usage/"
     }
+    [note] = sitegraph.crawl(site, base_url="https://example.com/docs/").audit().of("outside-base").values()
+    assert (note.url, note.severity) == ("https://example.com/pricing/", "info")

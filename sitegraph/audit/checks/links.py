@@ -171,15 +171,30 @@ def _has_base_path(site: Context) -> bool:
        yields_to=("broken-link",), is_fixed=Witness.is_unlinked)  # fmt: skip
 def missing_bases(site: Context) -> Iterator[Finding]:
     """A folder published at /docs/ that links to /usage/ for /docs/usage/. The rest of its host is not in view."""
+    return (finding for finding in _leaving_base(site) if finding.fix)
+
+
+@Check("outside-base", Severity.INFO, order=208, noun="unchecked path", edit="Check by hand {}",
+       why="It leads out of the site's base path, so it works only if something else on that host answers there.",
+       remedy="If it is meant, write the whole URL. If not, correct or remove it.", can_pass=_has_base_path,
+       yields_to=("broken-link", "unverified-link"), is_fixed=_works_or_is_unlinked)  # fmt: skip
+def outside_bases(site: Context) -> Iterator[Finding]:
+    """Only a note, since on a shared host such as GitHub Pages /press/ may well be another of the owner's sites."""
+    return (finding for finding in _leaving_base(site) if not finding.fix)
+
+
+def _leaving_base(site: Context) -> Iterator[Finding]:
+    """Links by a path to the rest of the host, each with the page of that path under the base, if there is one."""
     graph, crawl, scope = site.graph, site.crawl, site.crawl.scope
-    faults = {}
-    outside = (number for number, url in enumerate(crawl.urls) if not url.startswith(scope.prefix))
+    faults, root = {}, scope.origin + "/"
+    outside = (number for number, url in enumerate(crawl.urls) if url.startswith(root) and not graph.is_inside(number))
     for url in outside if _has_base_path(site) else ():
-        path = crawl.urls[url].removeprefix(scope.origin + "/")
-        meant = crawl.records.get(graph.landing(crawl.urls.ids.get(scope.prefix + path, -1)))
+        path = crawl.urls[url].removeprefix(root)
         is_elsewhere = url in crawl.records and url not in site.links.failing  # --external found it there
-        if meant and meant.state is State.OK and not is_elsewhere and not _OF_ANY_HOST.fullmatch(path):
-            faults[url] = Finding(crawl.urls[url], f"outside {scope.short(scope.prefix)}", fix=scope.prefix + path)
+        if not is_elsewhere and not _OF_ANY_HOST.fullmatch(path):
+            meant = crawl.records.get(graph.landing(crawl.urls.ids.get(scope.prefix + path, -1)))
+            fix = scope.prefix + path if meant and meant.state is State.OK else ""
+            faults[url] = Finding(crawl.urls[url], f"outside {scope.short(scope.prefix)}", fix=fix)
     for finding in findings_for(graph, faults, VISITED):
         if any(not canonical(link.href) for link in finding.find_links(finding.sources)):  # a whole URL is meant
             yield finding
