@@ -121,6 +121,15 @@ def test_an_exempt_link_is_no_finding_and_makes_no_orphan(serve):
     assert other.requests == []
 
 
+def test_an_exempt_link_is_still_a_click(serve):
+    home = links("/a", extra='<a data-sitegraph-ignore href="/old#none">c</a>')
+    url = serve({"/": home, "/a": links("/b"), "/b": links("/c"), "/c": links("/"), "/old": redirect("/c")})
+    site = sitegraph.crawl(url, structure=True)
+    assert site.pages["/c"].depth == 1 and "/c" in str(site.explain("/c"))
+    assert not [each for each in site.audit().findings if "/old" in each.url]
+    assert all(map(site.render, ("json", "csv", "graphml", "html")))
+
+
 @pytest.mark.parametrize("pair", ["example.invalid/docs={url}", "https://example.invalid/docs/=/"])
 def test_production_urls_are_checked_on_the_preview(serve, cli, pair):
     live = "https://example.invalid/docs"

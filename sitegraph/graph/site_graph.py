@@ -69,7 +69,21 @@ class SiteGraph:
         for reading in self.names_of(page):
             if record := self.crawl.records.get(reading):
                 found += record.targets_in(roles)
+                if reading in self._exempt_clicks and roles & Role.CLICK:
+                    found += self._exempt_clicks[reading]
         return found
+
+    @cached_property
+    def _exempt_clicks(self) -> dict[int, list[int]]:
+        """A link that is exempt from checks has no role that they look at. Yet if it works, visitors click it."""
+        crawl, clicks = self.crawl, {}
+        for url, record in crawl.records.items():
+            if record.has_links_in(Role.GUESS):
+                guessed = set(record.targets_in(Role.GUESS)).difference(record.targets_in(Role.CLICK))
+                live = {target for target in guessed if self.is_page(self.landing(target))}
+                exempt = (link.target for link in crawl.links_on(url, live) if link.kind == "exempt") if live else ()
+                clicks[url] = [crawl.urls.ids[target] for target in dict.fromkeys(exempt)]
+        return clicks
 
     def holders(self, roles: int) -> set[int]:
         """The landings that have any link in these roles."""

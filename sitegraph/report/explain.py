@@ -188,7 +188,8 @@ def _step(graph: SiteGraph, page: int, target: int) -> Link:
     linked = {url for url in graph.linked(page) if graph.landing(url) == target}
     links = (link for reading in graph.names_of(page) for link in crawl.links_on(reading, linked))
     role = Role.FREE if graph.depths[page] == graph.depths[target] else Role.CLICK
-    return next(link for link in links if ROLE_OF_KIND[link.kind] & role)._replace(source=crawl.urls[page])
+    step = next(link for link in links if ROLE_OF_KIND[link.kind] & role or link.kind == "exempt")
+    return step._replace(source=crawl.urls[page])
 
 
 def _why_not_fetched(graph: SiteGraph, url: str) -> str:
