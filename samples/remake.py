@@ -48,9 +48,10 @@ def remake_large_shop(browser: Browser) -> None:
             save(f"shop-{view}.png", site.render("png", view=view, max_nodes=MAX_NODES.get(view)))
         [report] = site.write("report.html")
         page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.goto(report.resolve().as_uri(), wait_until="networkidle")
+        page.goto(report.resolve().as_uri())
+        page.wait_for_selector("html.ready")
         save("shop-report.png", page.screenshot())
-        page.goto(f"{page.url}#explorer?page=/camping/tents/", wait_until="networkidle")
+        page.goto(f"{page.url}#explorer?page=/camping/tents/")
         page.wait_for_timeout(1500)  # for the map to open and scroll
         save("shop-explorer.png", page.screenshot())
 

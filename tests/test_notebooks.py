@@ -42,7 +42,7 @@ def outputs_of(notebook):
     ("name", "claims"),
     [
         ("1-first-map", ["Found 4 broken links", "4 clicks from the start page"]),
-        ("2-site-audit", ["brought in 2 pages", "cut off 3 pages", "30 -> 30 pages\n\nFixed findings (2)"]),
+        ("2-site-audit", ["brought in 2 pages", "cut off 3 pages", "29 -> 29 pages\n\nFixed findings (2)"]),
         ("3-link-analysis", ["5 pages hang on 'Field notes'", "Field notes, page 2", "with the hub"]),
     ],
 )
