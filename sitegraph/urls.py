@@ -203,7 +203,7 @@ def _expression(pattern: str) -> str:
         return f"(?{flags[1]}:{pattern[3 + flags.end() :]})" if flags else pattern[3:]
     escaped = _ESCAPE.sub(_simplest, quote(pattern.removesuffix("$"), safe=bytes(range(33, 127))))
     start = "^https?://[^/]+" if pattern[0] == "/" else "^" if re.match("https?://", pattern) else ""
-    return start + ".*".join(map(re.escape, escaped.lstrip("*").split("*"))) + "$" * pattern.endswith("$")
+    return start + ".*".join(map(re.escape, escaped.lstrip("*").split("*"))) + ("$" if pattern.endswith("$") else "")
 
 
 class Place(Enum):

@@ -91,7 +91,17 @@ def crawl(
             inputs += files_named_by({"urls": files})
         if overwrite and isinstance(save_to, Path):
             check_no_input(save_to, inputs, "save to another file")
-        order = Order(source, controls, settings, save_to, overwrite, resume_from, earlier, session, executor)
+        order = Order(
+            source,
+            controls,
+            settings,
+            save=save_to,
+            overwrite=overwrite,
+            resume=resume_from,
+            refresh=earlier,
+            session=session,
+            executor=executor,
+        )
         if save_to or resume_from:  # a crawl that is not saved leaves no file unasked
             order = order._replace(link_cache=history.LINK_CACHE)
         plan = make_plan(order, cleanup)

@@ -74,7 +74,8 @@ def with_lists(original: Crawl, urls: object) -> Crawl:
     crawl.listed, crawl.visits_unit, crawl.notes = {}, "", list(crawl.notes)
     with ExitStack() as cleanup:
         given, temporary = as_files(urls, cleanup)
-        check_lists(files := read_control("urls", given))
+        files = read_control("urls", given)
+        check_lists(files)
         options = replace(crawl.options, urls=(*files, str(temporary)) if temporary else files)
         add_listed(crawl, options, QueryRule.of(options.query, options.drop_param))
     crawl.options = replace(options, urls=(*original.options.urls, *files))

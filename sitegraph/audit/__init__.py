@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from html import escape
-from itertools import chain
 
 from sitegraph.audit.baseline import Baseline, Comparison, compared, marked
 from sitegraph.audit.checks.indexing import once_indexable
@@ -61,7 +60,7 @@ class Audit:
             self.found_by["removed-page"] = list(removed_pages(self.context, baseline.pages_to_ask_for(crawl)))
         #: The checks that need each page's HTML and were not run, as when the crawl kept no pages.
         self.not_checked = [name for name, check in CHECKS.items() if check.is_costly and name not in self.found_by]
-        found = list(chain.from_iterable(self.found_by.values()))
+        found = [*each for each in self.found_by.values()]
         found = with_probable_fixes(graph, found) if guesses_fixes else found
         if baseline and baseline.was_indexable:
             found = list(map(once_indexable, found))

@@ -134,8 +134,16 @@ class _Adviser:
             rule = "They are not indexed. To spare the visits too, show their links only to those who need them."
             if any(crawl.records[page].noindex for page in pages):
                 rule += " Do not bar them in robots.txt, which would hide their noindex."
-        example = crawl.urls[(indexable or pages)[0]]
-        return Family(unquote(pattern), kind, len(pages) + unread, unread, len(indexable), example, rule, robots)
+        return Family(
+            unquote(pattern),
+            kind,
+            urls=len(pages) + unread,
+            unread=unread,
+            indexable=len(indexable),
+            example=crawl.urls[(indexable or pages)[0]],
+            rule=rule,
+            robots=robots,
+        )
 
     def _to_unlist(self, pattern: str, pages: list[int]) -> str:
         """A canonical link is only for a true copy, of a page that can be listed in its place."""

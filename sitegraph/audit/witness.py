@@ -1,7 +1,6 @@
 """What a crawl can say of a finding that it lacks. It must have seen that the fault is gone."""
 
 from collections.abc import Callable, Container, Sequence
-from itertools import chain
 
 from sitegraph.audit.context import Context
 from sitegraph.audit.crawl_pair import Side, Sighting
@@ -71,7 +70,7 @@ class Witness:
             return False
         if roles not in self._targets:
             holders = records.keys() - self.site.machinery
-            self._targets[roles] = set(chain.from_iterable(records[each].targets_in(roles) for each in holders))
+            self._targets[roles] = {*records[each].targets_in(roles) for each in holders}
         if url in self._targets[roles] or not self.were_seen(sighting.sources):
             return False
         machinery = self.site.machinery.intersection(map(self.side.landing, sighting.sources))

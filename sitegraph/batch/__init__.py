@@ -113,7 +113,8 @@ def _result(
     try:
         _make(entry.folder)
         if save and not site.path:
-            site.save(path := history.new_path(entry.name, entry.folder / history.FOLDER))
+            path = history.new_path(entry.name, entry.folder / history.FOLDER)
+            site.save(path)
             site.path = path
         files.write([(entry.folder / SUMMARY, [site.summary().encode()])])
         if deliver:

@@ -37,13 +37,25 @@ class SiteResult(NamedTuple):
         audit = site._quick_audit()
         graded = Counter[str](finding.severity for finding in audit.findings)
         orphans = len(audit.orphans) if audit.orphans or audit.has_no_orphans else None
-        counts = (len(site), graded["error"], graded["warning"], graded["info"], len(audit.broken_links), orphans)
         first_edit = audit.edits[0].action if audit.edits else ""
         if site._graph.start in shells(site._graph, audit.coverage.blind_spots):  # or it would pass for faultless
             first_edit = "Add --render: the start page is empty until scripts run"
-        result = cls(name, folder, site.path, *counts, site.stopped_by, first_edit, failure)
-        content = len(kinds_of(site._graph).content)
-        return result._replace(content_pages=content, headline=headline(site._graph, site.complete))
+        return cls(
+            name,
+            folder,
+            saved_as=site.path,
+            pages=len(site),
+            errors=graded["error"],
+            warnings=graded["warning"],
+            notes=graded["info"],
+            broken_links=len(audit.broken_links),
+            orphans=orphans,
+            stopped_by=site.stopped_by,
+            first_edit=first_edit,
+            failure=failure,
+            content_pages=len(kinds_of(site._graph).content),
+            headline=headline(site._graph, site.complete),
+        )
 
 
 class Batch(list[SiteResult]):

@@ -66,7 +66,8 @@ class Tab:
     async def open(cls, browser: Browser) -> Self:
         # A context to itself, so that pages that render at the same time share no storage.
         page = await browser.new_page(service_workers="block", accept_downloads=False, reduced_motion="reduce")
-        tab = cls(page, session := await page.context.new_cdp_session(page))
+        session = await page.context.new_cdp_session(page)
+        tab = cls(page, session)
         page.on("crash", tab._lost)
         page.on("close", tab._lost)
         session.on("Fetch.requestPaused", tab._intercept)
@@ -200,7 +201,7 @@ class Tab:
             await self._refuse(event)
             return
         # The tab's own cache saves sending a script again, and compiling it.
-        lasting = [("Cache-Control", "max-age=3600")] * (reply.is_reusable and reply.status == 200)
+        lasting = [("Cache-Control", "max-age=3600")] if reply.is_reusable and reply.status == 200 else []
         await self._fulfil(event, reply.status, [*reply.headers, *lasting], reply.body)
 
     async def _refuse(self, event: _Event) -> None:

@@ -11,14 +11,13 @@ from sitegraph.cli.arguments import parse
 from sitegraph.errors import SitegraphError
 from sitegraph.fetch import descriptors
 from sitegraph.words import printable
+lazy from sitegraph.cli.commands import COMMANDS  # so that --help does not wait for it
 
 
 def main(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
         parsed = parse(arguments)
-        from sitegraph.cli.commands import COMMANDS  # after --help has had its turn
-
         return COMMANDS[parsed.command](parsed)
     except Exception as error:
         if descriptors.ran_out(error):  # which can strike anywhere, even in an import

@@ -70,7 +70,8 @@ def _of_no_use(args: Namespace, config: Config, typed: dict[str, Output], output
 
 def _files(outputs: dict[str, Output], reporting: dict[str, Any]) -> list[tuple[str, Path]]:
     """Every file that these would read or write, each with its flag."""
-    add_source_of_svg(outputs := dict(outputs))
+    outputs = dict(outputs)
+    add_source_of_svg(outputs)
     written = ((name, where) for name, output in outputs.items() for where, _ in files_of(name, output))
     files = [(name, Path(where)) for name, where in written if where != STDOUT]
     return [*files, ("baseline", reporting["baseline"])] if reporting.get("baseline") else files

@@ -31,7 +31,7 @@ class PageChanges:
 
 def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> PageChanges:
     """`lost` and `gained` are the pages whose paths from the start page went, or came."""
-    changes = PageChanges([], [], [], [], [], [], [], [])
+    changes = PageChanges(added=[], gone=[], moved=[], cut_off=[], not_compared=[], status=[], depth=[], others=[])
     for url in (old.name_for(page, new) for page in old.graph.pages):
         record, was, now = new.record(url), old.depth(url), new.depth(url)
         if new.has_spared(url):
@@ -54,7 +54,8 @@ def page_changes(old: Side, new: Side, lost: set[str], gained: set[str]) -> Page
         is_added = record or url in gained or page in newly_listed or page == new.graph.start
         (changes.added if is_added and not old.has_spared(url) else changes.not_compared).append(url)
     for number, record in new.crawl.records.items():
-        if (before := old.record(url := new.urls[number])) and before.status != record.status:
+        url = new.urls[number]
+        if (before := old.record(url)) and before.status != record.status:
             if any(each.status is None and each.state in (State.OK, State.REDIRECT) for each in (before, record)):
                 continue  # it was imported without one
             changes.status.append(Change(url, before.status, record.status))

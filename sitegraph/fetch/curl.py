@@ -59,7 +59,8 @@ class CurlFetcher:
 
     def _end(self, curl: pycurl.Curl, code: int = 0, message: str = "") -> Exchange:
         self._multi.remove_handle(curl)
-        self._idle.append(transfer := self._active.pop(curl))
+        transfer = self._active.pop(curl)
+        self._idle.append(transfer)
         return transfer.finish(code, message)
 
     def abandon(self, exchange: Exchange) -> None:

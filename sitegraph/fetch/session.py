@@ -43,7 +43,7 @@ class SessionFetcher:
         # An adapter for every host may sign what it sends. One for a named host is meant for that host.
         for prefix, adapter in given.adapters.items() if given else ():
             if place := prefix.partition("://")[2]:  # the slash keeps "a.com" from matching "a.com.b.net"
-                self._plain.mount(prefix + "/" * ("/" not in place), adapter)
+                self._plain.mount(prefix if "/" in place else prefix + "/", adapter)
         for scheme in ("http://", "https://"):
             self._plain.mount(scheme, self._adapter)
         self._active: set[Exchange] = set()

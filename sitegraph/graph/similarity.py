@@ -52,7 +52,8 @@ def clusters(
         else:
             leaders[page] = sketch, [page]
             for band in bands:
-                if len(holders := by_band.setdefault(band, [])) < _MOST_RIVALS:
+                holders = by_band.setdefault(band, [])
+                if len(holders) < _MOST_RIVALS:
                     holders.append(page)
     return [members for _, members in leaders.values() if len(members) > 1]
 

@@ -175,7 +175,7 @@ class SiteGraph:
         """The folders in or under which some URL works."""
         urls, records = self.crawl.urls, self.crawl.records
         folders = {folder_of(urls[url]) for url, record in records.items() if record.state is State.OK}
-        return set(chain.from_iterable(map(folders_above, folders)))
+        return {*folders_above(folder) for folder in folders}
 
     def nodes(self) -> list[int]:
         """The pages and the same-site URLs that their links land on, in URL order."""

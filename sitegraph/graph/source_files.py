@@ -29,7 +29,7 @@ def file_of(graph: SiteGraph, url: str) -> str | None:
     if not found and crawl.options.render:  # an application's route
         return None
     # The folder of a saved crawl may be gone.
-    names = found or [unquote(path) + "index.html" * (path[-1:] in ("", "/"))]
+    names = found or [unquote(path) + ("index.html" if path[-1:] in ("", "/") else "")]
     return "/".join((*shown_root, *names))
 
 

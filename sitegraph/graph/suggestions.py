@@ -175,10 +175,12 @@ class _Finder:
         nearer = [page for page, clicks in depths.items() if clicks <= self._goal and page in self._deep]
         adopted = self._orphans.intersection(depths)
         parts = [
-            f"adopts {count(len(adopted), 'orphan')}" * bool(adopted),
-            f"brings {count(len(nearer), 'page')} within {count(self._goal, 'click')}" * bool(nearer),
+            f"adopts {count(len(adopted), 'orphan')}" if adopted else "",
+            f"brings {count(len(nearer), 'page')} within {count(self._goal, 'click')}" if nearer else "",
         ]
-        effect = " and ".join(filter(None, parts)) + ", or more" * any(map(self._is_unread, depths))
+        effect = " and ".join(filter(None, parts))
+        if any(map(self._is_unread, depths)):
+            effect += ", or more"
         pages = (tuple(sorted(self._urls[page] for page in each)) for each in (nearer, adopted))
         return Suggestion(self._urls[source], self._urls[target], reason, effect, *pages)
 

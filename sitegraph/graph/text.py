@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import chain, compress
+from itertools import compress
 from operator import not_
 
 lazy import numpy as np
@@ -64,7 +64,7 @@ class PageText:
         hashes = self._text(page).hashes.tolist()
         distinct = set(hashes)
         shared = (self._repeated.get(folder, set()) for folder in folders_above(self._graph.crawl.urls[page]))
-        repeated = set(chain.from_iterable(map(distinct.intersection, shared)))
+        repeated = {*distinct.intersection(each) for each in shared}
         return map(not_, map(repeated.__contains__, hashes))
 
     def _text(self, page: int) -> MeasuredText:

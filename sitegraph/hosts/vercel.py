@@ -71,7 +71,8 @@ def _settings(file: RulesFile) -> dict[str, Any]:
 
 def _rules(file: RulesFile, settings: dict[str, Any]) -> Iterator[Rule]:
     for key in ("redirects", "routes", "rewrites"):
-        for entry in entries if isinstance(entries := settings.get(key), list) else ():
+        entries = settings.get(key)
+        for entry in entries if isinstance(entries, list) else ():
             source = entry.get("source", entry.get("src")) if isinstance(entry, dict) else None
             if isinstance(source, str) and not entry.get("continue"):
                 target, line = entry.get("destination", entry.get("dest")), entry.get("line")

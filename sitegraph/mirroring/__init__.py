@@ -53,7 +53,8 @@ def mirror(
     if isinstance(locate(url), Path):
         raise OptionError(f"{url} is already on disk. Give the URL first and then the folder to copy it into.")
     controls["keep_pages"] = False  # the copy itself has them
-    order = Order(url, controls, open_config(config).settings() if config else {}, False, False, False, False, session)
+    settings = open_config(config).settings() if config else {}
+    order = Order(url, controls, settings, save=False, overwrite=False, resume=False, refresh=False, session=session)
     root = Path(folder).expanduser()
     with ExitStack() as cleanup:
         with _disk_errors(root):

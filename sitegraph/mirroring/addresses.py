@@ -52,7 +52,7 @@ class Addresses:
             return self.live(href)
         path, file = found
         if file.fragment is not None:
-            mark, fragment = "#" * bool(file.fragment), quote(file.fragment, safe="%/?:@!$&*+;=")
+            mark, fragment = "#" if file.fragment else "", quote(file.fragment, safe="%/?:@!$&*+;=")
         return Address(path + mark + fragment, True)
 
     def changing(self, addresses: set[str]) -> set[str]:

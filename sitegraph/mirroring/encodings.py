@@ -32,7 +32,7 @@ class Source:
         self.needs_charset = is_lost and (not text.isascii() or bool(_HEIRS.search(body)))
 
     def encode(self, text: str) -> bytes:
-        text = "\ufeff" * self._has_bom + text
+        text = "\ufeff" + text if self._has_bom else text
         while True:
             try:
                 return bytes(self._codec.encode(text, self._errors)[0])

@@ -17,6 +17,7 @@ from xxhash import xxh3_64_hexdigest
 from sitegraph.urls import Scope, folder_of, origin_of, path_of
 
 _LONGEST_NAME, _LONGEST_FOLDER = 100, 140  # bytes
+_LONGEST_ENDING = 10  # characters; a longer one is only a name with a dot in it
 _DEVICES = r"con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]"
 # What Windows forbids, and a leading dot, by which a site could plant a .git or an .htaccess.
 _UNSAFE = re.compile(rf'[<>:"/\\|?*]|^[. ]|[. ]\Z|^(?=(?:{_DEVICES}) *(?:\.|\Z))', re.I)
@@ -51,7 +52,7 @@ def choose_names(
     for step in sorted(steps, key=lambda step: (len(steps[step]), *_rank(*step))):
         claims.folder(steps[step])
     wishes = {url: file_name(url, content_type, (endings or {}).get(url, "")) for url, content_type in types.items()}
-    urls = sorted(types, key=lambda url: (_rank(url + "index.html" * url.endswith("/"), wishes[url]), url))
+    urls = sorted(types, key=lambda url: (_rank(url + "index.html" if url.endswith("/") else url, wishes[url]), url))
     return {url: claims.file(claims.folder(folders[url]), wishes[url], url) for url in urls}
 
 
@@ -64,7 +65,7 @@ def file_name(url: str, content_type: str, offered: str = "") -> str:
     address, _, query = url.partition("?")
     name = unquote(address.rpartition("/")[2]) or "index"
     stem, ending = splitext(name + _missing_ending(name, content_type, offered))
-    return _legal(stem + f"@{unquote(query)}" * bool(query) + ending)
+    return _legal(f"{stem}@{unquote(query)}{ending}" if query else stem + ending)
 
 
 def download_ending(disposition: str) -> str:
@@ -82,7 +83,7 @@ def _missing_ending(name: str, content_type: str, offered: str) -> str:
     if offered:
         return "" if name.lower().endswith(offered) else offered
     if ending in _PAGE_ENDINGS or (not ending and content_type != "application/octet-stream"):
-        return _TYPES.guess_extension(content_type, strict=False) or ".bin" * bool(ending)
+        return _TYPES.guess_extension(content_type, strict=False) or (".bin" if ending else "")
     return ""
 
 
@@ -95,7 +96,7 @@ def _legal(name: str) -> str:
 def _marked(name: str, identity: str) -> str:
     """The name with a short hash before its ending, and cut to fit."""
     stem, ending = splitext(name)
-    tail = f"-{xxh3_64_hexdigest(identity.encode())[:8]}{ending * (len(ending) <= 10)}"
+    tail = f"-{xxh3_64_hexdigest(identity.encode())[:8]}{ending if len(ending) <= _LONGEST_ENDING else ''}"
     return stem.encode()[: _LONGEST_NAME - len(tail.encode())].decode(errors="ignore") + tail
 
 

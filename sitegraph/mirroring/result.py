@@ -39,7 +39,7 @@ class Mirror:
         yield f"{self.folder}: {held}{changes}."
         if coverage.limit:
             is_resumable = crawl.stopped or coverage.limit is Skip.REFUSED
-            yield f"Incomplete: {coverage.cause}." + " Run it again to go on." * bool(is_resumable)
+            yield f"Incomplete: {coverage.cause}." + (" Run it again to go on." if is_resumable else "")
         if self.failed:
             url, why = next(iter(self.failed.items()))
             example = f"{', such as' if len(self.failed) > 1 else ':'} {crawl.scope.short(url)} ({why})"
@@ -64,13 +64,15 @@ def describe(site: Sitemap, ledger: Ledger, published: Published) -> Mirror:
         if (record := crawl.records[url]).state in (State.BROKEN, State.UNVERIFIED)
         or (record.is_partial and record.failure is not Failure.SHELL)
     }
-    counts = (pages, len(published.own) - pages, size, published.written)
     return Mirror(
         site,
         folder,
-        files.get(site._crawl.urls[site._graph.start], folder),
-        *counts,
-        files,
-        failed,
-        published.left_alone,
+        start=files.get(site._crawl.urls[site._graph.start], folder),
+        pages=pages,
+        other_files=len(published.own) - pages,
+        size=size,
+        written=published.written,
+        files=files,
+        failed=failed,
+        left_alone=published.left_alone,
     )

@@ -55,7 +55,7 @@ def _drawing(document: Document, rules: Rules, addresses_for: AddressesFor) -> b
 def _stylesheet(document: Document, addresses_for: AddressesFor) -> bytes:
     source = Source(document)
     css = _css(source.text, addresses_for(document.url, source.encoding))
-    return source.encode(f'@charset "{source.encoding}";' * source.needs_charset + css)
+    return source.encode(f'@charset "{source.encoding}";{css}' if source.needs_charset else css)
 
 
 def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> bytes:
@@ -73,7 +73,8 @@ def _page(document: Document, rules: Rules, addresses_for: AddressesFor) -> byte
         edits.update(_change(policy, "http-equiv", None))
     if metas := "".join(_metas_for_headers(document, source, addresses)):
         opening = _OPENING.match(text, 0, PRESCAN // 2)
-        edits.add(_Edit(at := opening.end() if opening else 0, at, metas))
+        at = opening.end() if opening else 0
+        edits.add(_Edit(at, at, metas))
     return source.encode(_edited(text, edits))
 
 

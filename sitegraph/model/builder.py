@@ -186,4 +186,4 @@ def _after(link: Link, moves: Mapping[str, str], has_moved: bool) -> Link:
 
 
 def _hyperlink(href: str, target: str) -> Link:
-    return Link("", target, href, "hyperlink", "", "", "", None)
+    return Link(source="", target=target, href=href, kind="hyperlink", text="", rel="", fragment="", line=None)

@@ -20,6 +20,7 @@ from sitegraph.model.record import Record
 from sitegraph.model.skips import Skip
 from sitegraph.options.table import Options
 from sitegraph.urls import NO_BASE_URL, Place, Scope, own_folder, stem_of
+from sitegraph.words import with_and
 
 Cell = bool | int | float | str | None
 
@@ -144,8 +145,7 @@ class Crawl:
 
     def listed_in(self, *urls: int) -> str:
         """All that lists any of these URLs, as in "/sitemap.xml and clicks.csv". Empty if nothing does."""
-        names = list(dict.fromkeys(listing.name for url in urls for listing in self.listings(url)))
-        return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+        return with_and(list(dict.fromkeys(listing.name for url in urls for listing in self.listings(url))))
 
     def is_in_xml_sitemap(self, url: int) -> bool:
         return url in self.known and self.known[url].kind is ListKind.XML_SITEMAP

@@ -123,7 +123,8 @@ def _table(path: Path) -> dict[str, Any]:
         raise OptionError(f"{path} is not valid TOML: {error}. Correct it there.") from None
     if "tool" in table or path.name == "pyproject.toml":
         for key in ("tool", "sitegraph"):
-            if not isinstance(table := table.get(key, {}), dict):
+            table = table.get(key, {})
+            if not isinstance(table, dict):
                 raise OptionError(f"In {path}: {key} must be a table. Put the options under [tool.sitegraph].")
     return table
 

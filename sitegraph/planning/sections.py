@@ -25,7 +25,8 @@ def section(graph: SiteGraph, folder: str, fixes: Mapping[str, str]) -> Crawl:
     for url in wanted:
         if record := whole.records.get(url):
             targets = record.target_ids if is_inside(url) or not record.is_page else ()
-            wanted += (onward := {*targets, *whole.chain(url), urls.ids.get(fixes.get(urls[url], ""), url)} - seen)
+            onward = {*targets, *whole.chain(url), urls.ids.get(fixes.get(urls[url], ""), url)} - seen
+            wanted += onward
             seen |= onward
 
     builder = CrawlBuilder(whole)

@@ -90,7 +90,8 @@ def _add_to_menu(builder: CrawlBuilder, site: SiteGraph, entries: list[int], kno
     texts = _texts(site, entries)
     for page in site.pages:
         if not known_by or has_menu({page, *site.linked(page)}):
-            builder.add_links(name := _as_read(site, page), texts)
+            name = _as_read(site, page)
+            builder.add_links(name, texts)
             builder.add_to_list(name, has_menu, texts)
 
 

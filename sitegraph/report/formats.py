@@ -1,13 +1,28 @@
 """Each output format, once. `--help` reads this table, so a writer is imported only when it is asked for."""
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitegraph.errors import OutputError
 from sitegraph.report import marks
 from sitegraph.words import did_you_mean
+lazy from sitegraph.report import (
+    baseline,
+    csv,
+    dot,
+    drawio,
+    github,
+    graphml,
+    html,
+    json,
+    junit,
+    markdown,
+    mermaid,
+    outline,
+    page_text,
+    xml_sitemap,
+)
 
 if TYPE_CHECKING:
     from sitegraph.report.job import Job
@@ -36,10 +51,6 @@ def named(format: str) -> Format:
     return FORMATS[format]
 
 
-def _report(name: str) -> Any:
-    return import_module(f"sitegraph.report.{name}")
-
-
 def _text(job: Job) -> Chunks:
     urls = job.graph.crawl.urls
     for page in job.graph.pages:
@@ -55,7 +66,7 @@ def _dot(source: str) -> Chunks:
 
 
 def _xml_sitemap_files(job: Job, path: Path) -> Files:
-    return [(file, _xml(document)) for file, document in _report("xml_sitemap").files(job.graph, path).items()]
+    return [(file, _xml(document)) for file, document in xml_sitemap.files(job.graph, path).items()]
 
 
 def _xml_sitemap(job: Job) -> Chunks:
@@ -92,7 +103,7 @@ FORMATS = {
     "html": Format(
         "sitemap.html",
         "the audit report, as one file that opens offline",
-        lambda job: [_report("html").report(job.graph, job.audit, job.style, job.saved_as).encode()],
+        lambda job: [html.report(job.graph, job.audit, job.style, job.saved_as).encode()],
         marks.starts_like(
             rb'<!DOCTYPE html>\n(?:.*\n){3}<meta name="generator" content="sitegraph">',
             rb"<!DOCTYPE html>\n(?:.*\n){9}<style>\n:root \{ --ramp-1: .* --orphan: ",
@@ -107,23 +118,23 @@ FORMATS = {
     "json": Format(
         "sitemap.json",
         "pages, findings, edits and skipped URLs",
-        lambda job: map(str.encode, _report("json").chunks(job.graph, job.audit)),
+        lambda job: map(str.encode, json.chunks(job.graph, job.audit)),
         marks.has_keys(b"start", b"began", b"stopped_by", b"can_detect_orphans"),
         lists_findings=True,
     ),
     "csv": Format(
         "sitemap.csv",
         "pages for a spreadsheet; links, images and findings go beside it",
-        lambda job: _report("csv").chunks(job.graph, job.audit),
-        lambda path: _report("csv").is_table(path),
-        spread=lambda job, path: _report("csv").files(job.graph, job.audit, path),
-        beside=lambda path: _report("csv").siblings(path),
+        lambda job: csv.chunks(job.graph, job.audit),
+        lambda path: csv.is_table(path),
+        spread=lambda job, path: csv.files(job.graph, job.audit, path),
+        beside=lambda path: csv.siblings(path),
         lists_findings=True,
     ),
     "dot": Format(
         "sitemap.dot",
         "every page and link for Graphviz; with a picture or --view, its source",
-        lambda job: _dot(job.picture_source() if job.is_styled else _report("dot").whole_source(job.graph)),
+        lambda job: _dot(job.picture_source() if job.is_styled else dot.whole_source(job.graph)),
         _is_dot,
         is_styled=True,
     ),
@@ -131,20 +142,20 @@ FORMATS = {
     "graphml": Format(
         "sitemap.graphml",
         "every page and link for Gephi or yEd",
-        lambda job: _xml(_report("graphml").chunks(job.graph, job.audit)),
+        lambda job: _xml(graphml.chunks(job.graph, job.audit)),
         _is_xml(rb'<graphml .*\n<key id="complete" .*\n<key id="in_template" '),
     ),
     "outline": Format(
         "-",
         "the map as indented text, with counts",
-        lambda job: _report("outline").chunks(job.graph, job.audit, job.style),
+        lambda job: outline.chunks(job.graph, job.audit, job.style),
         marks.starts_like(rb"Outline of .*: [\d,]+ pages?\b.*\n\n"),
         is_styled=True,
     ),
     "mermaid": Format(
         "sitemap.mmd",
         "the map as a Mermaid flowchart, which GitHub draws",
-        lambda job: [_report("mermaid").source(job.graph, job.audit, job.style).encode()],
+        lambda job: [mermaid.source(job.graph, job.audit, job.style).encode()],
         marks.starts_like(rb"flowchart LR\n%% " + marks.MARK),
         suffixes=("mmd",),
         is_styled=True,
@@ -152,14 +163,14 @@ FORMATS = {
     "drawio": Format(
         "sitemap.drawio",
         "the map as boxes and connectors to edit in draw.io",
-        lambda job: _xml([_report("drawio").document(job.graph, job.audit, job.style)]),
+        lambda job: _xml([drawio.document(job.graph, job.audit, job.style)]),
         _is_xml(),  # draw.io drops the mark when it saves, and then the file is the user's
         is_styled=True,
     ),
     "markdown": Format(
         "sitemap.md",
         "the edits, for a pull request or a job summary",
-        lambda job: _report("markdown").chunks(job.graph, job.audit),
+        lambda job: markdown.chunks(job.graph, job.audit),
         marks.starts_like(rb"## sitegraph: .*\n\n(?:.*\n){0,12}Pages by clicks from the start: "),
         suffixes=("md",),
         lists_findings=True,
@@ -167,21 +178,21 @@ FORMATS = {
     "junit": Format(
         "sitemap-junit.xml",
         "the findings as test results",
-        lambda job: _xml(_report("junit").chunks(job.graph, job.audit, job.fail_on)),
+        lambda job: _xml(junit.chunks(job.graph, job.audit, job.fail_on)),
         _is_xml(rb'<testsuites>\n *<testsuite name="sitegraph .*\n *<testcase classname="sitegraph.crawl"'),
         lists_findings=True,
     ),
     "write-baseline": Format(
         "sitegraph-baseline.json",
         "the findings and pages, to commit and give to --baseline",
-        lambda job: _report("baseline").chunks(job.graph, job.audit),
+        lambda job: baseline.chunks(job.graph, job.audit),
         marks.has_keys(b"sitegraph_baseline"),
         lists_findings=True,
     ),
     "annotations": Format(
         "",
         "",
-        lambda job: (f"{line}\n".encode() for line in _report("github").lines(job.graph, job.audit)),
+        lambda job: (f"{line}\n".encode() for line in github.lines(job.graph, job.audit)),
         marks.starts_like(rb"::(?:error|warning|notice) "),
     ),
     "xml-sitemap": Format(
@@ -197,7 +208,7 @@ FORMATS = {
     "extract-text": Format(
         "",
         "each page's readable text, as JSON Lines",
-        lambda job: _report("page_text").chunks(job.graph, **job.kept),
+        lambda job: page_text.chunks(job.graph, **job.kept),
         marks.has_keys(b"url", b"title", b"words", b"blocks"),
         suffixes=("jsonl",),
     ),

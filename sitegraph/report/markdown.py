@@ -103,7 +103,7 @@ def _prose(sentence: str) -> str:
 
 
 def _quoted(run: str) -> str:
-    opening = "(" * (run.startswith("(") and len(run) > 1 and ")" not in run)
+    opening = "(" if run.startswith("(") and len(run) > 1 and ")" not in run else ""
     run = run[len(opening) :]
     text = run.rstrip(".,:;" if "(" in run else ".,:;)") or run
     return opening + code(text) + run[len(text) :]
@@ -113,5 +113,5 @@ def code(text: str) -> str:
     """A code span, inside which a site's text can only be text."""
     text = printable(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * ("`" in text)
+    padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"

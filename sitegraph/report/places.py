@@ -24,7 +24,8 @@ def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
     """A line for each faulty page, and for each link with its href as written. A template's link gets one."""
     by_href: dict[object, list[_Use]] = defaultdict(list)
     for finding in edit.findings:
-        for link, origin in with_origins(graph, links := finding.links):
+        links = finding.links
+        for link, origin in with_origins(graph, links):
             # One source line may become another href in each folder.
             by_href[(origin, finding.url) if origin else link.href].append(_Use(link, origin, finding))
         if not links:

@@ -127,7 +127,8 @@ def _images_of(graph: SiteGraph, pages: list[tuple[int, int]], outcome: Callable
 def _outcome(graph: SiteGraph, target: str) -> Row:
     """A target's own status and state, and the URL that it stands for if it is a redirect or an alias."""
     crawl = graph.crawl
-    record = crawl.records.get(url := crawl.urls.ids[target])
+    url = crawl.urls.ids[target]
+    record = crawl.records.get(url)
     if record is None:
         return None, f"skipped: {crawl.why_skipped(url)}", None
     landing = graph.landing(url)

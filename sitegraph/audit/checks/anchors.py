@@ -80,7 +80,8 @@ def _absent(graph: SiteGraph, url: int, fragments: set[str]) -> dict[str, str]:
     is_detour = any(hop and hop.status not in (301, 308) for hop in hops)
     if is_detour and not graph.is_internal(graph.landing(url)):
         return {}
-    fragments = fragments.difference(names := unpack(page.anchors))
+    names = unpack(page.anchors)
+    fragments = fragments.difference(names)
     if not fragments:
         return {}
     anchors = set(names)

@@ -8,7 +8,7 @@ from sitegraph.audit.context import Context
 from sitegraph.audit.finding import Finding, Severity
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.model.packing import unpack
-from sitegraph.words import count
+from sitegraph.words import count, with_and
 lazy from sitegraph.parse.markup import MarkupError
 
 
@@ -50,11 +50,7 @@ def errors_on(graph: SiteGraph, page: int) -> list[MarkupError]:
 def _with_effect(alike: list[MarkupError]) -> str:
     error = alike[0]
     if error.code == "ends-head":
-        return f"{error.message} pushes {_and(list(error.lost_tags))} out of <head>"
+        return f"{error.message} pushes {with_and(error.lost_tags)} out of <head>"
     fewest, *_, most = sorted(each.hidden_links for each in (error, *alike))
-    links = "up to " * (fewest < most) + count(most, "link")
-    return f"{error.message} hides {_and([links] * (most > 0) + list(error.lost_tags))}"
-
-
-def _and(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    links = f"up to {count(most, 'link')}" if fewest < most else count(most, "link")
+    return f"{error.message} hides {with_and([links, *error.lost_tags] if most else error.lost_tags)}"

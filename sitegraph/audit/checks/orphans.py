@@ -49,7 +49,8 @@ def islands(site: Context) -> Iterator[Finding]:
         island = [entry] if entry in adrift else []
         adrift.discard(entry)
         for page in island:
-            island += (adopted := links[page] & adrift)
+            adopted = links[page] & adrift
+            island += adopted
             adrift -= adopted
         if others := tuple(sorted(urls[page] for page in island[1:] if page not in site.kinds.others)):
             detail = f"no path leads to it, or to the {count(len(others), 'page')} behind it"
@@ -97,7 +98,8 @@ def _behind_entrances(graph: SiteGraph) -> set[int]:
     seen = set(found)
     for page in found:
         if page not in graph.reached:
-            found += (new := set(graph.successors(page, Role.PAGE | Role.CANONICAL | Role.NEXT)) - seen)
+            new = set(graph.successors(page, Role.PAGE | Role.CANONICAL | Role.NEXT)) - seen
+            found += new
             seen |= new
     return seen
 

@@ -77,7 +77,8 @@ def broken_entries(site: Context) -> Iterator[Finding]:
        remedy="List the final URL instead.", can_pass=_are_all_answered,
        is_fixed=lambda now, old: now.works(old.url, most_redirects=0) or _is_unlisted(now, old.url))  # fmt: skip
 def redirected_entries(site: Context) -> Iterator[Finding]:
-    for url, where in _entries(site, detours := site.links.detours):
+    detours = site.links.detours
+    for url, where in _entries(site, detours):
         yield Finding(site.urls[url], f"{detours[url].route}, {where}", fix=detours[url].instead)
 
 

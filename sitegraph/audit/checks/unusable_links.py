@@ -110,7 +110,9 @@ def malformed_links(site: Context) -> Iterator[Finding]:
         if record.unusable_links:
             page, on_page = urls[graph.landing(source)], defaultdict(list)
             for href, flaw, kind, text, line in _unusable_on(record):
-                on_page[href.strip(), flaw].append(Link(page, href.strip(), href, kind, text, "", "", line))
+                on_page[href.strip(), flaw].append(
+                    Link(page, href.strip(), href, kind, text, rel="", fragment="", line=line)
+                )
             for key, links in on_page.items():
                 found[key][page] = links
     for (href, flaw), by_page in found.items():

@@ -95,7 +95,8 @@ class Edit:
                 anchors = _listed([clip("#" + each.url.partition("#")[2], 60) for each in self.findings])
                 return f"Fix {these} into {self._short(lead.url.partition('#')[0])}: {anchors} ({detail})"
             case Shared.PLACE:
-                details = some(kinds := dict.fromkeys(each.detail for each in self.findings), len(kinds))
+                kinds = dict.fromkeys(each.detail for each in self.findings)
+                details = some(kinds, len(kinds))
                 return f"{verb} {these}: {_listed([self._short(each.url) for each in self.findings])} ({details})"
             case Shared.CHECK:
                 return f"Update {these}, such as {url} ({detail}) to {self._short(lead.fix)}"

@@ -11,7 +11,7 @@ from sitegraph.graph import paths
 from sitegraph.graph.headline import other_pages
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.model.skips import Skip
-from sitegraph.words import count
+from sitegraph.words import capitalised, count
 
 
 class Phrase(NamedTuple):
@@ -82,7 +82,7 @@ def limits(subject: Subject) -> list[Phrase]:
         cause = f"the crawl stopped at --depth {subject.graph.crawl.options.depth}"
     unread = coverage.unread.total()
     beyond = f" It left {count(unread, 'linked page')} unread, and more may lie behind." if unread else ""
-    return [Phrase("Incomplete", f"{cause[0].upper()}{cause[1:]}.{beyond}")]
+    return [Phrase("Incomplete", f"{capitalised(cause)}.{beyond}")]
 
 
 def orphan_caveats(subject: Subject) -> list[str]:

@@ -20,7 +20,8 @@ def steps(values: Sequence[float], most: int) -> list[tuple[float, str]]:
         edge = max(ordered[start + (len(ordered) - start) // left], distinct[bisect_left(distinct, ordered[start]) + 1])
         rounded = float(f"{edge:.2g}")
         lows.append(rounded if ordered[start] < rounded <= ordered[-1] else edge)
-        if ordered[start := bisect_left(ordered, lows[-1])] == ordered[-1]:
+        start = bisect_left(ordered, lows[-1])
+        if ordered[start] == ordered[-1]:
             break
     gap = 1 if all(value == int(value) for value in distinct) else 0
     highs = [*(after - gap for _, after in pairwise(lows)), ordered[-1]]

@@ -62,7 +62,8 @@ def cut_end(text: str, width: float, size: float = 11, bold: bool = False) -> st
         return text
     room = width - width_of("…", size, bold)
     fitting = 0
-    while (room := room - width_of(text[fitting], size, bold)) >= 0:
+    while (letter := width_of(text[fitting], size, bold)) <= room:
+        room -= letter
         fitting += 1
     return text[:fitting].rstrip() + "…"
 

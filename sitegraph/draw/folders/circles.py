@@ -28,7 +28,7 @@ class Bubble(NamedTuple):
 def sunflower(number: int) -> Points:
     """Points that fill a disc evenly, from the centre out."""
     turns = np.arange(number)
-    distances = _SPREAD * np.sqrt(turns + 0.5 * (number > 1))
+    distances = _SPREAD * np.sqrt(turns + (0.5 if number > 1 else 0))
     return np.column_stack([distances * np.cos(turns * _GOLDEN_ANGLE), distances * np.sin(turns * _GOLDEN_ANGLE)])
 
 
@@ -63,7 +63,8 @@ def _first_fits(bubbles: list[Bubble], places: Points, gap: float) -> Points | N
                 break
         else:
             return None
-        centres.append(centre := free[0])
+        centre = free[0]
+        centres.append(centre)
         placed = np.column_stack([np.full(len(shapes), centre[0]), shapes[:, 0] + centre[1], shapes[:, 1:]])
         taken = np.vstack([taken, placed])
         places = places[np.hypot(*(places - centre).T) > bubble.radius + gap]

@@ -85,9 +85,9 @@ def _cluster(graph: SiteGraph, nest: Nest, level: int, em: float, total: int) ->
         dots, radius = sunflower(len(pages)), sunflower_radius(len(pages))
     size = em if level else em * (1.05 + 1.1 * sqrt(len(pages) / total))
     caption = _inner_caption(group, size, radius) if level else _section_caption(group, size, radius)
-    bubble = Bubble(radius, width_of(caption, size, bold=not level), LINE_HEIGHT * size * bool(caption))
+    bubble = Bubble(radius, width_of(caption, size, bold=not level), LINE_HEIGHT * size if caption else 0.0)
     url = "" if group.head is None else urls[group.head]
-    circle = Circle(0, 0, radius, level, group.label, url, len(pages), caption, size)
+    circle = Circle(0, 0, radius, level, label=group.label, url=url, pages=len(pages), caption=caption, font_size=size)
     return _Cluster(bubble, [circle, *inner], pages, dots)
 
 

@@ -41,7 +41,8 @@ def folder_map(subject: Subject, colouring: Colouring, max_nodes: int | None, fo
         y = add_keys(sheet, colouring.name, colouring.tally(subject.pages), top + packing.height * scale + 20)
         y = add_notices(sheet, _faults(subject), y + 4)
         for sentence in _explanation(subject, packing):
-            sheet.text(MARGIN, y := y + 14, sentence, 9.5, MUTED)
+            y += 14
+            sheet.text(MARGIN, y, sentence, 9.5, MUTED)
         return sheet.save(y + MARGIN, WHITE)
 
 
@@ -130,7 +131,7 @@ def _faults(subject: Subject) -> list[Phrase]:
     orphans, not_reached = subject.among(list(audit.orphans)), subject.among(list(audit.not_reached))
     worst = [f"{path(finding.url)} on {count(len(finding.sources), 'page')}" for finding in broken[:_NAMED]]
     return [
-        Phrase(lead, " · ".join(named + [f"{number - len(named):,} more"] * (number > len(named))), colour)
+        Phrase(lead, " · ".join([*named, f"{number - len(named):,} more"] if number > len(named) else named), colour)
         for lead, named, number, colour in (
             ("✕ Broken", worst, len(broken), RED),
             ("◆ Orphans", list(map(path, orphans[:_NAMED])), len(orphans), DARK_AMBER),

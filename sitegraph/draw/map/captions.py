@@ -84,7 +84,8 @@ def add_footing(sheet: Sheet, captions: Captions, width: float, top: float) -> f
         sentences = sentences[1:]
     for sentence in sentences:
         for part in lines_of(sentence, width, SMALL):
-            sheet.text(0, (top := top + _LINE) - 3, part, MUTED)
+            top += _LINE
+            sheet.text(0, top - 3, part, MUTED)
     return top + 4
 
 

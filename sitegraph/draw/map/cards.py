@@ -80,5 +80,5 @@ class Cards:
         is_bold = form is Form.TAB and box.role is Role.BRANCH and box.count > 1
         most = None if form is Form.TAB or box.role is Role.MIRRORS else _MOST_LINES
         lines = lines_of(box.name, room, SMALL, is_bold, most, beside=0 if is_below else taken)
-        height = _ROW_ROOM + LINE * (len(lines) + int(is_below))
+        height = _ROW_ROOM + LINE * (len(lines) + 1 if is_below else len(lines))
         return Card(box, form, width, height, lines, notes, is_stack, is_below, is_bold)

@@ -94,4 +94,4 @@ def _captions(
     if changes.not_compared:
         small_print.append(f"Not compared: {count(len(changes.not_compared), 'page')} that one crawl never visited.")
     subtitle = " · ".join(filter(None, (when, address_beside(site, subject))))
-    return Captions(site, subtitle, figures, panels, key, small_print, {})
+    return Captions(site, subtitle, figures, panels, key, small_print, tags={})

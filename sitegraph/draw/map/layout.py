@@ -182,7 +182,8 @@ def _stacked(blocks: list[Block], height: float) -> list[list[Block]]:
 def _evened(columns: list[list[Block]], count: int) -> list[list[Block]]:
     """Use the spare columns, then hand blocks on to the next column while that makes the two more alike."""
     while _span(columns) < count and (shared := [column for column in columns if len(column) > 1]):
-        at = columns.index(tallest := max(shared, key=_height))
+        tallest = max(shared, key=_height)
+        at = columns.index(tallest)
         columns.insert(at + 1, [tallest.pop()])
         _level(columns)
     _level(columns)

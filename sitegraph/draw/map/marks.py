@@ -45,7 +45,8 @@ class Marks:
         others, depths = kinds_of(graph).others, graph.depths
         sources = filter(graph.is_page, depths)
         for source in sorted(sources, key=lambda page: (page in others, depths[page], urls[page])):
-            for page in (found := waiting & graph.successor_set(source)):
+            found = waiting & graph.successor_set(source)
+            for page in found:
                 above = (heads[folder] for folder in folders_above(urls[page]) if folder in heads)
                 if (bearer := self._bearer(next(above, source))) is not None:
                     counts[bearer] += 1

@@ -111,10 +111,12 @@ class Painter:
         """Signs go on the upper edge at the right, and tags at the left if there is room."""
         left, right = placed.left + PADDING, placed.left + placed.card.width - PADDING
         for note in reversed(placed.card.notes):
-            right -= (width := note.width + 6) + 3
+            width = note.width + 6
+            right -= width + 3
             self._pill(right + 3, placed.top, width, note.text, WHITE, note.sign.colour if note.sign else MUTED)
         for tag in tags:
-            if left + (width := width_of(tag, SMALL, bold=True) + 6) < right:
+            width = width_of(tag, SMALL, bold=True) + 6
+            if left + width < right:
                 self._pill(left, placed.top, width, tag, WHITE, INK)
                 left += width + 3
 

@@ -75,7 +75,7 @@ def _status_bars(graph: SiteGraph) -> list[_Bar]:
         bars += (_Bar(label, [(colour, urls)]) for label, urls in sorted(answers.items()))
     ids = graph.crawl.urls.ids
     skipped = sum(graph.is_internal(ids[url]) for url in graph.skipped())
-    return bars + [_Bar("not requested", [(GREY, skipped)])] * bool(skipped)
+    return [*bars, _Bar("not requested", [(GREY, skipped)])] if skipped else bars
 
 
 def _answer(record: Record) -> str:
@@ -109,7 +109,8 @@ def _chart(title: str, bars: list[_Bar], legend: list[Key]) -> str:
             # The smallest part must still show.
             x, spare = left, room - 1.5 * max(len(each.parts) for each in bars)
             for colour, number in bar.parts:
-                sheet.box(x, top, length := 1.5 + spare * number / most, _BAR, colour)
+                length = 1.5 + spare * number / most
+                sheet.box(x, top, length, _BAR, colour)
                 x += length
         height = _add_legend(sheet, legend, _ROW * max(1, len(bars)))
         summary = ", ".join(f"{bar.label}: {bar.total:,}" for bar in bars)

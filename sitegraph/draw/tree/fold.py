@@ -42,7 +42,8 @@ def fold(tree: Tree, max_boxes: int | None) -> Box:
         path = [leaf]
         while path[-1] not in choice.shown:
             path.append(tree.parent[path[-1]])
-        if has_room(path := path[-2::-1]):
+        path = path[-2::-1]
+        if has_room(path):
             for node in path:
                 choice.show(node)
     while choice.waiting:

@@ -37,7 +37,8 @@ def place_rows(root: Box) -> dict[Box, float]:
         if previous is None:
             middles[leaf] = 0
         else:
-            middles[leaf] = middles[previous] + ROW + _BETWEEN_FAMILIES * (parents[leaf] != parents[previous])
+            gap = 0 if parents[leaf] == parents[previous] else _BETWEEN_FAMILIES
+            middles[leaf] = middles[previous] + ROW + gap
         previous = leaf
     for box in reversed(list(root.walk())):
         if box.children:

@@ -39,7 +39,8 @@ class Sheet:
         for box, card in cards.items():
             widths[box.level] = max(widths[box.level], card.width)
         self._columns = place_columns(widths)
-        self._middles = {box: y + HEIGHT + (_HEAD + 4) * any(heads) for box, y in middles.items()}
+        head_room = _HEAD + 4 if any(heads) else 0
+        self._middles = {box: y + HEIGHT + head_room for box, y in middles.items()}
         self.width = max(_NARROWEST, self._columns[-1].right)
         self._bottom = max(self._middles.values()) + HEIGHT
         self._bands = 0

@@ -83,7 +83,8 @@ class Tree:
         """The branches of these pages are complete."""
         branch = self.branches[parent]
         children = [self.branches[page] for page in self._in_order(parent, pages)]
-        branch.content += (total := sum(child.content for child in children))
+        total = sum(child.content for child in children)
+        branch.content += total
         if len(children) > 1:
             children = self._under_folders(self._grouped(children, parent, total), self._folders.address[parent], total)
         branch.children = children

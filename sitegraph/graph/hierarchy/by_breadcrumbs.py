@@ -40,7 +40,8 @@ class Trails:
             if style == Mark.UP:
                 self.claims += claims
             elif _is_a_hierarchy(trails, start):
-                self.claims += (deep := [claim for claim in claims if claim[1] != start])
+                deep = [claim for claim in claims if claim[1] != start]
+                self.claims += deep
                 if len(deep) >= _MOSTLY * len(claims):
                     self.at_the_top += [claim for claim in claims if claim[1] == start]
 

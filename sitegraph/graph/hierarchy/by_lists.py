@@ -37,7 +37,8 @@ def by_lists(clues: Clues, menus: Menus, loose: set[int]) -> Iterator[Claim]:
         linked.update(each for each in listed if each not in hubs)
         members = sorted((linked & loose) - menus.main.keys(), key=graph.crawl.urls.__getitem__)
         # A page in a menu has its place, unless it is there as one of the latest few of many.
-        if len(unplaced := [each for each in members if not menus.is_shared(each)]) < len(members) * 2 / 3:
+        unplaced = [each for each in members if not menus.is_shared(each)]
+        if len(unplaced) < len(members) * 2 / 3:
             members = unplaced
         if len(members) >= max(_SHORTEST, len(linked) / 2):
             # What the start page lists too stays there, unless the site's template leads to this list.

@@ -5,8 +5,7 @@ from sitegraph.audit.crawl_pair import sides
 from sitegraph.graph.cuts import CutGraph
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.diff import Diff
-from sitegraph.report.html.table import sentence
-from sitegraph.words import count
+from sitegraph.words import capitalised, count
 
 _MOST = 10
 
@@ -18,5 +17,5 @@ def causes_since_baseline(graph: SiteGraph, audit: Audit) -> list[str]:
     renames = {earlier._graph.crawl.scope.origin: graph.crawl.scope.origin}
     cut = graph.cut if isinstance(graph, CutGraph) else None
     changes = Diff(*sides(earlier._graph, earlier, graph.whole or graph, audit, renames), cut)
-    told = [f"{sentence(each)}." for each in changes.told_causes()]
+    told = [f"{capitalised(each)}." for each in changes.told_causes()]
     return told if len(told) <= _MOST else [*told[:_MOST], f"And {count(len(told) - _MOST, 'smaller change')}."]

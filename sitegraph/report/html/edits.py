@@ -6,8 +6,8 @@ from sitegraph.audit.edits.edit import Edit
 from sitegraph.audit.registry import CHECKS
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import where_on_site
-from sitegraph.report.html.table import sentence, shown
-from sitegraph.words import some
+from sitegraph.report.html.table import shown
+from sitegraph.words import capitalised, some
 
 
 class Fix(NamedTuple):
@@ -23,4 +23,4 @@ def fix_of(graph: SiteGraph, edit: Edit) -> Fix:
     if edit.findings[0].line:
         names = some((f"{short(each.url)} line {each.line}" for each in edit.findings), len(edit.findings))
         action = f"{check.edit.format(names)} ({edit.findings[0].detail})"
-    return Fix(shown(action), shown(edit.place_by(where_on_site)), sentence(check.noun), edit)
+    return Fix(shown(action), shown(edit.place_by(where_on_site)), capitalised(check.noun), edit)

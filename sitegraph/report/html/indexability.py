@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sitegraph.audit.indexability import Indexability
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.report.html.table import Table, line, lines, numbers, sentence, table
-from sitegraph.words import count, readable_pattern
+from sitegraph.report.html.table import Table, line, lines, numbers, table
+from sitegraph.words import capitalised, count, readable_pattern
 
 
 class Share(NamedTuple):
@@ -34,7 +34,7 @@ def shares_of(found: Indexability | None) -> list[Share]:
 def families_table(graph: SiteGraph, found: Indexability | None) -> Table:
     families, short = found.families if found else [], graph.crawl.scope.short
     rules = (
-        [line(sentence(each.rule)), *([line(f"robots.txt: {each.robots}")] if each.robots not in each.rule else [])]
+        [line(capitalised(each.rule)), *([line(f"robots.txt: {each.robots}")] if each.robots not in each.rule else [])]
         for each in families
     )
     return table(

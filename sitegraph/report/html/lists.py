@@ -10,7 +10,8 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.report.html.edits import fix_of
 from sitegraph.report.html.indexability import families_table
 from sitegraph.report.html.problems import MOST_EDITS, SEVERITY_NAMES, in_words, visits_title
-from sitegraph.report.html.table import MOST_ROWS, Table, line, lines, numbers, sentence, table, texts, urls
+from sitegraph.report.html.table import MOST_ROWS, Table, line, lines, numbers, table, texts, urls
+from sitegraph.words import capitalised
 
 _FIGURES = {
     "content": "Content",
@@ -47,7 +48,7 @@ def _edits(graph: SiteGraph, audit: Audit) -> Table:
         len(audit.edits),
         rank=numbers("No.", range(1, len(fixes) + 1)),
         action=texts("What to do", (fix.action for fix in fixes)),
-        place=texts("Where", (sentence(fix.place) for fix in fixes)),
+        place=texts("Where", (capitalised(fix.place) for fix in fixes)),
         new=texts("Since last time", ("New" if fix.edit.is_new else "" for fix in fixes)),
         severity=texts("Severity", (SEVERITY_NAMES[fix.edit.severity] for fix in fixes)),
         check=texts("Fixes", (fix.kind for fix in fixes)),
@@ -59,7 +60,7 @@ def _edits(graph: SiteGraph, audit: Audit) -> Table:
 def _breakdown(graph: SiteGraph, audit: Audit, division: str) -> Table:
     rows = breakdown(graph, audit.findings, division)
     figures = {name: numbers(title, [getattr(row, name) for row in rows]) for name, title in _FIGURES.items()}
-    return table(len(rows), name=texts(sentence(division), (row.name for row in rows)), **figures)
+    return table(len(rows), name=texts(capitalised(division), (row.name for row in rows)), **figures)
 
 
 def _listed(graph: SiteGraph, audit: Audit) -> Table:
@@ -91,8 +92,8 @@ def _suggestions(graph: SiteGraph, audit: Audit) -> Table:
         len(audit.suggested_links),
         source=urls("On this page", (short(link.source) for link in links)),
         target=urls("Add a link to", (short(link.target) for link in links)),
-        reason=texts("Why this page", (sentence(link.reason) for link in links)),
-        effect=texts("Effect", (sentence(link.effect) for link in links)),
+        reason=texts("Why this page", (capitalised(link.reason) for link in links)),
+        effect=texts("Effect", (capitalised(link.effect) for link in links)),
     )
 
 
@@ -101,5 +102,5 @@ def _changes(graph: SiteGraph, changes: Sequence[tuple[str, str]]) -> Table:
     return table(
         len(changes),
         url=urls("Address", (graph.crawl.scope.short(url) for _, url in kept)),
-        check=texts("Finding", (sentence(CHECKS[check].noun) if check in CHECKS else check for check, _ in kept)),
+        check=texts("Finding", (capitalised(CHECKS[check].noun) if check in CHECKS else check for check, _ in kept)),
     )

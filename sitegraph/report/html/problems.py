@@ -16,9 +16,9 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.graph.source_files import with_origins
 from sitegraph.model.crawl import Crawl
 from sitegraph.model.links import Link
-from sitegraph.report.html.table import MOST_ROWS, Line, Table, fair_share, line, lines, numbers, sentence, table, texts
+from sitegraph.report.html.table import MOST_ROWS, Line, Table, fair_share, line, lines, numbers, table, texts
 from sitegraph.urls import Scope
-from sitegraph.words import clip, count, printable, some
+from sitegraph.words import capitalised, clip, count, printable, some
 
 SEVERITY_NAMES = {severity.value: severity.noun.capitalize() for severity in Severity}
 
@@ -72,7 +72,7 @@ def problems_of(graph: SiteGraph, audit: Audit, page_sets: PageSets) -> tuple[li
             check=name,
             severity=min({finding.severity for finding in findings}, key=SEVERITIES.index),
             noun=check.noun,
-            name=sentence(check.noun),
+            name=capitalised(check.noun),
             title=count(len(findings), check.noun),
             why=check.why,
             remedy=check.remedy,
@@ -105,7 +105,7 @@ def _table(graph: SiteGraph, findings: list[Finding], total: int, edits: dict[in
 
 def visits_title(graph: SiteGraph) -> str:
     unit = graph.crawl.visits_unit or "visits"
-    return "Search clicks" if unit == "clicks" else sentence(unit)  # depth is in clicks too
+    return "Search clicks" if unit == "clicks" else capitalised(unit)  # depth is in clicks too
 
 
 def in_words(status: int | None) -> str:
@@ -124,9 +124,9 @@ def _subject(finding: Finding, scope: Scope) -> Iterator[Line]:
 
 def _detail(finding: Finding, crawl: Crawl, most: int) -> Iterator[Line]:
     if finding.status:
-        yield line(sentence(finding.detail.replace(str(finding.status), in_words(finding.status), 1)))
+        yield line(capitalised(finding.detail.replace(str(finding.status), in_words(finding.status), 1)))
     elif finding.detail:
-        yield line(sentence(finding.detail))
+        yield line(capitalised(finding.detail))
     if finding.check == "not-reached" and (listed_in := crawl.listed_in(crawl.urls.ids[finding.url])):
         yield line(f"Listed in {listed_in}")
     if section := finding.template:

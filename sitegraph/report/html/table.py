@@ -79,9 +79,5 @@ def line(before: str = "", url: str = "", after: str = "") -> Line:
     return shown(before), printable(url), shown(after)
 
 
-def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def shown(text: str) -> str:
     return printable(clip(text, _LONGEST_TEXT))

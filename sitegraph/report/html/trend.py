@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sitegraph.report.html.table import Table, numbers, sentence, table, texts
+from sitegraph.report.html.table import Table, numbers, table, texts
 from sitegraph.report.trend import Point
+from sitegraph.words import capitalised
 
 _FIGURES = {"content": "Content pages", "indexable": "Indexable", "errors": "Errors", "warnings": "Warnings"}
 
@@ -40,7 +41,7 @@ def trend_table(points: list[Point]) -> Table:
     return table(
         len(rows),
         began=texts("Crawled (UTC)", (point.began[:16].replace("T", " ") for point in rows)),
-        remark=texts("Caveat", (sentence(point.remark) for point in rows)),
+        remark=texts("Caveat", (capitalised(point.remark) for point in rows)),
         **{
             name: numbers(title, (getattr(point.figures, name, None) for point in rows))
             for name, title in _FIGURES.items()
