@@ -251,10 +251,14 @@ def _readable(escapes: re.Match[str]) -> str:
 
 @cache
 def _domain(host: str) -> str:
-    is_address = ":" in host or host.replace(".", "").isdigit()
-    return host if is_address else _public_suffixes().privatesuffix(host) or host
+    return host if is_ip_address(host) else _public_suffixes().privatesuffix(host) or host
 
 
 @cache
 def _public_suffixes() -> Any:
     return PublicSuffixList()
+
+
+def is_ip_address(host: str) -> bool:
+    """Of a host without its port."""
+    return ":" in host or host.replace(".", "").isdigit()

@@ -62,6 +62,11 @@ def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def single_spaced(text: str) -> str:
+    """As a browser shows it, with one space for each run of white space."""
+    return " ".join(text.split())
+
+
 def one_line(text: str, width: int) -> str:
     """A message that may quote anything. Its middle goes, since the remedy is at its end."""
     text = " ".join(text.splitlines())

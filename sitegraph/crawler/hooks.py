@@ -69,7 +69,8 @@ class Hooks:
         if not self._scratch:
             scratch = TemporaryDirectory(prefix="sitegraph-", dir=self.folder, ignore_cleanup_errors=True)
             self._scratch = Path(self._cleanup.enter_context(scratch))
-        self._open_files.add(file := (self._scratch / str(next(self._numbers))).open("wb"))
+        file = (self._scratch / str(next(self._numbers))).open("wb")
+        self._open_files.add(file)
         return file
 
     def close_file(self, file: BinaryIO) -> Path:

@@ -23,7 +23,8 @@ def read_all(documents: list[Document], rules: Rules) -> list[Reading]:
 def _each[Page](reader: Callable[[Page, Rules], Reading], pages: list[Page], rules: Rules) -> list[Reading]:
     readings = []
     for page in pages:
-        readings.append(reading := reader(page, rules))
+        reading = reader(page, rules)
+        readings.append(reading)
         if reading.failed_selector:
             rules = rules.without(reading.failed_selector)
     return readings

@@ -31,6 +31,7 @@ from sitegraph.parse.resolver import Resolver
 from sitegraph.parse.robots import directives
 from sitegraph.parse.types import XHTML, Document, Reading, Rules
 from sitegraph.urls import canonical
+from sitegraph.words import single_spaced
 lazy from sitegraph.parse import html5lib_tree
 
 SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
@@ -70,7 +71,8 @@ def read_details(document: Document, rules: Rules) -> Reading:
     tree, encoding, _ = _parse(document, rules)
     if document.rendered:
         tree = _parse_rendered(document, rules)[0]
-    details.read_into(facts := Reading(), tree, document, encoding, rules)
+    facts = Reading()
+    details.read_into(facts, tree, document, encoding, rules)
     return facts
 
 
@@ -180,15 +182,12 @@ def base_of(tree: Node, url: str) -> str:
 
 
 def _title(tree: Node) -> str | None:
-    return _one_line(next(html_elements(tree, "title"), None)) or None
+    element = next(html_elements(tree, "title"), None)
+    return (single_spaced(element.text)[:_MAX_TITLE] or None) if element else None
 
 
 def html_elements(tree: Node, tag: str) -> Iterator[Element]:
     return (element for element in tree.select(tag) if not element.closest("svg, math, template"))
-
-
-def _one_line(element: Element | None) -> str:
-    return " ".join(element.text.split())[:_MAX_TITLE] if element else ""
 
 
 def _anchors(tree: Node) -> list[str]:

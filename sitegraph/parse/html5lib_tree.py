@@ -43,7 +43,8 @@ def parse(body: bytes, encoding: str) -> Element:
         copy.append(Text(source.text or ""))
         for child in source:
             if isinstance(child.tag, str):  # else a comment
-                copy.append(element := _element(child))
+                element = _element(child)
+                copy.append(element)
                 unfinished.append((child, element))
             copy.append(Text(child.tail or ""))
     return root

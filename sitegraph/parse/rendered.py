@@ -11,6 +11,7 @@ from xxhash import xxh3_64_intdigest
 from sitegraph.model.link_columns import Links
 from sitegraph.model.links import ROLE_OF_KIND, Role
 from sitegraph.urls import path_of, stem_of
+from sitegraph.words import single_spaced
 
 MOST_LINKS_OF_A_SHELL = 8  # that lead nowhere: to skip to the content, to `#/` routes, on how to turn scripts on
 _MOST_TEXT_OF_A_SHELL = 100  # "Loading…"
@@ -69,16 +70,13 @@ def digest_of(tree: Node, title: str, url: str) -> int:
     targets = (each.attr("href") or each.attr("src") or each.attr("data") or "" for each in tree.select(_SHOWN))
     targets = (target for target in targets if not target.startswith(("#", "blob:")))
     words = f"{title} {seen_text(tree, f'{_UNSEEN}, a')}"
-    labels = map(_one_line, tree.select("a"))  # never an echo: a menu may name each page by its path
+    # Never an echo: a menu may name each page by its path.
+    labels = (single_spaced(link.text) for link in tree.select("a"))
     if (path := path_of(stem_of(url))) != "/":  # the same for all of a page's aliases
         words = words.replace(path, "").replace(unquote(path), "")
         # The menu's link to it is on every page, but `/fr/gone` and `/login?next=/gone` are echoes.
         targets = (target if target == path else target.removesuffix(path) for target in targets)
     return xxh3_64_intdigest("\n".join((words, *labels, *targets)).encode(errors="replace")) >> 1
-
-
-def _one_line(element: Element) -> str:
-    return " ".join(element.text.split())
 
 
 def merged(sent: Links, built: Links, resolve: Callable[[str], str | None]) -> Links:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 
 from sitegraph.audit import Audit
 from sitegraph.audit.baseline import Baseline
@@ -50,7 +51,7 @@ class Explanation:
                 for source, record in crawl.records.items()
                 if not self._names.isdisjoint(record.target_ids) and graph.landing(source) != landing
             ),
-            key=lambda source: (graph.depths.get(graph.landing(source), 1 << 30), crawl.urls[source]),
+            key=lambda source: (graph.depths.get(graph.landing(source), inf), crawl.urls[source]),
         )
         self._sources = list({graph.landing(source): source for source in self._sources}.values())
         names = {crawl.urls[name] for name in self._names if name >= 0}

@@ -18,6 +18,7 @@ from sitegraph.words import capitalised, clip, count, printable, readable_patter
 
 MOST_EDITS = 30  # in a list
 _MOST_MEMBERS = 10  # findings under one edit
+_MOST_CAVEATS = 10
 _MOST_FAMILIES = 10
 _LONGEST_LIST = 15_000  # characters; GitHub refuses a comment of more than 65,536
 _LONGEST_SENTENCE = 500
@@ -45,7 +46,7 @@ def _paragraphs(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if figures and figures.families:
         yield "### URLs that waste a crawler's time"
         yield "\n".join(_families(figures.families))
-    if caveats := list(notes(graph, audit))[:10]:
+    if caveats := list(notes(graph, audit))[:_MOST_CAVEATS]:
         yield "### About this crawl"
         yield "\n".join(f"- {_prose(note)}" for note in caveats)
 

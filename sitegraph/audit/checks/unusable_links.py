@@ -18,7 +18,7 @@ from sitegraph.masking import masked
 from sitegraph.model.links import Link, Role
 from sitegraph.model.record import Record, State
 from sitegraph.model.unusable_links import Flaw, UnusableLink, meant_scheme, unusable_links_of
-from sitegraph.urls import canonical, host_of, origin_of, path_of
+from sitegraph.urls import canonical, host_of, is_ip_address, origin_of, path_of
 
 _ANY_USE = VISITED | Role.CANONICAL | Role.ALTERNATE
 # RFC 6761, 6762 and 8375, and the names that networks give themselves.
@@ -31,7 +31,7 @@ _NAMES_OWN_COMPUTER = re.compile(r"\blocalhost\b|\b127\.0\.0\.1\b|\b0\.0\.0\.0\b
 def _why_not_public(host: str) -> str:
     if _OWN_COMPUTER.search(host):
         return "on the visitor's own computer"
-    if ":" in host or host.replace(".", "").isdigit():
+    if is_ip_address(host):
         return "" if ip_address(host).is_global else "a private address"
     if _PRIVATE_NAME.search(host):
         return "a private address"

@@ -22,6 +22,7 @@ _ICON = re.compile(r"/(?:favicon|apple-touch-icon|safari-pinned-tab|android-chro
 _MOST_SEGMENTS = 3
 _WIDEST = 90  # characters of a URL
 _WIDEST_LIST = 60
+_WIDEST_DETAIL = 70
 
 
 class Edit:
@@ -62,7 +63,11 @@ class Edit:
     def action(self) -> str:
         """What to do."""
         lead, many = self._lead, len(self.findings)
-        url, detail, these = self._short(lead.url), clip(lead.detail, 70), count(many, CHECKS[self.check].noun)
+        url, detail, these = (
+            self._short(lead.url),
+            clip(lead.detail, _WIDEST_DETAIL),
+            count(many, CHECKS[self.check].noun),
+        )
         verb = "Check by hand" if self.check == "unverified-link" else "Fix"
         match self._shares:
             case Shared.ISLAND:
@@ -104,7 +109,7 @@ class Edit:
 
     def _for_link(self) -> str:
         lead = self._lead
-        url, fix, detail = self._short(lead.url), self._short(lead.fix), clip(lead.detail, 70)
+        url, fix, detail = self._short(lead.url), self._short(lead.fix), clip(lead.detail, _WIDEST_DETAIL)
         if not fix and lead.failure is Failure.MISSING_PAGE:
             return f"Write the page, or remove the link to {url} ({detail})"
         if not fix:
@@ -156,7 +161,10 @@ class Edit:
 
     def _for_pages(self) -> str:
         lead, edit, many = self._lead, CHECKS[self.check].edit, len(self.findings)
-        alike, detail = [each for each in self.findings if each.detail == lead.detail], clip(lead.detail, 70)
+        alike, detail = (
+            [each for each in self.findings if each.detail == lead.detail],
+            clip(lead.detail, _WIDEST_DETAIL),
+        )
         if len(alike) < many and self.check == "duplicate-title":
             return f"{edit.format(count(many, 'page'))}, such as {self._names(alike)} ({detail})"
         if many == 1 and lead.fix and self.check == "sitemap-broken":

@@ -320,11 +320,14 @@ class Client:
         if request.form is not None or not request.may_retry or (asked_wait or 0) > LONGEST_WAIT:
             return 1
         if exchange.failure:
-            # A time-out has already cost its whole wait.
-            return min(usual, 2) if exchange.failure is Failure.TIMEOUT else usual * (exchange.failure in _MAY_PASS)
+            if exchange.failure is Failure.TIMEOUT:  # which has already cost its whole wait
+                return min(usual, 2)
+            return usual if exchange.failure in _MAY_PASS else 0
         if status == 429 or asked_wait is not None:
+            if not throttle.is_worth_waiting_for:
+                return 0
             is_making_way = usual > 1 and throttle.successes > request.host_successes
-            return throttle.is_worth_waiting_for * (max(usual, _MOST_TRIES) if is_making_way else usual)
+            return max(usual, _MOST_TRIES) if is_making_way else usual
         return usual if (status == 408 or 500 <= status < 600) and not answer.is_challenge else 1
 
     def _finish(self, request: Request, answer: Answer | None) -> None:

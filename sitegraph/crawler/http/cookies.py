@@ -48,7 +48,10 @@ class Jar:
             raise OptionError(f"Every cookie for {host} in {path} has expired. Sign in, and export them again.")
         for domain, subdomains, folder, secure, _, name, *value in live:
             line = f"{name}={''.join(value)}; Path={folder}".encode().decode("latin-1")
-            line += f"; Domain={domain}" * (subdomains.upper() == "TRUE") + "; Secure" * (secure.upper() == "TRUE")
+            if subdomains.upper() == "TRUE":
+                line += f"; Domain={domain}"
+            if secure.upper() == "TRUE":
+                line += "; Secure"
             self.keep(f"https://{domain.lstrip('.')}/", line)
 
 

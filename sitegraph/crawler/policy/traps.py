@@ -68,7 +68,7 @@ class Traps:
         address, filters = shapes.filters_of(url)
         if len(filters) < 2:
             return None
-        family = self._listing(f"{path_of(address)}{'?' * ('?' in url)}*&*&* (filters in ever new combinations)")
+        family = self._listing(f"{path_of(address)}{'?' if '?' in url else ''}*&*&* (filters in ever new combinations)")
         family.constant = family.constant.intersection(filters) if family.filters else set(filters)
         is_combination = len(filters) - len(family.constant) > 2 and family.filters.issuperset(filters)
         family.filters.update(filters)

@@ -46,7 +46,13 @@ def check_lists(files: Iterable[str]) -> None:
 
 def _may_have_urls(found: UrlList) -> bool:
     seen = 0
-    return any(isinstance(row, Entry) or (seen := seen + row.rows) > _MOST_CHECKED_ROWS for row in found.rows)
+    for row in found.rows:
+        if isinstance(row, Entry):
+            return True
+        seen += row.rows
+        if seen > _MOST_CHECKED_ROWS:
+            return True
+    return False
 
 
 def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
@@ -137,13 +143,15 @@ def _source(found: UrlList, tally: Tally, unit: str) -> str:
     if not found.unit or not tally.visits:
         return place
     measure = f"{found.unit} from column {found.visits_column}" if found.visits_column else found.unit
-    return f"{place}, with {measure}" + f" (not added to the {unit})" * (found.unit != unit)
+    return f"{place}, with {measure}" + ("" if found.unit == unit else f" (not added to the {unit})")
 
 
 def _describe(crawl: Crawl, tally: Tally, sources: list[str]) -> str:
-    words = "over " * tally.is_cut + count(len(tally.visits), "URL")
+    words = ("over " if tally.is_cut else "") + count(len(tally.visits), "URL")
     if sources and sources[0]:
-        words += f" from {sources[0]}" + f", and from {len(sources) - 1:,} more" * (len(sources) > 1)
+        words += f" from {sources[0]}"
+        if len(sources) > 1:
+            words += f", and from {len(sources) - 1:,} more"
     if not tally.visits and tally.other_host and tally.left_out[OTHER_HOST] == tally.rows:
         remedy = "--external checks them there; a list of bare paths checks them here"
         remedy = remedy if crawl.has_address else "if that is this site, --base-url says so"

@@ -43,7 +43,7 @@ def cluster_for(options: Options, executor: Executor | None, cleanup: ExitStack)
     elif options.scheduler:
         raise OptionError("executor and scheduler each say where tasks run. Drop one of them.")
     elif not isinstance(executor, Executor):
-        remedy = " For Dask, give client.get_executor(pure=False)." * hasattr(executor, "get_executor")
+        remedy = " For Dask, give client.get_executor(pure=False)." if hasattr(executor, "get_executor") else ""
         raise OptionError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}.{remedy}")
     else:
         cluster = Cluster(executor, _USUAL_SIZE)

@@ -65,7 +65,8 @@ class Renderer:
             done(Rendering())
             return
         content_type = f"{document.content_type}; charset={charset}"
-        self._pages.add(page := _Page(RenderJob(document.url, document.body, content_type, self._seconds), done))
+        page = _Page(RenderJob(document.url, document.body, content_type, self._seconds), done)
+        self._pages.add(page)
         if self._sent.executor:
             self._due.append(page)
         else:

@@ -165,7 +165,8 @@ class Subrequests:
     def _lacking(self, url: str, why: str) -> Reply:
         address = url.partition("?")[0]  # a query may hold a key
         is_missed = not _TELEMETRY.search(path_of(address))
-        return Reply(problem=f"{clip(self._crawl.scope.short(address), 80)} {why}" * is_missed, is_reusable=True)
+        problem = f"{clip(self._crawl.scope.short(address), 80)} {why}" if is_missed else ""
+        return Reply(problem=problem, is_reusable=True)
 
 
 def _only_reads(ask: Ask) -> bool:

@@ -26,7 +26,8 @@ def first_lines(lines: Iterable[str], most_characters: int) -> list[str]:
     taken = []
     for line in lines:
         taken.append(line)
-        if (most_characters := most_characters - len(line)) < 0:
+        most_characters -= len(line)
+        if most_characters < 0:
             break
     return taken
 

@@ -68,7 +68,7 @@ def count_log(found: UrlList, site: Site, tally: Tally) -> None:
             if isinstance(row, LeftOut):
                 tally.left_out[row.why] += row.rows
                 continue
-            _, _, host, path = (row.address + "/" * (row.address.count("/") < 3)).split("/", 3)
+            _, _, host, path = (row.address + "/" if row.address.count("/") < 3 else row.address).split("/", 3)
             name, origin = origin_for(host)
             if name and len(names) < 2:
                 names.add(name)
@@ -115,7 +115,7 @@ def _count(entry: Entry, site: Site, tally: Tally, public: PublicParts | None) -
         tally.other_host = tally.other_host or host_of(url)
     elif kept := public.of(url) if public else url:
         tally.visits[kept] += entry.visits
-        tally.shortened += entry.rows * (kept != url)
+        tally.shortened += entry.rows if kept != url else 0
         tally.shed(site.most_urls)
     else:
         tally.left_out["that may hold a visitor's token"] += entry.rows

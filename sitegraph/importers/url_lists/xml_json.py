@@ -66,6 +66,7 @@ def _whole(lines: Iterable[str]) -> str:
     pieces, size = [], 0
     for line in lines:
         pieces.append(line)
-        if (size := size + len(line)) > _LARGEST:
+        size += len(line)
+        if size > _LARGEST:
             raise UnreadableError(f"is XML or JSON of more than {byte_size(_LARGEST)}. Split it, or export it as CSV")
     return "".join(pieces)
