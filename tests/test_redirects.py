@@ -63,6 +63,47 @@ def test_another_language_is_not_where_a_page_went():
     assert guesses([*both, "/en/pricing"], site([*both, "/de/pricing"])) == {"/en/pricing": "/de/pricing?"}
 
 
+def test_a_translation_deeper_in_the_site_is_not_where_a_page_went():
+    both = [f"{folder}/{name}" for folder in ("/docs", "/lang/de/docs") for name in ("news", "team", "jobs")]
+    new = site([*both, "/lang/de/docs/price-list", "/shop/price-list"])
+    assert guesses(["/docs/price-list"], new)["/docs/price-list"].startswith("/shop/")
+
+
+def test_words_that_many_pages_lost_count_for_little():
+    moves = {f"/all-about-growing-{name}": f"/crops/{name}" for name in ("runner-beans", "sweet-corn", "red-kale")}
+    moves |= {"/all-about-growing-figs": "/crops/figs", "/all-about-growing-wild-rocket": "/crops/wild-rocket"}
+    assert guesses(moves, site([*moves.values(), "/news/growing-pains"])) == moves
+
+
+def test_a_folder_that_others_moved_to_decides_between_namesakes():
+    old = ["/a/ash-tree", "/b/elm-tree", "/c/oak-tree", "/d/pruning"]
+    new = [f"/trees/{path[3:]}" for path in old] + [f"/roses/{name}" for name in ("pruning", "red", "pink", "wild")]
+    assert guesses(old, site(new))["/d/pruning"].startswith("/trees/")
+
+
+def test_a_page_named_by_a_number_is_found_by_its_title():
+    new = site({"/n/17": "Sowing runner beans", "/n/sowing-broad-beans": "Sowing broad beans"})
+    assert guesses(["/sowing-runner-beans"], new) == {"/sowing-runner-beans": "/n/17"}
+
+
+def test_an_archive_and_its_later_pages_move_together():
+    old = site(["/tag/frost/", "/tag/frost/page/2/", "/tag/frost/page/3/"])
+    assert guesses(old, site(["/news/tag/frost/", "/news/tag/frost/page/2/"])) == {
+        "/tag/frost/": "/news/tag/frost/",
+        "/tag/frost/page/2/": "/news/tag/frost/page/2/",
+        "/tag/frost/page/3/": "/news/tag/frost/",
+    }
+
+
+def test_a_dropped_page_does_not_take_its_lookalikes_place(folder):
+    text = " ".join(f"w{n}" for n in range(80))
+    ours = {"index.html": links("ant.html", "bee.html"), "ant.html": page(f"<p>{text} a</p>", title="Ant")}
+    old = folder(ours | {"bee.html": page(f"<p>{text} b</p>", title="Bee")}, "old")
+    new = folder({"index.html": links("cow.html"), "cow.html": ours["ant.html"]}, "new")
+    found = guesses(sitegraph.crawl(old, save="old.db"), sitegraph.crawl(new, save="new.db"))
+    assert found == {"/ant.html": "/cow.html", "/bee.html": "/cow.html?"}
+
+
 def test_titles_match_unless_every_page_has_the_same():
     new = site({"/frost": "First frost | New", "/soil": "Clay soil | New", "/x": "Tools | New"})
     old = site({"/?p=1": "First frost - Old", "/?p=2": "Clay soil - Old", "/?p=3": "Bees - Old"})

@@ -1,7 +1,7 @@
 """How alike a lost page and a live one are. A term weighs more the fewer pages have it."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cache, lru_cache
 from itertools import chain
 from math import cbrt, fsum, log
@@ -12,8 +12,6 @@ from sitegraph.matching.terms import Terms
 from sitegraph.matching.types import Reason
 
 SAME = 1.2  # for equal names, titles or texts. The same words in another order are worth 1
-_LESSER = 0.6  # for folders' words, and for any sign but the strongest
-_KEPT = 0.9  # for a page that has every word of the old path somewhere
 _IN_FOLDER = 0.7  # for a word of one page's name that the other has only in its folders
 _SAME_TEXT = 0.6  # the share of pairs of words that a lightly edited text keeps
 _TEXT_KEYS = 8  # hashes. Texts that are half alike share one of these 99 times in 100
@@ -21,9 +19,11 @@ _SHORTEST_ABBREVIATION = 3
 
 
 class Likeness(NamedTuple):
-    total: float
-    strongest: float  # of the name, the title and the text
     reason: Reason
+    strongest: float  # of the name, the title and the text
+    content: float  # the title and the text together
+    kept: float  # the share of the old page's words that the new one has anywhere
+    foreseen: float  # the share of the new address's words that the old page has anywhere
 
 
 class Scales:
@@ -33,9 +33,19 @@ class Scales:
         self._heaviest = log(1 + len(old) + len(new))
         self._weight = cache(self._sum)  # for a page's own sets
 
+    def learn(self, pairs: Iterable[tuple[Terms, Terms]]) -> None:
+        """A word that pages often gained or lost as they moved, such as "blog" or "how-to", weighs less."""
+        kept, changed = Counter[str](), Counter[str]()
+        for old, new in pairs:
+            kept.update(old.terms & new.terms)
+            changed.update((old.address - new.terms) | (new.address - old.terms))
+        for term, times in changed.items():
+            self._weights[term] *= (kept[term] + 1) / (kept[term] + times)  # once is no habit
+        self._weight.cache_clear()
+
     def keys(self, page: Terms) -> dict[str, float]:
         """What an index finds the page by."""
-        keys = {term: self._weights[term] * _LESSER for term in page.folders}
+        keys = {term: self._weights[term] * _IN_FOLDER for term in page.folders}
         keys |= {term: self._weights[term] for term in page.name | page.title}
         keys |= {f"={whole}": self._heaviest for whole in (*page.whole_names, page.whole_title) if whole}
         if page.sketch is not None:
@@ -44,13 +54,14 @@ class Scales:
 
     def likeness(self, old: Terms, new: Terms) -> Likeness:
         strongest, reason = self._of_names(old, new)
-        others = self._of_places(old, new)
+        content = 0.0
         for strength, why in self._of_titles_and_texts(old, new) if old.title or old.sketch is not None else ():
-            others += min(strength, strongest)
+            content += strength**2  # pages on one subject are half alike, which says little
             if strength > strongest:
                 strongest, reason = strength, why
         kept = self._share(old.terms, new.terms)
-        return Likeness(strongest + _LESSER * others + _KEPT * kept, strongest, reason if strongest else Reason.PLACE)
+        foreseen = self._share(new.address, old.terms)
+        return Likeness(reason if strongest else Reason.PLACE, strongest, content, kept, foreseen)
 
     def _of_names(self, old: Terms, new: Terms) -> tuple[float, Reason]:
         if not set(old.whole_names).isdisjoint(new.whole_names):
@@ -63,11 +74,6 @@ class Scales:
         )
         by_words = cbrt(kept * kept * foreseen)  # a word that was lost tells more than one that was added
         return max(by_words, _by_letters(old.path[-1], new.path[-1])), Reason.WORDS
-
-    def _of_places(self, old: Terms, new: Terms) -> float:
-        if not (old.folders or new.folders):
-            return 1
-        return (self._share(old.folders, new.terms) + self._share(new.folders, old.terms)) / 2
 
     def _of_titles_and_texts(self, old: Terms, new: Terms) -> list[tuple[float, Reason]]:
         signs = []

@@ -15,7 +15,7 @@ from sitegraph.matching.types import Page
 from sitegraph.parse.words import UNSPACED
 from sitegraph.urls import path_of
 
-_STEM = 5  # letters: "deplo" is in both "deploy" and "deployment", and most languages inflect at the end
+_STEM = 4  # letters: "host" is in both "hosted" and "hosting", and most languages inflect at the end
 _SHORTEST_PART = 3  # letters, of words that were run together
 _LONGEST_COMPOUND = 30
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -24,6 +24,7 @@ _SIGNS = r"\s\x00-@\[-`{-\xbf\u2000-\u206f\u3000-\u303f"  # \w would part an Ind
 _WORD = re.compile(rf"\d+|[{UNSPACED}]+|[^\d{_SIGNS}{UNSPACED}]+")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SCRIPT = re.compile(r"(?:^/|\.(?:php|aspx?|jsp|cfm|cgi|pl|do))$", re.I)
+_IS_NUMBERED = re.compile(r"[/=]\d+(?:/|\.\w+)?$")
 _SERIAL = re.compile(r"^\d+-|-\d+$")
 
 
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
     name: frozenset[str]
     folders: frozenset[str]
     title: frozenset[str]
+    address: frozenset[str]  # of its path; of its title, where a number is all its name
     terms: frozenset[str]  # all three
     whole_names: tuple[str, ...]  # with nothing between the words; the second is without a serial number
     whole_title: str
@@ -59,6 +61,7 @@ def terms_of(pages: Sequence[Page], known: Container[str] = ()) -> Iterator[Term
             name=name,
             folders=folders,
             title=of_text(title),
+            address=of_text(title) if title and _IS_NUMBERED.search(page.url) else name | folders,
             terms=name | folders | of_text(title),
             whole_names=tuple(_run_together(each) for each in names if each),
             whole_title=_run_together(title),

@@ -6,6 +6,7 @@ from functools import cached_property
 from sitegraph.audit.context import context_of, is_meant_to_be_unlinked
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.matching.terms import is_named_by_query
+from sitegraph.model.kinds import Kind
 from sitegraph.model.record import Failure, State
 from sitegraph.urls import Place, origin_of, path_of, spellings_of, stem_of
 
@@ -77,12 +78,13 @@ class NewSite:
 
     @cached_property
     def targets(self) -> list[int]:
-        """The content that can be indexed, less the home page. A staging copy's noindex on every page is no bar."""
+        """Content and archives that can be indexed, less the home page. A staging copy's noindex on all is no bar."""
         graph, context = self.graph, self.context
         can_be_indexed = graph.is_own_canonical if context.is_site_noindex else graph.is_indexable
         return [
             page
-            for page in context.kinds.content
+            for page in graph.pages
+            if context.kinds.of(page) in (Kind.CONTENT, Kind.ARCHIVE)
             if page != graph.start and can_be_indexed(page) and page not in context.missing
             if self.path(page) and not is_meant_to_be_unlinked(self.crawl.urls[page])
         ]

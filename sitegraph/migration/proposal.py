@@ -59,14 +59,22 @@ def propose(old: SiteGraph, new: NewSite) -> Rows:
                 rows.append(row(path, _Answer(landing, "same path")))
             continue
         answer = answers[lead]
-        if path != path_of(urls[lead]) and answer.page is not None:
-            answer = answer._replace(reason=f"as for {path_of(urls[lead])}: {answer.reason}")
+        if path != (first := path_of(urls[lead])) and answer.page is not None:
+            answer = answer._replace(reason=f"as for {first}: {answer.reason}")
             if kinds_of(old).of(urls.ids.get(old.crawl.scope.origin + path, -1)) is Kind.PAGINATION:
-                answer = answer._replace(doubt="the list may grow to have this page again")
+                answer = _later_page(answer, path, first, new)
         doubt = "" if new.leaves(old_origin) else new.why_maybe_live(old_origin + path)
         rows.append(row(path, answer._replace(doubt=answer.doubt or doubt)))
     rows.sort(key=lambda each: (-each.visits, each.old))
     return Rows(rows, old_origin, _notes(old, new, working))
+
+
+def _later_page(answer: _Answer, path: str, first: str, new: NewSite) -> _Answer:
+    """The same page of the list where it now is, or else its first, which `answer` has."""
+    if new.landing(first) is not None:
+        return answer._replace(doubt="the list may grow to have this page again")
+    now = None if answer.page is None else new.path(answer.page)
+    return answer._replace(page=new.working.get(f"{now}{path.removeprefix(first)}", answer.page))
 
 
 def _answers(old: SiteGraph, new: NewSite, leads: set[int]) -> dict[int, _Answer]:
