@@ -12,7 +12,7 @@ class Sign(NamedTuple):
     colour: str
 
 
-BROKEN = Sign("✕", "broken links, each URL counted once", RED)
+BROKEN = Sign("✕", "broken links (distinct URLs per box)", RED)
 ORPHANS = Sign("◆", "orphans", DARK_AMBER)
 UNREAD = Sign("+", "linked, but not read", MUTED)
 CHANGES = {
