@@ -40,7 +40,7 @@ class Audit:
     >>> from sitegraph import Sitemap
     >>> site = Sitemap.from_links({"/": ["/about", "/About"]}, statuses={"/About": 404})
     >>> site.audit().edits[0].action
-    'Change /About to /about (404)'
+    'Change /About (404) to /about'
     """
 
     def __init__(
