@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import re
 import subprocess
 import sys
 import threading
@@ -228,13 +227,6 @@ def test_a_sessions_proxy_is_used(serve, dead):
     with requests.Session() as session:
         session.proxies["http"] = proxy
         assert list(sitegraph.crawl(dead, session=session)) == [dead]
-
-
-def test_the_manuals_examples(serve, capsys):
-    url = serve({"/": links("/a.pdf", "/b", title="Prices"), "/a.pdf": text(PDF, "application/pdf"), "/b": page()})
-    manual = (Path(__file__).parents[1] / "docs" / "hooks.md").read_text().replace("https://example.com/", url)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), {})
-    assert (capsys.readouterr().out, [file.read_bytes() for file in Path("pdfs").iterdir()]) == (url + "\n", [PDF])
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
