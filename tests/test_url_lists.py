@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from packed_files import FAR, ods, tarred, xls, xlsb, xlsx, zipped
-from sites import links, page, redirect
+from sites import links, page, redirect, text
 
 import sitegraph
 from sitegraph.crawler.steps.url_lists import add_listed, check_lists
@@ -410,3 +410,23 @@ def test_damage_never_loses_the_crawl(content, at, junk):
     with suppress(OptionError):
         check_lists([write(damaged)])
     assert listed(damaged)[1].startswith("list: ")
+
+
+def test_a_saved_crawl_lists_what_it_published(serve, cli):
+    pdf = text("%PDF", "application/pdf")
+    home = links("/a", "/was", "/dead", "/price.pdf", extra='<img src="/logo.png">')
+    old = serve(
+        {"/": home, "/a": page(), "/was": redirect("/a"), "/price.pdf": pdf, "/logo.png": text("", "image/png")}
+    )
+    sitegraph.crawl(old, urls=write("url,clicks\n/a,7\n")).save("old.db")
+    asked = len(old.requests)
+    new = serve({"/": links("/b"), "/b": page(), "/a": redirect("/b")})
+    site = sitegraph.crawl(new, urls="old.db")
+    answers = {new.short([each.url])[0]: (each.status, each.visits) for each in site.audit().listed}
+    assert answers == {"/": (200, 0), "/a": (200, 7), "/was": (404, 0), "/price.pdf": (404, 0)}
+    assert "taken as this site's" in site.summary()
+    assert len(old.requests) == asked
+    assert listed(Path("old.db").read_bytes(), external=True)[0][old + "a"] == 7
+    assert "save to another file" in cli("crawl", new, "--urls", "old.db", "--save", "old.db", "--overwrite").error
+    write(Path("old.db").read_bytes()[:5000], "cut.db")
+    assert "cut.db is damaged" in cli("crawl", new, "--urls", "cut.db").error

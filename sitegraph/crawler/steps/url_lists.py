@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from sitegraph.crawler.steps import saved_list
 from sitegraph.errors import OptionError
 from sitegraph.importers import url_lists
 from sitegraph.importers.files.opening import opened
@@ -16,6 +17,7 @@ from sitegraph.importers.url_lists.types import Entry, UnreadableError, UrlList,
 from sitegraph.importers.url_lists.visits import merit
 from sitegraph.model.crawl import Crawl, Listing, ListKind
 from sitegraph.options.table import Options
+from sitegraph.store.database import is_database
 from sitegraph.urls import Place, QueryRule, could_be_page
 from sitegraph.words import count, printable
 
@@ -85,8 +87,12 @@ def add_listed(crawl: Crawl, options: Options, rule: QueryRule) -> None:
 
 @contextmanager
 def _lists_in(file: Path, wanted: Wanted) -> Iterator[Iterator[UrlList]]:
-    with opened(file) as stream, closing(url_lists.read(stream, wanted)) as lists:
-        yield lists
+    with opened(file) as stream:
+        if is_database(file):
+            yield iter([saved_list.read(file, wanted)])
+        else:
+            with closing(url_lists.read(stream, wanted)) as lists:
+                yield lists
 
 
 def _public_parts(crawl: Crawl) -> PublicParts:
@@ -153,7 +159,7 @@ def _describe(crawl: Crawl, tally: Tally, sources: list[str]) -> str:
         if len(sources) > 1:
             words += f", and from {len(sources) - 1:,} more"
     if not tally.visits and tally.other_host and tally.left_out[OTHER_HOST] == tally.rows:
-        remedy = "--external checks them there; a list of bare paths checks them here"
+        remedy = "--external checks them there; --map OLD=NEW checks them here"
         remedy = remedy if crawl.has_address else "if that is this site, --base-url says so"
         return f"{words}; every row is on another host, such as {tally.other_host}, and {remedy}"
     if left_out := [f"{count(rows, 'row')} {why}" for why, rows in (+tally.left_out).most_common()]:

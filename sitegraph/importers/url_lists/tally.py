@@ -23,7 +23,7 @@ class Site(NamedTuple):
     public: Callable[[], PublicParts]
 
     def has(self, address: str) -> bool:
-        url = canonical(address, self.scope.prefix)
+        url = canonical(address, self.scope.prefix, self.rule)
         return url is not None and self.scope.place(url) is not Place.EXTERNAL
 
 
