@@ -226,7 +226,7 @@ def test_a_migration(serve, tmp_path):
     ]
     assert audit.listed[-1] == (url + "two", "old.csv", 1, 200, url + "new", 2)
     assert audit.edits[0].action == "Redirect /New (404) to /new"
-    assert "5 redirect, 1 of them more than once, 3 of them to the home page, 1 fail" in site.summary()
+    assert "5 redirected (1 more than once, 3 to the home page), 1 failing." in site.summary()
 
 
 def test_listed_urls_are_checked_whatever_the_depth(serve, tmp_path):

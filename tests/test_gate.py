@@ -46,7 +46,7 @@ def test_the_config_grades_both_crawl_and_report(serve, cli):
         (["--ignore", "dead-ends"], "Did you mean dead-end?"),
         (["--severity", "dead-end=warn"], "Did you mean warning?"),
         (["--severity", "error"], "must look like"),
-        (["--baseline", "nowhere.json"], "--write-baseline makes one"),
+        (["--baseline", "nowhere.json"], "nowhere.json makes it"),
         (["--baseline", __file__], "neither a saved crawl nor"),
     ],
 )
@@ -114,3 +114,10 @@ def test_a_link_that_forgets_the_base_path_is_found(folder):
     }
     [note] = sitegraph.crawl(site, base_url="https://example.com/docs/").audit().of("outside-base").values()
     assert (note.url, note.severity) == ("https://example.com/pricing/", "info")
+
+
+def test_a_failed_gate_names_each_listed_url_and_a_rules_own_file(folder, cli):
+    built = folder({"index.html": "<title>Home</title>", "_redirects": "/x /nowhere 301"})
+    Path("old.txt").write_text("/jobs\n/press\n")
+    lines = cli("crawl", built, "--urls", "old.txt", "--fail-on", "warning").out.splitlines()
+    assert [line.strip() for line in lines if line.startswith(" " * 13)] == ["/jobs (404)", "/press (404)"]

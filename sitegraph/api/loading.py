@@ -112,7 +112,8 @@ def prepare_audit(options: Options, baseline: File | Sitemap | None) -> Baseline
     try:
         return _findings_of(file.name, database.load(file), options) if database.is_database(file) else read_json(file)
     except OSError as error:
-        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. --write-baseline makes one.") from None
+        remedy = f"--write-baseline {file} makes it"
+        raise OptionError(f"Cannot read the baseline {file}: {error.strerror}. {remedy}.") from None
 
 
 def _findings_of(name: str, crawl: Crawl, options: Options) -> Baseline:

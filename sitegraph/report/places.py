@@ -30,8 +30,8 @@ def every_place(graph: SiteGraph, edit: Edit) -> Iterator[str]:
             by_href[(origin, finding.url) if origin else link.href].append(_Use(link, origin, finding))
         if not links:
             line = f":{finding.line}" if finding.line else ""
-            page = f"{_page(graph, finding.url)}{line} ({_fault(graph, finding)})"
-            if page not in edit.action:
+            page = f"{_page(graph, finding)}{line} ({_fault(graph, finding)})"
+            if len(edit.findings) > 1 or page not in edit.action:
                 yield page
     for uses in by_href.values():
         pages = sorted({use.link.source for use in uses})
@@ -48,10 +48,11 @@ def _line(graph: SiteGraph, uses: list[_Use]) -> str:
     return f"{where_from(graph, link, origin)}{others}: {link.href} ({_fault(graph, finding)})"
 
 
-def _page(graph: SiteGraph, url: str) -> str:
-    """By its file, if it has one."""
+def _page(graph: SiteGraph, finding: Finding) -> str:
+    """By its file, if it has one. That of a redirect is the file with its rule."""
+    url = finding.url
     is_live = graph.is_page(graph.crawl.urls.ids.get(url, -1))
-    return place_of(graph, url) if is_live else graph.crawl.scope.short(url)
+    return place_of(graph, url) if is_live or finding.line else graph.crawl.scope.short(url)
 
 
 def _fault(graph: SiteGraph, finding: Finding) -> str:

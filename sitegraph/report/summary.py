@@ -247,13 +247,23 @@ def _some(names: list[str], width: int = 50) -> str:
 
 def _migration(audit: Audit, start: str) -> str:
     moved = [each for each in audit.listed if each.hops]
-    parts = {
-        "answer": sum(not each.hops and each.status is not None and each.status < 300 for each in audit.listed),
-        "redirect": len(moved),
-        "of them more than once": sum(each.hops > 1 for each in moved),
-        "of them to the home page": sum(each.lands_on == start for each in moved),
-        "of them into an error": sum((each.status or 0) >= 400 for each in moved),
-        "fail": sum(not each.hops and (each.status or 0) >= 400 for each in audit.listed),
+    direct = [each.status for each in audit.listed if not each.hops]
+    troubles = {
+        "more than once": sum(each.hops > 1 for each in moved),
+        "to the home page": sum(each.lands_on == start for each in moved),
+        "into an error": sum((each.status or 0) >= 400 for each in moved),
     }
-    told = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
-    return f"Of {count(len(audit.listed), 'listed URL')}, {told} (--csv lists each)."
+    how = _tallied(troubles)
+    working = sum(status is not None and status < 300 for status in direct)
+    failing = sum(status is not None and status >= 400 for status in direct)
+    parts = {
+        "working": working,
+        f"redirected ({how})" if how else "redirected": len(moved),
+        "failing": failing,
+        "with no clear answer": len(direct) - working - failing,
+    }
+    return f"{count(len(audit.listed), 'listed URL')}: {_tallied(parts)}. --csv lists each."
+
+
+def _tallied(numbers: dict[str, int]) -> str:
+    return ", ".join(f"{number:,} {what}" for what, number in numbers.items() if number)
