@@ -171,3 +171,18 @@ def test_a_shallower_crawl_fixes_nothing_and_breaks_nothing(compare):
 def test_crawls_by_different_rules_say_so(serve):
     url = serve({"/": links("/a"), "/a": links("/")})
     assert "The crawls differ in --exclude" in str(sitegraph.crawl(url).diff(sitegraph.crawl(url, exclude="/a")))
+
+
+def test_a_moved_page_takes_its_findings_along(serve):
+    def untitled(*hrefs):
+        return Reply("".join(f'<a href="{href}">Link</a>' for href in ("/", "#none", "relative", *hrefs)))
+
+    url = serve({"/": links("/a/page"), "/a/page": untitled("/mended")})
+    before = sitegraph.crawl(url)
+    assert {"missing-title", "broken-anchor", "broken-link"} <= {each.check for each in before.audit().findings}
+    url.routes.update({"/": links("/b/page"), "/b/page": untitled("/slip"), "/a/page": redirect("/b/page")})
+    diff = before.diff(sitegraph.crawl(url, urls=[url + "a/page"]))
+    assert [each.url for each in diff.new_findings] == [url + "slip"]
+    assert [each.url for each in diff.fixed_findings] == [url + "mended"]
+    assert diff.findings_not_compared == {"old": [], "new": []}
+    assert "Status changed" not in str(diff)

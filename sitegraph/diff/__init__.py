@@ -12,6 +12,7 @@ from sitegraph.audit.witness import Witness
 from sitegraph.diff.causes import Step, Trace, trace
 from sitegraph.diff.changes import Change, PageChanges, page_changes
 from sitegraph.diff.facts import FactChange, FactComparison
+from sitegraph.diff.moved_findings import not_carried
 from sitegraph.graph.cuts import Cut
 
 
@@ -49,8 +50,9 @@ class Changes:
         self.depth_changes: list[Change] = pages.depth
         #: Archives, later pages, copies and forms that changed in any such way. The lists above are of content.
         self.other_changes: list[str] = pages.others
-        new_findings, unplaced = _only_in(new, old, absent=_newcomers(old, new, pages, better))
-        fixed_findings, unsettled = _only_in(old, new)
+        before, after = not_carried(old, new, pages.moved)
+        new_findings, unplaced = _only_in(after, new, old, absent=_newcomers(old, new, pages, better))
+        fixed_findings, unsettled = _only_in(before, old, new)
         if old.crawl.scope.origin == new.crawl.scope.origin:
             new_findings = list(map(once_indexable, new_findings))
         self.new_findings: list[Finding] = new_findings
@@ -93,9 +95,11 @@ def _urls_in(cut: Cut, side: Side) -> set[str]:
     return {side.urls[name] for page in cut.pages(side.graph) for name in side.graph.names_of(page)}
 
 
-def _only_in(one: Side, other: Side, absent: Container[str] = ()) -> tuple[list[Finding], list[Finding]]:
+def _only_in(
+    findings: list[Finding], one: Side, other: Side, absent: Container[str] = ()
+) -> tuple[list[Finding], list[Finding]]:
     """The findings of one crawl that the other rules out, and those of which it cannot say."""
-    findings, is_alike = one.audit.findings, viewpoint(one.crawl) == viewpoint(other.crawl)
+    is_alike = viewpoint(one.crawl) == viewpoint(other.crawl)
     ruled_out, not_compared = compare(map(one.sighting, findings), Witness(other, is_alike=is_alike, absent=absent))
     return [findings[place] for place in ruled_out], [findings[place] for place in not_compared]
 

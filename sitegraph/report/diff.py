@@ -155,6 +155,9 @@ class Diff(Changes):
         def findings(listed: list[Finding], side: Side) -> list[str]:
             return [f"{each.check}  {name(side.renamed(each.url))}  {quote(each.detail)}" for each in listed]
 
+        moved = {each.url for each in self.moved}
+        # A temporary redirect says more than the move does.
+        statuses = [each for each in self.status_changes if not (each.url in moved and each.new in (301, 308))]
         leads = "leads" if self._new.audit.coverage.is_whole else "was seen to lead"
         sections = {
             "Page details changed": [self._told(each, quote) for each in self.fact_changes],
@@ -167,7 +170,7 @@ class Diff(Changes):
             f"Cut off: no path of links {leads} to them now": list(map(name, self.cut_off)),
             "Moved": [f"{name(each.old)} -> {name(each.new)}" for each in self.moved],
             "Added": list(map(name, self.added)),
-            "Status changed": list(map(change, self.status_changes)),
+            "Status changed": list(map(change, statuses)),
             "Depth changed": list(map(change, self.depth_changes)),
             "Not compared: one crawl never visited them": list(map(name, self._content_not_compared())),
             _FACTS_NOT_COMPARED: [
