@@ -221,3 +221,11 @@ def test_diff_sees_a_page_that_changed_its_title_as_it_moved():
     old = site({"/blog/crop-rotation": "Rotation"})
     new = Sitemap.from_links({f"{SITE}/": ["/guides/crop-rotation"]}, titles={"/guides/crop-rotation": "Crops"})
     assert [path(change.new) for change in old.diff(new).moved] == ["/guides/crop-rotation"]
+
+
+def test_rules_that_are_in_place_are_written_again(serve):
+    moved = {"/a": redirect("/x"), "/b": redirect("/x"), "/y": redirect("/y/")}
+    url = serve({"/": links("/x", "/y/"), "/x": page(), "/y/": page(), **moved})
+    Path("map.csv").write_text("old,new\n/a,/x\n/b,/y/\n/y,/x\n")
+    rows = sitegraph.redirects("map.csv", sitegraph.crawl(url, urls="map.csv"))
+    assert rows.render("netlify").decode().splitlines()[1:] == ["/a /x 301", "/b /y/ 301"]

@@ -8,7 +8,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.matching.terms import is_named_by_query
 from sitegraph.model.kinds import Kind
 from sitegraph.model.record import Failure, State
-from sitegraph.urls import Place, origin_of, path_of, spellings_of, stem_of
+from sitegraph.urls import Place, loose_spelling, origin_of, path_of, spellings_of, stem_of
 
 
 class NewSite:
@@ -62,6 +62,14 @@ class NewSite:
         if path in self._numbers or is_named_by_query(path):
             return self.working.get(path)
         return self.working.get(path.partition("?")[0])
+
+    def sends_on(self, path: str) -> bool:
+        """Whether it works only by a redirect to another page, as it does once its rule is in place."""
+        record = self.crawl.records.get(self._numbers.get(path, -1))
+        if path not in self.working or record is None or record.redirect is None:
+            return False
+        was, now = self.crawl.urls[self._numbers[path]], self.crawl.urls[self.working[path]]
+        return self.path(self.working[path]) is None or loose_spelling(was) != loose_spelling(now)
 
     def why_maybe_live(self, old_url: str) -> str:
         """Why a URL that was not seen to work may work all the same. Empty if it has gone."""

@@ -144,7 +144,7 @@ class _Ends:
 
     def checked(self, row: Redirect) -> Redirect:
         site, path = self._site, path_of(row.old)
-        if path in site.working and not site.leaves(origin_of(row.old)):
+        if path in site.working and not site.sends_on(path) and not site.leaves(origin_of(row.old)):
             return row._replace(confident=False, reason="the old URL still works")
         if end := self._end(path):
             return row._replace(new=end)

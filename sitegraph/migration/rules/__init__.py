@@ -29,9 +29,19 @@ class RuleFile(NamedTuple):
     left_out: dict[str, str]  # old URL -> why
 
 
+def _live_queries(rows: Rows, site: NewSite) -> dict[str, set[str]]:
+    """A URL that works only by the rule that is being written again is no page to protect."""
+    live = dict(site.live_queries)
+    for old in (path_of(row.old) for row in rows.redirects if row.confident):
+        if site.sends_on(old):
+            path, _, query = old.partition("?")
+            live[path] = live[path] - {query}
+    return {path: queries for path, queries in live.items() if queries}
+
+
 def rule_file(server: str, rows: Rows, site: NewSite) -> RuleFile:
     # Rules for a move to another host go on the old one, which has no live pages.
-    job = Job([], {} if site.leaves(rows.origin) else site.live_queries, {})
+    job = Job([], {} if site.leaves(rows.origin) else _live_queries(rows, site), {})
     live = {(served_path(path), query) for path, queries in job.live.items() for query in queries}
     paths_with_queries = {path for path, query in live if query}
     taken: dict[tuple[bytes, str], str] = {}
