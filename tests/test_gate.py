@@ -121,3 +121,8 @@ def test_a_failed_gate_names_each_listed_url_and_a_rules_own_file(folder, cli):
     Path("old.txt").write_text("/jobs\n/press\n")
     lines = cli("crawl", built, "--urls", "old.txt", "--fail-on", "warning").out.splitlines()
     assert [line.strip() for line in lines if line.startswith(" " * 13)] == ["/jobs (404)", "/press (404)"]
+
+
+def test_a_project_is_not_taken_for_its_build(folder, cli):
+    project = folder({"mkdocs.yml": "site_name: Docs", "site/index.html": "<title>Home</title>"})
+    assert f"such as {Path(project, 'site')}." in cli("crawl", project).error

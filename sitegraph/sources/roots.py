@@ -27,7 +27,7 @@ def find_roots(named: str | None, built: Path | None, urls: Iterable[str]) -> Ro
     folder = Path(named).resolve() if named else (built and _configured(built)) or _edited(urls)
     if folder is None:
         return None
-    is_inner = not _has_config(folder) and _has_config(folder.parent)
+    is_inner = not has_config(folder) and has_config(folder.parent)
     return Roots(folder, folder.parent if is_inner else folder)
 
 
@@ -40,14 +40,14 @@ def edited_path(url: str) -> list[str]:
 def _configured(built: Path) -> Path | None:
     for above in built.parents[:_MOST_STEPS_UP]:
         for name in _USUAL_FOLDERS:
-            if above / name != built and _has_config(above / name):
+            if above / name != built and has_config(above / name):
                 return above / name
         if os.path.exists(above / ".git"):  # noqa: PTH110  (pathlib's may raise)
             break
     return None
 
 
-def _has_config(folder: Path) -> bool:
+def has_config(folder: Path) -> bool:
     try:
         return any(map(_GENERATORS_CONFIG.fullmatch, os.listdir(folder)))  # noqa: PTH208
     except OSError:

@@ -16,6 +16,7 @@ lazy from sitegraph.crawler.setup.leftovers import front_pages
 lazy from sitegraph.fetch.folder import Folder
 lazy from sitegraph.hosts.choice import choose_host
 lazy from sitegraph.hosts.server import Server
+lazy from sitegraph.sources.roots import has_config
 
 
 class Source(NamedTuple):
@@ -84,7 +85,11 @@ def _open_folder(path: Path, options: Options) -> Source:
         notes.append("The folder holds an application, so its home page was served for routes with no file.")
     start = base if path.is_dir() else folder.url_of((path.name,), base)
     if path.is_dir() and not folder.find("") and server.answer(base).status in (404, None):
-        start = folder.url_of(front_pages(folder)[0], base)
+        front = front_pages(folder)[0]
+        if len(front) > 1 and has_config(path):
+            built = path.joinpath(*front[:-1])
+            raise StartError(f"{path} holds a site's sources. Name the folder that it is built into, such as {built}.")
+        start = folder.url_of(front, base)
         notes.append(
             f"The folder has no index.html, so the crawl began at {path_of(start)}. Name a file to begin there."
         )
