@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -224,8 +225,8 @@ def test_diff_sees_a_page_that_changed_its_title_as_it_moved():
 
 
 def test_rules_that_are_in_place_are_written_again(serve):
-    moved = {"/a": redirect("/x"), "/b": redirect("/x"), "/y": redirect("/y/")}
+    moved = {"/x.html": redirect("/x"), "/b": redirect("/x"), "/y": redirect("/y/")}
     url = serve({"/": links("/x", "/y/"), "/x": page(), "/y/": page(), **moved})
-    Path("map.csv").write_text("old,new\n/a,/x\n/b,/y/\n/y,/x\n")
+    Path("map.csv").write_text("old,new\n/x.html,/x\n/b,/y/\n/y,/x\n")
     rows = sitegraph.redirects("map.csv", sitegraph.crawl(url, urls="map.csv"))
-    assert rows.render("netlify").decode().splitlines()[1:] == ["/a /x 301", "/b /y/ 301"]
+    assert re.findall(r"l(/\S+)\" \"([^$]+)", rows.render("nginx").decode()) == [("/b", "/y/"), ("/x.html", "/x")]

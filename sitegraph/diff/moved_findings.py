@@ -22,7 +22,7 @@ def not_carried(old: Side, new: Side, moved: Iterable[Change]) -> tuple[list[Fin
 
 
 def _keys(finding: Finding, side: Side, now_at: Mapping[str, str]) -> set[_Key]:
-    """What it is known by on both sides of a move. Empty unless it is about a moved page, or only such pages hold it."""
+    """What names it on both sides of a move. Empty unless it is about a moved page, or only such pages hold it."""
     page, _, fragment = side.renamed(finding.url).partition("#")
     if page in now_at and (fragment or not finding.sources):
         return {(finding.check, now_at[page], fragment)}

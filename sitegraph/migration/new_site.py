@@ -8,7 +8,7 @@ from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.matching.terms import is_named_by_query
 from sitegraph.model.kinds import Kind
 from sitegraph.model.record import Failure, State
-from sitegraph.urls import Place, loose_spelling, origin_of, path_of, spellings_of, stem_of
+from sitegraph.urls import Place, origin_of, path_of, spellings_of, stem_of
 
 
 class NewSite:
@@ -69,7 +69,7 @@ class NewSite:
         if path not in self.working or record is None or record.redirect is None:
             return False
         was, now = self.crawl.urls[self._numbers[path]], self.crawl.urls[self.working[path]]
-        return self.path(self.working[path]) is None or loose_spelling(was) != loose_spelling(now)
+        return self.path(self.working[path]) is None or stem_of(was).rstrip("/") != stem_of(now).rstrip("/")
 
     def why_maybe_live(self, old_url: str) -> str:
         """Why a URL that was not seen to work may work all the same. Empty if it has gone."""
