@@ -206,3 +206,8 @@ def test_a_redirected_stream_is_added_to(site, stream):
         command = [sys.executable, "-m", "sitegraph", "report", "a.db", "--text", f"/dev/{stream}"]
         subprocess.run(command, check=True, **{stream: log})
     assert Path("log").read_bytes() == MINE.encode() + site.render("text")
+
+
+def test_a_pipe_given_as_a_list_is_not_taken_for_a_page(serve, cli):
+    os.mkfifo("list")
+    assert "is a folder or a pipe" in cli("crawl", serve({"/": page()}), "--urls", Path("list").resolve()).error

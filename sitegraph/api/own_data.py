@@ -64,7 +64,9 @@ def _is_url(given: object, is_among_many: bool) -> bool:
         return False
     if given.startswith(("http://", "https://")):
         return True
-    is_file = os.path.isfile(given) or given.lower().endswith(_LIST_ENDINGS)  # noqa: PTH113  (it never raises)
+    # A pipe is a file too. Unlike pathlib's tests, these never raise.
+    is_on_disk = os.path.exists(given) and not os.path.isdir(given)  # noqa: PTH110, PTH112
+    is_file = is_on_disk or given.lower().endswith(_LIST_ENDINGS)
     return is_among_many and given.startswith("/") and could_be_page(given) and not is_file
 
 

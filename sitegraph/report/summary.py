@@ -221,6 +221,8 @@ def notes(graph: SiteGraph, audit: Audit) -> Iterator[str]:
     if reasons:
         ranked = sorted(reasons, key=lambda reason: (-reasons[reason], reason))
         words = WHY_SKIPPED | _WITH_EXTERNAL if crawl.options.external else WHY_SKIPPED
+        if crawl.told is not None:  # an import makes no request
+            words = words | {Skip.EXTERNAL: "outside the site"}
         yield f"Not requested: {'; '.join(f'{reasons[reason]:,} {words[reason]}' for reason in ranked)}."
     yield from crawl.notes
 
