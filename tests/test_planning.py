@@ -79,3 +79,11 @@ def test_a_section_is_removed_by_pattern():
 def test_plans_that_cannot_be_made(edits, words):
     with pytest.raises(SitegraphError, match=words):
         Sitemap.from_links({"/": ["/a", "/b"]}).what_if(**edits)
+
+
+def test_a_fault_that_moves_with_its_page_is_neither_new_nor_fixed(serve):
+    site = sitegraph.crawl(serve(routes(more={"/about/": ["/blog/b#nowhere"]})))
+    assert site.audit().of("broken-anchor")
+    changes = site.diff(site.what_if(move={"/blog/*": "/news/*"}))
+    assert (changes.new_findings, changes.fixed_findings) == ([], [])
+    assert changes.findings_not_compared == {"old": [], "new": []}
