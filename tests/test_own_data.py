@@ -126,3 +126,21 @@ def test_a_wrong_argument_gets_one_short_line(site):
         for value in -5, "x" * 43_000, list(range(9999)), pd.DataFrame({"a": range(99)}), object():
             with pytest.raises(SitegraphError, match=r"^.{1,320}\Z"):
                 call(value)
+
+
+def test_visits_may_be_written_as_a_spreadsheet_saves_them(site):
+    Path("clicks.csv").write_text('Page,Clicks\n/blog/a,"1,204"\n/blog/a?utm_source=x,6\n/blog/b,310\n')
+    own = site.with_columns(visits=pd.read_csv("clicks.csv", index_col="Page").Clicks)
+    assert (own.pages["/blog/a"].visits, own.pages["/blog/b"].visits) == (1210, 310)
+    with pytest.raises(SitegraphError, match=f"Index it by URLs or paths, such as {ROOT}/$"):
+        site.with_columns(visits=pd.read_csv("clicks.csv").Clicks)
+
+
+def test_the_map_gives_the_start_pages_own_visits(site):
+    own = site.with_columns(visits={"/": 1204, "/blog/a": 6})
+    assert b"1,204 visits" in own.render("tree-dot", color="visits")
+
+
+def test_a_url_is_not_taken_for_a_saved_crawl():
+    with pytest.raises(SitegraphError, match="A URL is no saved crawl"):
+        sitegraph.load(ROOT)

@@ -61,6 +61,8 @@ def load(
         raise OptionError(f"{name} shapes a crawl, and this one is finished. Give it to sitegraph.crawl.")
     chosen = {name: read_control(name, value) for name, value in (settings | controls).items()}
     patterns = read_control("exclude", exclude)
+    if isinstance(path, str) and path.startswith(("http://", "https://")):
+        raise OptionError("A URL is no saved crawl. Crawl it, then name the saved file, or none for the newest.")
     file = history.newest() if path is None else Path(path)
     crawl = database.load(file)
     options = replace(crawl.options, **chosen)

@@ -16,7 +16,7 @@ from sitegraph.errors import OptionError
 from sitegraph.graph.lookup import find_url
 from sitegraph.graph.site_graph import SiteGraph
 from sitegraph.importers.files import frames
-from sitegraph.importers.files.cells import address_in
+from sitegraph.importers.files.cells import address_in, number_in
 from sitegraph.model.builder import CrawlBuilder
 from sitegraph.model.crawl import LIST_GIVEN, Cell, Crawl
 from sitegraph.model.skips import Skip
@@ -99,7 +99,7 @@ def with_columns(original: Crawl, graph: SiteGraph, table: object, named: Mappin
         raise OptionError('with_columns takes a DataFrame or named columns, as in sales={"/shop/": 12}.')
     for name, pairs in columns.items():
         _check_name(crawl, name)
-        values, unknown = _by_number(graph, name, pairs)
+        values, unknown = _by_number(graph, name, _with_numbers_read(pairs) if name == "visits" else pairs)
         if name == "visits":
             crawl.listed = dict.fromkeys(crawl.listed, 0) | {url: _visits(value) for url, value in values.items()}
             crawl.visits_unit = "visits"
@@ -162,8 +162,8 @@ def _by_number(graph: SiteGraph, name: str, pairs: _Pairs) -> tuple[dict[int, Ce
         elif (cell := _cell(name, value)) is not None:
             found[url].append(cell)
     if unknown and not found:
-        example = crawl.scope.short(crawl.urls[graph.pages[-1]]) if graph.pages else "/"
-        raise OptionError(printable(f"No key of {name} is a URL of this crawl. Give ones such as {clip(example, 60)}."))
+        remedy = f"Index it by URLs or paths, such as {clip(crawl.urls[graph.start], 60)}"
+        raise OptionError(printable(f"No key of {name} is a URL of this crawl. {remedy}"))
     values: dict[int, Cell] = {}
     for url, cells in found.items():
         counts = [cell for cell in cells if type(cell) is int or (type(cell) is float and cell.is_integer())]
@@ -181,6 +181,13 @@ def _cell(name: str, value: Any) -> Cell:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if isinstance(value, int) and value.bit_length() < 63 else str(value)
+
+
+def _with_numbers_read(pairs: _Pairs) -> _Pairs:
+    """Excel saves 1204 as "1,204", and pandas then reads the whole column as text."""
+    for key, value in pairs:
+        number = number_in(value) if isinstance(value, str) else None
+        yield key, value if number is None else round(number)
 
 
 def _visits(value: Cell) -> int:

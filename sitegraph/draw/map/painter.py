@@ -68,7 +68,12 @@ class Painter:
         label = _table([(line, HEAD_LINE) for line in lines])
         name = self.sheet.box(_frame(home), INK, label=label, more=self._reference(card.box))
         itself = replace(card.box, broken=card.box.broken_here, orphans=0, unread=0, changes=Counter())
-        self._pin(home._replace(card=card._replace(notes=self.cards.signs(itself))), [])
+        colouring, page = self._colouring, card.box.page
+        # Home keeps its ink, and yet it is often the busiest page.
+        tags = (
+            [colouring.figure([page])] if colouring and page is not None and page in (colouring.amounts or ()) else []
+        )
+        self._pin(home._replace(card=card._replace(notes=self.cards.signs(itself))), tags)
         return name
 
     def _hue_of(self, box: Box, of_section: str) -> str:
