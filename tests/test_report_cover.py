@@ -34,6 +34,10 @@ Start with **the menu**, see [our terms](https://agency.example/terms) and [the 
 
 <script>alert(3)</script> [run](javascript:alert(4)) [run](JAVA&#115;cript:x) <data:text/html,x> [file](//x.invalid/)
 ![a chart](https://x.invalid/chart.png)
+
+| Task | Hours |
+|---|---|
+| Menu | 2 |
 '''
 """
 
@@ -65,6 +69,11 @@ def test_the_configs_cover_is_shown_and_stays_text(folder, browse):
     expect(introduction).to_contain_text("a chart")
     hrefs = introduction.locator("a").evaluate_all("links => links.map(a => a.getAttribute('href'))")
     assert hrefs == ["https://agency.example/terms", "#edits"]
+
+    tab.set_viewport_size({"width": 390, "height": 800})
+    heads, cells = (introduction.locator(tag).evaluate_all("all => all.map(c => c.offsetLeft)") for tag in ("th", "td"))
+    assert heads == cells
+    assert introduction.locator("thead tr").evaluate("row => getComputedStyle(row, '::before').content") == "none"
 
 
 def test_a_saved_crawl_neither_keeps_a_cover_nor_can_name_one(folder, monkeypatch):
@@ -114,3 +123,11 @@ def test_a_wrong_file_is_refused_before_the_crawl(control, name, contents, messa
 def test_an_introduction_is_read_however_it_was_saved(encoding):
     Path("Notes.MD").write_bytes("# Café\r\n\r\n£5".encode(encoding))
     assert cover_of(Options.read({"introduction_file": "Notes.MD"})).introduction == "<h3>Café</h3>\n<p>£5</p>\n"
+
+
+def test_the_explorer_shows_a_pages_visits_and_own_columns(browse):
+    site = sitegraph.Sitemap.from_links({"/": ["/a"], "/a": []})
+    own = site.with_columns(visits={"/a": 1204}, owner={"/a": "<b>Zoë</b>"}, sales={"/a": 0})
+    tab = browse(own.render("html").decode())
+    tab.goto(tab.url + "#explorer?page=/a")
+    expect(tab.locator(".groups")).to_contain_text("Visits: 1,204 · owner: <b>Zoë</b> · sales: 0")

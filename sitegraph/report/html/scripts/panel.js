@@ -94,9 +94,12 @@ function pagePanel({ page, path, sources, targets }, select, back) {
   const shared = findings.filter(([problem, row]) => problem.in_template[row]).length;
   const whose = shared && shared < findings.length ? `, ${digits(shared)} of them a template’s` : "";
   const above = pagesAbove(page);
-  const named = [...GROUPS, "unindexable"].map((name) => data.tables.pages.columns[name]);
-  const columns = named.filter((column) => column?.cells[page]);
-  const groups = columns.map(({ title, cells }) => `${title}: ${cells[page]}`);
+  const own = Object.keys(data.tables.pages.columns).filter((name) => name.startsWith("fields."));
+  const named = [...GROUPS, "unindexable", "visits", ...own].map((name) => data.tables.pages.columns[name]);
+  const columns = named.filter((column) => (column?.cells[page] ?? "") !== "");
+  const groups = columns.map(
+    ({ kind, title, cells }) => `${title}: ${kind === "number" ? digits(cells[page]) : cells[page]}`,
+  );
   const said = Object.entries(data.said).filter(([, cells]) => cells[page]);
   const others = cellsOf("pages", "links_out")[page] - targets.length; // files, broken links and other sites
   const linksTo = count(targets.length, "page") + (others ? ` and ${count(others, "other URL")}` : "");
