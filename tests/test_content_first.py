@@ -27,10 +27,7 @@ BLOG = {
     "/sitemap.xml": urlset("/", "/basket"),
 }
 KINDS = {"archive": "/tag/", "pagination": "/blog/page/", "utility": "/basket"}
-HEADLINE = (
-    "4 pages, none over 2 clicks deep; "
-    "also 1 archive, 2 paginated pages, 1 URL variant and 1 utility page (such as login)"
-)
+HEADLINE = "4 pages, none over 2 clicks deep; also 1 archive, 2 paginated pages, 1 URL variant and 1 utility page"
 
 
 @pytest.fixture

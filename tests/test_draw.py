@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import sitegraph
 from sitegraph import draw
 from sitegraph.audit import Audit
 from sitegraph.draw import Style
@@ -223,7 +224,7 @@ def blog_with_clutter():
 def test_a_list_stands_for_its_later_pages_and_each_page_keeps_its_depth():
     source = source_of(blog_with_clutter())
     assert parents(source) == {"/blog/": "Home", "/new/": "/blog/", "/old/": "/blog/", "✕ /gone": "/blog/"}
-    assert "Not drawn: 2 paginated pages, 1 URL variant and 1 utility page (such as login)." in texts(source)
+    assert "Not drawn: 2 paginated pages, 1 URL variant and 1 utility page." in texts(source)
     old = next(name for name, words in boxes(source).items() if words[0] == "/old/")
     assert re.search(rf"-> {old} .*style=dashed minlen=3", source)
     assert statement(source, old) in source.partition("cluster_column4")[2]
@@ -284,3 +285,9 @@ def test_a_folder_without_an_address_goes_by_its_name_and_has_no_links():
     assert "garden" in texts(source_of(crawl))
     for source in source_of(crawl), whole_source(SiteGraph(crawl)):
         assert not re.search("site.invalid|/home/me|URL=", source)
+
+
+def test_a_few_of_many_broken_links_are_not_called_the_worst():
+    gone = [f"/gone{n}" for n in range(5)]
+    site = sitegraph.Sitemap.from_links({"/": gone}, statuses=dict.fromkeys(gone, 404))
+    assert "5 broken links, such as" in site.render("tree-dot").decode()

@@ -152,4 +152,10 @@ def test_without_scripts_a_finding_has_its_pages_and_the_figures_add_up(file):
     assert len(places.xpath(".//a")) == WITH_LINES
     assert "6 more are listed with scripts on" in places.text_content()
     assert report.findtext(".//h1/bdi") == "Acme"
-    assert re.search("4 URLs known.* 3 of the 64 above, and 1 more", report.get_element_by_id("summary").text_content())
+    summary = report.get_element_by_id("summary").text_content()
+    assert re.search("4 URLs known.* 3 of the 64 URLs above, and 1 more", summary)
+
+
+def test_lists_that_hold_every_page_are_said_to(folder):
+    site = sitegraph.crawl(folder({"index.html": page()}), urls=["/", "/gone"])
+    assert b"They include all the URLs above, and 1 more" in site.render("html")

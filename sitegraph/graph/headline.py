@@ -4,7 +4,7 @@ from collections import Counter
 
 from sitegraph.graph.kinds import kinds_of
 from sitegraph.graph.site_graph import SiteGraph
-from sitegraph.model.kinds import KIND_NOUNS, Kind
+from sitegraph.model.kinds import KIND_NOUNS
 from sitegraph.words import count, with_and
 
 
@@ -23,8 +23,7 @@ def other_pages(graph: SiteGraph, among: list[int] | None = None) -> str:
     """As in "90 archives and 1 URL variant". Empty if every page is content."""
     kinds = kinds_of(graph)
     counts = Counter(map(kinds.of, kinds.others if among is None else among))
-    phrase = with_and([count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts[kind]])
-    return f"{phrase} (such as login)" if counts[Kind.UTILITY] else phrase
+    return with_and([count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts[kind]])
 
 
 def clicks_to_content(graph: SiteGraph) -> list[int]:

@@ -44,7 +44,7 @@ def captions_of(subject: Subject, boxes: Boxes, colouring: Colouring | None) -> 
     if faults := broken + loops:
         counts = [count(len(some), noun) for some, noun in ((broken, "broken link"), (loops, "redirect loop")) if some]
         items = tuple(_fault(subject, finding) for finding in faults[:MOST_ITEMS])
-        panels.append(Panel(_title("✕ " + " and ".join(counts), len(faults), "the worst"), RED, items))
+        panels.append(Panel(_title("✕ " + " and ".join(counts), len(faults)), RED, items))
     if orphans:
         panels.append(_lost(subject, f"◆ {count(len(orphans), 'orphan')}", orphans))
     panels += [Panel(lead, SLATE, sentence=text) for lead, text, _ in limits(subject)]
@@ -104,8 +104,8 @@ def _figures(subject: Subject, root: Box, broken: int, orphans: int) -> list[Phr
     return figures
 
 
-def _title(text: str, total: int, which: str) -> str:
-    return f"{text}, {which} {MOST_ITEMS}" if total > MOST_ITEMS else text
+def _title(text: str, total: int) -> str:
+    return f"{text}, such as" if total > MOST_ITEMS else text
 
 
 def _fault(subject: Subject, finding: Finding) -> Item:
@@ -119,7 +119,7 @@ def _lost(subject: Subject, title: str, urls: list[str]) -> Panel:
     names, ids, others = subject.names, subject.graph.crawl.urls.ids, kinds_of(subject.graph).others
     first = sorted(urls, key=lambda url: ids[url] in others)[:MOST_ITEMS]
     items = tuple(Item(names.path(url), url=names.link(url)) for url in first)
-    return Panel(title + (", such as" if len(urls) > MOST_ITEMS else ""), DARK_AMBER, items)
+    return Panel(_title(title, len(urls)), DARK_AMBER, items)
 
 
 def _colours(subject: Subject, colouring: Colouring) -> list[Entry]:

@@ -17,7 +17,7 @@ _FIGURES = {
     "content": "Content",
     "pages": "All pages",
     "indexable": "Indexable",
-    "deepest": "Most clicks",
+    "deepest": "Clicks deep",
     "errors": "Errors",
     "warnings": "Warnings",
     "notes": "Notes",

@@ -24,6 +24,7 @@ _KINDS_EXPLAINED = {
     Kind.ARCHIVE: "An archive lists pages by tag, author or date.",
     Kind.PAGINATION: "A paginated page is page 2 or later of a list.",
     Kind.VARIANT: "A URL variant is another view of a page, such as a sorted or filtered one.",
+    Kind.UTILITY: "A utility page is one such as a login form, a basket or an error page.",
 }
 
 

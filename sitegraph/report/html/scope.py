@@ -55,8 +55,9 @@ def _searched_for_orphans(graph: SiteGraph) -> str:
     if len(known) == len(pages) == len(graph.pages):
         return f"{searched}."
     others = len(known) - len(pages)
-    rest = f", and {others:,} more (second addresses, errors, files or unread)" if others else ""
-    return f"{searched}. They are {len(pages):,} of the {len(graph.pages):,} above{rest}."
+    share = "all the URLs" if len(pages) == len(graph.pages) else f"{len(pages):,} of the {len(graph.pages):,} URLs"
+    rest = f", and {others:,} more that led to no further page" if others else ""
+    return f"{searched}. They include {share} above{rest}."
 
 
 def not_covered(graph: SiteGraph, audit: Audit) -> Iterator[str]:
