@@ -24,7 +24,7 @@ def not_carried(old: Side, new: Side, moved: Iterable[Change]) -> tuple[list[Fin
 def _keys(finding: Finding, side: Side, now_at: Mapping[str, str]) -> set[_Key]:
     """What names it on both sides of a move. Empty unless it is about a moved page, or only such pages hold it."""
     page, _, fragment = side.renamed(finding.url).partition("#")
-    if page in now_at and (fragment or not finding.sources):
+    if page in now_at:
         return {(finding.check, now_at[page], fragment)}
     if all(side.renamed(source) in now_at for source in finding.sources):
         # A relative link leads elsewhere from the new place, but is the same line to edit.
