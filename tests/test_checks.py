@@ -69,7 +69,7 @@ def test_canonical_links(found):
         "/gone": "404",
         "/moved": ("301 to /", "/"),
         "/hidden": "marked noindex",
-        "/e": ("names / as canonical", "/"),
+        "/e": ("its canonical link names /", "/"),
         "/two": "one of several on the page",
         "/self": "one of several on the page",
     }

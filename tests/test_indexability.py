@@ -33,7 +33,7 @@ def test_only_the_main_menus_hidden_pages_are_warned_of_and_they_come_first(serv
     url = serve(workshop(heads, '<a href="/gone">Gone</a>') | {"/sitemap.xml": urlset("/wheels")})
     site = sitegraph.crawl(url)
     assert [edit.action for edit in site.audit().edits[:3]] == [
-        "Let search engines index /hire, which the main menu links to (names / as canonical)",
+        "Let search engines index /hire, which the main menu links to (its canonical link names /)",
         "Let search engines index /wheels, which the main menu links to (marked noindex)",
         "Fix or remove the link to /gone (404)",
     ]

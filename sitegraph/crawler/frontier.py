@@ -246,7 +246,9 @@ class Frontier:
             return
         address = self._crawl.urls[url]
         rank = next((n for n, pattern in enumerate(self._prefer) if pattern.search(address)), len(self._prefer))
-        heapq.heappush(self._queue, (rank * 2 * FAR + self._clicks[url]) << _NUMBER_BITS | url)
+        # A stylesheet leads to others. Left for last, each step of their chain would cost a round trip of its own.
+        clicks = 1 if address.partition("?")[0].endswith(".css") else self._clicks[url]
+        heapq.heappush(self._queue, (rank * 2 * FAR + clicks) << _NUMBER_BITS | url)
 
     def _pass_on(self) -> None:
         """Offer the links of every visited URL of which something better is now known."""

@@ -104,7 +104,7 @@ def why_not_indexable(graph: SiteGraph, page: int) -> tuple[str, str] | None:
     if named is None or not graph.is_page(page) or graph.is_indexable(page):
         return None
     instead = crawl.urls[named] if graph.is_indexable(named) else ""
-    return f"names {crawl.scope.short(crawl.urls[named])} as canonical", instead
+    return f"its canonical link names {crawl.scope.short(crawl.urls[named])}", instead
 
 
 @Check("site-noindex", Severity.INFO, order=10, noun="noindex site",

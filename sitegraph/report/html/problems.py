@@ -99,7 +99,7 @@ def _table(graph: SiteGraph, findings: list[Finding], total: int, edits: dict[in
         pages=numbers("Pages", (len(finding.sources) or None for finding in findings)),
         visits=numbers(visits_title(graph), (finding.visits or None for finding in findings)),
         new=texts("Since last time", ("New" if finding.is_new else "" for finding in findings)),
-        edit=numbers("Fix no.", (edits.get(id(finding)) for finding in findings)),
+        edit=numbers("Edit no.", (edits.get(id(finding)) for finding in findings)),
     )
 
 
