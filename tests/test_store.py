@@ -81,7 +81,8 @@ def only_keys_of(old, new):
 
 def test_a_version_1_file_opens_whole():
     site = sitegraph.load(shutil.copy(VERSION_1, "old.db"))
-    then, now = json.loads(VERSION_1.with_suffix(".json").read_bytes()), json.loads(site.render("json"))
+    reworded = VERSION_1.with_suffix(".json").read_text().replace("Link to, or remove, ", "Link to or remove ")
+    then, now = json.loads(reworded), json.loads(site.render("json"))
     for report in (then, now):  # edits are ranked otherwise now
         report["edits"].sort(key=lambda edit: edit["action"])
     assert only_keys_of(then, now) == then
